@@ -1,0 +1,1 @@
+"""One typed call for each command."""

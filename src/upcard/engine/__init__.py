@@ -1,0 +1,1 @@
+"""The rules of play, written once, compiled, and driven a step at a time."""

@@ -1,0 +1,62 @@
+"""Running and true counts, from the cards that have been seen."""
+
+from typing import Any
+
+import numpy as np
+
+from upcard.cards import DECK_SIZE
+from upcard.engine.players import ROUND, TRUNCATE
+from upcard.engine.state import Record
+from upcard.jit import inlined
+from upcard.strategy.count import COUNT_LIMIT
+
+# Values such as thirteenths are not exact in binary, and a count of exactly 2 must not floor to 1.
+_SLACK = 1e-9
+
+
+@inlined
+def running_count(counter: Record, values: Any, shoe: Record) -> Any:
+    """The running count, and the number of cards that are still unseen."""
+    running = counter.start
+    unseen = np.int64(shoe.size)
+    for rank in range(10):
+        running += values[rank] * shoe.seen[rank + 2]
+        unseen -= shoe.seen[rank + 2]
+    return running, unseen
+
+
+@inlined
+def unrounded_count(counter: Record, running: float, unseen: int) -> float:
+    if not counter.divided:
+        return running
+    step = counter.deck_step
+    if step > 1:
+        unseen = (unseen + (step - 1 if counter.rounds_decks_up else step // 2)) // step * step
+    return float(running * DECK_SIZE / max(unseen, step))
+
+
+@inlined
+def count_slot(counter: Record, running: float, unseen: int) -> int:
+    """The rounded count, as a position in arrays that run from -COUNT_LIMIT to COUNT_LIMIT."""
+    count = unrounded_count(counter, running, unseen)
+    if counter.rounding == TRUNCATE:
+        count = np.trunc(count + np.copysign(_SLACK, count))
+    elif counter.rounding == ROUND:
+        count += 0.5
+    return int(min(max(count + (COUNT_LIMIT + _SLACK), 0.0), 2.0 * COUNT_LIMIT))
+
+
+@inlined
+def playing_slot(counter: Record, shoe: Record) -> int:
+    if not counter.counts:
+        return COUNT_LIMIT
+    running, unseen = running_count(counter, counter.playing_values, shoe)
+    return count_slot(counter, running, unseen)
+
+
+@inlined
+def betting_slot(counter: Record, shoe: Record) -> int:
+    if not counter.counts:
+        return COUNT_LIMIT
+    running, unseen = running_count(counter, counter.betting_values, shoe)
+    return count_slot(counter, running, unseen)

@@ -1,0 +1,127 @@
+"""The shoe. Its order is a function of its stream and number, and is worked out only as far as it is dealt."""
+
+from typing import Any
+
+import numpy as np
+
+from upcard.cards import DECK, DECK_SIZE, VALUE_BITS, to_byte
+from upcard.engine.random import random_below, random_bits, random_share
+from upcard.engine.state import SHUFFLE_BLOCK, Record
+from upcard.jit import inlined, kernel, never_inlined
+from upcard.rules import MAX_DECKS
+
+_NEW_CARDS = np.tile(np.array([to_byte(card) for card in DECK], np.uint8), MAX_DECKS)
+_SHUFFLED_AHEAD = 8
+
+# Outputs of a shoe's generator past those that order its cards.
+_CUT_DRAW, _RESTOCK_DRAW, _COIN_DRAWS = 1 << 16, 1 << 17, 1 << 18
+
+
+@kernel
+def open_shoe(shoe: Record, number: int) -> None:
+    shoe.number = number
+    shoe.key = random_bits(shoe.stream, number)
+    cut = shoe.least_cut + (shoe.most_cut - shoe.least_cut) * random_share(shoe.key, _CUT_DRAW)
+    shoe.cut = max(int(cut + 0.5), shoe.burn + 1)
+    shoe.restocked = False
+    _unpack(shoe)
+    shoe.position = shoe.round_start = shoe.burn
+    _forget(shoe)
+
+
+@inlined
+def is_spent(shoe: Record) -> Any:
+    return shoe.position >= shoe.cut
+
+
+@inlined
+def shuffle_if_due(shoe: Record) -> None:
+    """Called before bets are made, so that they are sized on the shoe that will be dealt."""
+    if is_spent(shoe):
+        open_shoe(shoe, shoe.number + 1)
+
+
+@inlined
+def draw(shoe: Record) -> Any:
+    if shoe.position >= shoe.shuffled:
+        _shuffle_more(shoe)
+    card = shoe.cards[shoe.position]
+    shoe.position += 1
+    return card
+
+
+@inlined
+def show(shoe: Record, card: Any) -> None:
+    shoe.seen[card & VALUE_BITS] += 1
+
+
+@inlined
+def rewind(shoe: Record, position: int) -> None:
+    """Go back to an earlier position, to deal the same cards again. What has been seen is not taken back."""
+    if shoe.restocked:
+        open_shoe(shoe, shoe.number)
+    shoe.position = position
+
+
+@inlined
+def coin(shoe: Record, occasion: int) -> Any:
+    """A number from 0 to 1 for a player's own chance decisions, fixed by the round and an occasion below 4,096."""
+    return random_share(shoe.key, _COIN_DRAWS + shoe.round_start * 4096 + occasion)
+
+
+@kernel
+def shuffle_up_to(shoe: Record, end: int) -> None:
+    """Carry the Fisher-Yates shuffle on to a position. Picks are made apart from swaps, so that they vectorise."""
+    cards, picks, key, size = shoe.cards, shoe.picks, shoe.key, np.uint64(shoe.size)
+    while shoe.shuffled < end:
+        first, count = np.uint64(shoe.shuffled), np.uint64(min(end - shoe.shuffled, SHUFFLE_BLOCK))
+        if size:
+            for step in range(count):
+                picks[step] = first + step + random_below(key, first + step, size - first - step)
+            for step in range(count):
+                here, there = first + step, picks[step]
+                cards[here], cards[there] = cards[there], cards[here]
+        else:
+            for here in range(first, first + count):
+                cards[here] = _NEW_CARDS[random_below(key, here, DECK_SIZE)]
+        shoe.shuffled = first + count
+
+
+@kernel
+def _shuffle_more(shoe: Record) -> None:
+    never_inlined()
+    if shoe.size and shoe.position == shoe.size:
+        _restock(shoe)
+    end = max(shoe.position + _SHUFFLED_AHEAD, shoe.cut)
+    shuffle_up_to(shoe, min(end, shoe.size) if shoe.size else end)
+
+
+@kernel
+def _restock(shoe: Record) -> None:
+    """The shoe ran out within a round: go on with the discards, or with new decks if every card is on the table."""
+    if shoe.round_start == 0:
+        _unpack(shoe)
+        shoe.position = 0
+    else:
+        for low in range(shoe.size // 2):
+            high = shoe.size - 1 - low
+            shoe.cards[low], shoe.cards[high] = shoe.cards[high], shoe.cards[low]
+        shoe.position = shoe.shuffled = shoe.size - shoe.round_start
+    shoe.key = random_bits(shoe.key, _RESTOCK_DRAW)
+    shoe.round_start = shoe.cut = 0
+    shoe.restocked = True
+    _forget(shoe)
+
+
+@inlined
+def _unpack(shoe: Record) -> None:
+    cards = shoe.cards
+    for position in range(shoe.size):
+        cards[position] = _NEW_CARDS[position]
+    shoe.shuffled = 0
+
+
+@inlined
+def _forget(shoe: Record) -> None:
+    for value in range(len(shoe.seen)):
+        shoe.seen[value] = 0

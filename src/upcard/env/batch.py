@@ -1,0 +1,152 @@
+"""What the single, vector and Stable-Baselines3 environments share: tables, spaces and steps."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from upcard.cards import RANKS_PER_DECK
+from upcard.engine.players import fill_counter
+from upcard.engine.state import new_tables
+from upcard.engine.view import describe_table
+from upcard.env import kernels
+from upcard.env.kernels import ASK_BET, BETTING, COUNT, EPISODE, FIRST_BET, MAX_BETS, OPTIONS, SHOWN_COUNT
+from upcard.errors import InputError, quoted
+from upcard.games import Game
+from upcard.games import game as rules_of
+from upcard.rules import Rules
+from upcard.settings import parse_number
+from upcard.strategy.count import CountLike
+from upcard.strategy.count import count as count_of
+from upcard.strategy.squares import column_names
+
+Array = NDArray[Any]
+
+
+class Batch:
+    def __init__(
+        self,
+        size: int,
+        /,
+        game: Game = "standard",
+        *,
+        lasting_shoe: bool | None = None,
+        count: CountLike | None = None,
+        composition: bool = False,
+        bets: Sequence[float] = (),
+        **rules: object,
+    ) -> None:
+        self.size = size
+        self.rules = rules_of(game, **rules)
+        self.count = None if count is None else count_of(count)
+        self.composition = composition
+        self.bets = _checked_bets(bets, self.rules)
+        follows_shoe = self.count is not None or composition
+        self.lasting_shoe = follows_shoe or bool(bets) if lasting_shoe is None else lasting_shoe
+        self.options = np.zeros(1, OPTIONS)
+        self.options["bet_count"] = len(self.bets)
+        self.options["bets"][0, : len(self.bets)] = self.bets
+        if self.rules.decks == "infinite":
+            if follows_shoe:
+                raise InputError(
+                    "an infinite shoe never changes, so it has no count or composition to observe"
+                )
+        elif self.count:
+            fill_counter(self.options["counter"][0], self.count, self.rules.decks)
+        columns = len(column_names(self.rules.exposed))
+        self.sizes = [23, 2, 11, columns, ASK_BET + 1, 2, 2, 2] + [2 * SHOWN_COUNT + 1] * (
+            self.count is not None
+        )
+        self.actions = FIRST_BET + len(self.bets)
+        self.episodes = np.zeros(size, EPISODE)
+        self.masks = np.zeros((size, self.actions), np.int8)
+
+    @property
+    def observation_space(self) -> spaces.Space[Any]:
+        hand = spaces.MultiDiscrete(self.sizes)
+        if not self.composition:
+            return hand
+        return spaces.Dict({"hand": hand, "shoe": spaces.Box(0, 1, (len(RANKS_PER_DECK),), np.float32)})
+
+    def rebuild(self, streams: int | Array) -> None:
+        """New shoes: from one stream for all of the tables, or from one for each."""
+        tables = new_tables(
+            self.rules if self.lasting_shoe else self.rules.replace(penetration=0), 0, self.size
+        )
+        tables["shoe"]["stream"] = streams
+        if isinstance(streams, int):
+            tables["shoe"]["number"] += np.arange(self.size) << 40
+        self.episodes["table"] = tables
+
+    def begin(self, chosen: Array | None = None) -> Any:
+        seen = self._new_outputs()
+        kernels.begin(
+            self.episodes,
+            self.options,
+            np.ones(self.size, bool) if chosen is None else chosen,
+            seen,
+            self.masks,
+        )
+        return self._observation(seen)
+
+    def step(self, actions: Array, restart: int) -> tuple[Any, Array, Array]:
+        seen, rewards, ended = self._new_outputs(), np.empty(self.size), np.empty(self.size, bool)
+        kernels.step(self.episodes, self.options, actions, restart, seen, self.masks, rewards, ended)
+        return self._observation(seen), rewards, ended
+
+    def checked(self, actions: object) -> Array:
+        given = np.asarray(actions)
+        if (
+            given.shape != (self.size,)
+            or given.dtype.kind not in "iub"
+            or given.min() < 0
+            or given.max() >= self.actions
+        ):
+            raise InputError(
+                f"expected {self.size} whole actions from 0 to {self.actions - 1}, not {quoted(actions)}"
+            )
+        return np.array(given, np.int64)
+
+    def text(self, index: int) -> str:
+        episode = self.episodes[index]
+        if episode["stage"] == BETTING:
+            return "Bet: " + ", ".join(f"{bet:g} (action {FIRST_BET + n})" for n, bet in enumerate(self.bets))
+        return describe_table(episode["table"])
+
+    def _new_outputs(self) -> Array:
+        self.masks = np.empty((self.size, self.actions), np.int8)
+        return np.empty((self.size, COUNT + (self.count is not None)), np.int64)
+
+    def _observation(self, seen: Array) -> Any:
+        if not self.composition:
+            return seen
+        unseen = np.maximum(
+            np.multiply(RANKS_PER_DECK, int(self.rules.decks))
+            - self.episodes["table"]["shoe"]["seen"][:, 2:],
+            0,
+        )
+        return {
+            "hand": seen,
+            "shoe": (unseen / np.maximum(unseen.sum(1, keepdims=True), 1)).astype(np.float32),
+        }
+
+
+def one_of(observations: Any, index: Any) -> Any:
+    if isinstance(observations, dict):
+        return {name: part[index] for name, part in observations.items()}
+    return observations[index]
+
+
+def _checked_bets(bets: Sequence[float], rules: Rules) -> list[float]:
+    units = [float(parse_number(bet)) for bet in bets]
+    if len(units) > MAX_BETS:
+        raise InputError(f"give at most {MAX_BETS} bets to choose from")
+    most = rules.table_max / rules.table_min if rules.table_max else np.inf
+    for bet in units:
+        if bet and not 1 <= bet <= most:
+            raise InputError(
+                f"a bet of {bet:g} times the minimum is outside the table's limits (1 to {most:g}, or 0)"
+            )
+    return units

@@ -1,0 +1,103 @@
+"""Many tables as one Gymnasium vector environment, stepped in a single compiled call."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from upcard.env.batch import Array, Batch, one_of
+from upcard.env.kernels import ENDED, RESTART_NEXT_STEP, STAY
+from upcard.env.single import RENDER_MODES, checked_render_mode
+from upcard.errors import InputError
+from upcard.settings import whole
+
+
+class BlackjackVectorEnv(VectorEnv[Any, Any, Any]):
+    """Takes the options of `BlackjackEnv`, and any of Gymnasium's autoreset modes."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 4, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        render_mode: str | None = None,
+        strict: bool = False,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **options: Any,
+    ) -> None:
+        self.num_envs = whole("num_envs", num_envs, 1, 1 << 20)
+        self._batch = Batch(self.num_envs, **options)
+        self._strict = strict
+        self._mode = AutoresetMode(autoreset_mode)
+        self._has_shoes = False
+        self.rules = self._batch.rules
+        self.metadata = {**self.metadata, "autoreset_mode": self._mode}
+        self.render_mode = checked_render_mode(render_mode)
+        self.single_observation_space = self._batch.observation_space
+        self.single_action_space = gymnasium.spaces.Discrete(self._batch.actions)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """A list of seeds gives each table the cards of a single environment with its seed."""
+        chosen = (options or {}).get("reset_mask")
+        if seed is not None or not self._has_shoes:
+            self._batch.rebuild(self._streams(seed))
+            self._has_shoes, chosen = True, None
+        if chosen is not None and np.shape(chosen) != (self.num_envs,):
+            raise InputError(f"reset_mask must hold {self.num_envs} values")
+        return self._batch.begin(None if chosen is None else np.array(chosen, bool)), self._info()
+
+    def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
+        batch = self._batch
+        if not self._has_shoes or (
+            self._mode == AutoresetMode.DISABLED and (batch.episodes["stage"] == ENDED).any()
+        ):
+            raise gymnasium.error.ResetNeeded("A round is over, or has not begun: call reset() first.")
+        actions = batch.checked(actions)
+        if self._strict:
+            illegal = (batch.masks[range(self.num_envs), actions] == 0) & (batch.episodes["stage"] != ENDED)
+            if illegal.any():
+                raise InputError(f"action {actions[illegal][0]} is not legal at table {illegal.argmax()}")
+        observations, rewards, ended = batch.step(
+            actions, RESTART_NEXT_STEP if self._mode == AutoresetMode.NEXT_STEP else STAY
+        )
+        finals = {}
+        if self._mode == AutoresetMode.SAME_STEP and ended.any():
+            last = np.full(self.num_envs, None, object)
+            for index in np.flatnonzero(ended):
+                last[index] = one_of(observations, index)
+            finals = {
+                "final_obs": last,
+                "_final_obs": ended.copy(),
+                "final_info": {},
+                "_final_info": ended.copy(),
+            }
+            observations = batch.begin(ended)
+        return observations, rewards, ended, np.zeros(self.num_envs, bool), self._info() | finals
+
+    def action_masks(self) -> Array:
+        """By table, 1 for each legal action."""
+        return self._batch.masks.copy()
+
+    def render(self) -> Any:
+        texts = tuple(self._batch.text(index) for index in range(self.num_envs)) if self.render_mode else None
+        if texts and self.render_mode == "human":
+            print(*texts, sep="\n\n", end="\n\n")
+        return texts if self.render_mode == "ansi" else None
+
+    def _streams(self, seed: Any) -> int | Array:
+        if seed is None or np.ndim(seed) == 0:
+            super().reset(seed=seed)
+            return int(self.np_random.integers(1 << 63))
+        if len(seed) != self.num_envs:
+            raise InputError(f"give one seed, or {self.num_envs}")
+        return np.array([np.random.default_rng(one).integers(1 << 63) for one in seed])
+
+    def _info(self) -> dict[str, Any]:
+        if self.render_mode == "human":
+            self.render()
+        return {"action_mask": self.action_masks(), "_action_mask": np.ones(self.num_envs, bool)}

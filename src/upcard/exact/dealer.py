@@ -1,0 +1,115 @@
+"""How the dealer's hand starts and ends, for many depleted shoes at once.
+
+Cards are exchangeable, so all of the dealer's may be drawn after the player's. Each figure here is therefore the
+joint probability of a column and an outcome, and what the player draws is the same in every column.
+"""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.exact.hands import RANKS, best_totals, keys_of, with_one_more
+from upcard.jit import kernel
+
+OUTCOMES = ("17", "18", "19", "20", "21", "bust", "blackjack")
+BUSTS, NATURAL = 5, 6
+
+Shown = tuple[tuple[tuple[int, ...], ...], ...]
+"""For each column, the sequences of ranks that the dealer may have started with."""
+
+_BLOCK = 64
+_MOST_CARDS = 14
+
+
+class Draws(NamedTuple):
+    """The dealer's finished hands as a walk through a tree of cards, with shared beginnings worked out once."""
+
+    steps: NDArray[
+        np.int64
+    ]  # cards so far, the rank drawn, how many of it came before, where its endings stop
+    targets: NDArray[np.int64]  # for each ending, its column and outcome as one index
+    ways: NDArray[np.float64]  # and the number of orders in which the dealer can draw it
+    columns: int
+
+
+def dealer_outcomes(draws: Draws, shoes: NDArray[np.int64], depletes: bool) -> NDArray[np.float64]:
+    """Probabilities by column, outcome and shoe."""
+    padded = np.ones((RANKS, -(-len(shoes) // _BLOCK) * _BLOCK))
+    padded[:, : len(shoes)] = shoes.T
+    blocks = np.ascontiguousarray(padded.reshape(RANKS, -1, _BLOCK).transpose(1, 0, 2))
+    found = np.zeros((len(blocks), draws.columns * len(OUTCOMES), _BLOCK))
+    scratch = np.ones((2, _MOST_CARDS + 1, _BLOCK))
+    _walk(draws.steps, draws.targets, draws.ways, blocks, float(depletes), *scratch, found)
+    return found.transpose(1, 0, 2).reshape(draws.columns, len(OUTCOMES), -1)[..., : len(shoes)]
+
+
+@kernel
+def _walk(
+    steps: Any, targets: Any, ways: Any, blocks: Any, depletes: float, chances: Any, per_card: Any, found: Any
+) -> None:
+    width = blocks.shape[2]
+    for block in range(len(blocks)):
+        for lane in range(width):
+            size = 0.0
+            for rank in range(RANKS):
+                size += blocks[block, rank, lane]
+            for depth in range(_MOST_CARDS):
+                per_card[depth, lane] = 1 / max(size - depletes * depth, 1.0)
+        ending = 0
+        for step in range(len(steps)):
+            depth, gone = steps[step, 0], depletes * steps[step, 2]
+            left, share = blocks[block, steps[step, 1]], per_card[depth]
+            before, after = chances[depth], chances[depth + 1]
+            for lane in range(width):
+                after[lane] = before[lane] * (left[lane] - gone) * share[lane]
+            while ending < steps[step, 3]:
+                target, orders = found[block, targets[ending]], ways[ending]
+                for lane in range(width):
+                    target[lane] += orders * after[lane]
+                ending += 1
+
+
+@lru_cache(maxsize=64)
+def dealer_draws(shown: Shown, hits_soft_17: bool) -> Draws:
+    counts, ways = _finished_hands(shown, hits_soft_17)
+    totals = best_totals(counts)[0]
+    outcomes = np.where((totals == 21) & (counts.sum(1) == 2), NATURAL, np.minimum(totals - 17, BUSTS))
+    sorted_hands = sorted((np.repeat(range(RANKS), held).tolist(), hand) for hand, held in enumerate(counts))
+    order = [hand for _, hand in sorted_hands]
+    steps: list[list[int]] = []
+    previous: list[int] = []
+    endings = 0
+    for (cards, _), columns in zip(sorted_hands, (ways[order] > 0).sum(1).tolist(), strict=True):
+        shared = next((depth for depth, rank in enumerate(previous) if cards[depth] != rank), len(previous))
+        steps += [
+            [depth, cards[depth], cards[:depth].count(cards[depth]), endings]
+            for depth in range(shared, len(cards))
+        ]
+        steps[-1][3] = endings = endings + columns
+        previous = cards
+    hand, column = np.nonzero(ways[order])
+    return Draws(
+        np.array(steps), column * len(OUTCOMES) + outcomes[order][hand], ways[order][hand, column], len(shown)
+    )
+
+
+def _finished_hands(shown: Shown, hits_soft_17: bool) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """Each composition at which the dealer stops, and by column the number of ways to reach it."""
+    starts = [(column, ranks) for column, sequences in enumerate(shown) for ranks in sequences]
+    counts = np.array([np.bincount(ranks, minlength=RANKS) for _, ranks in starts])
+    ways = np.eye(len(shown))[[column for column, _ in starts]]
+    finished = []
+    while len(counts):
+        _, first, same = np.unique(keys_of(counts), return_index=True, return_inverse=True)
+        merged = np.zeros((len(first), len(shown)))
+        np.add.at(merged, same, ways)
+        totals, soft = best_totals(counts[first])
+        stops = totals >= 17 + (soft & hits_soft_17)
+        finished.append((counts[first][stops], merged[stops]))
+        counts, ways = (
+            with_one_more(counts[first][~stops]).reshape(-1, RANKS),
+            merged[~stops].repeat(RANKS, 0),
+        )
+    return np.concatenate([counts for counts, _ in finished]), np.concatenate([ways for _, ways in finished])

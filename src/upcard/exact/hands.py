@@ -1,0 +1,60 @@
+"""Every hand of 21 or less, by composition: 3,072 of two cards or more."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.cards import RANK_NAMES
+
+RANKS = len(RANK_NAMES)
+ACE_RANK = RANKS - 1
+PIPS = np.array([2, 3, 4, 5, 6, 7, 8, 9, 10, 1])
+BUST = -1
+
+
+class Hands(NamedTuple):
+    """In order of size, so that a hand comes before every hand that it can be drawn to."""
+
+    counts: NDArray[np.int64]  # by hand and rank
+    size: NDArray[np.int64]
+    total: NDArray[np.int64]
+    soft: NDArray[np.bool]
+    after: NDArray[np.int64]  # by hand and rank drawn: the next hand, or BUST
+
+    def find(self, counts: NDArray[np.int64]) -> int:
+        return int(np.flatnonzero((self.counts == counts).all(1))[0])
+
+    def name(self, hand: int) -> str:
+        return ",".join(np.repeat(RANK_NAMES, self.counts[hand])[::-1])
+
+
+def best_totals(counts: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.bool]]:
+    hard = counts @ PIPS
+    soft = (counts[..., ACE_RANK] > 0) & (hard <= 11)
+    return hard + 10 * soft, soft
+
+
+def keys_of(counts: NDArray[np.int64]) -> NDArray[np.int64]:
+    """One number for each composition."""
+    return np.asarray(counts @ 32 ** np.arange(RANKS))
+
+
+def with_one_more(counts: NDArray[np.int64]) -> NDArray[np.int64]:
+    """By composition and rank drawn."""
+    return counts[:, None] + np.eye(RANKS, dtype=np.int64)
+
+
+@cache
+def all_hands() -> Hands:
+    by_size = [np.eye(RANKS, dtype=np.int64)]
+    while len(by_size[-1]):
+        drawn = with_one_more(by_size[-1]).reshape(-1, RANKS)
+        drawn = drawn[drawn @ PIPS <= 21]
+        by_size.append(drawn[np.unique(keys_of(drawn), return_index=True)[1]])
+    counts = np.concatenate(by_size[1:])
+    order = keys_of(counts).argsort()
+    drawn = with_one_more(counts)
+    after = order[keys_of(counts)[order].searchsorted(keys_of(drawn)) % len(order)]
+    return Hands(counts, counts.sum(1), *best_totals(counts), np.where(drawn @ PIPS <= 21, after, BUST))

@@ -1,0 +1,70 @@
+"""Where one chart loses to another, cell by cell."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from upcard.exact.calculator import Calculator
+from upcard.strategy.canonical import differing, differing_insurance, insurable, reachable
+from upcard.strategy.chart import Chart, cell_text
+from upcard.strategy.squares import HANDS
+
+INSURANCE = "insure"
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A cell in which a chart departs from a reference. The costs of all of them add up to the gap in EV."""
+
+    hand: str
+    dealer: str
+    """A chart column, or `insure`."""
+    plays: str
+    reference: str
+    frequency: float
+    """Decisions per round that the chart makes in this cell."""
+    cost: float
+    """What they lose per round against the reference's play, if the reference were followed afterwards."""
+
+
+def differences(solver: Calculator, chart: Chart, reference: Chart) -> list[Difference]:
+    """Dearest first."""
+    flow, ideal = solver.flow(chart), solver.flow(reference)
+    change = solver.policy(reference) - solver.policy(chart)
+    costs = solver.by_row((solver.by_kind(flow.reach, ideal.plays) * change).sum(2))
+    frequencies = solver.frequencies(flow)
+    found = [
+        Difference(
+            HANDS[row],
+            chart.columns[column],
+            cell_text(chart.cell(row, column)),
+            cell_text(reference.cell(row, column)),
+            float(frequencies[row, column]),
+            float(costs[row, column]),
+        )
+        for row, column in np.argwhere(differing(chart, reference, solver.rules))
+    ]
+    gains, offers = solver.insurance(chart)
+    for row in np.flatnonzero(differing_insurance(chart, reference, solver.rules)):
+        own, other = chart.insure[row], reference.insure[row]
+        cost = float((other - own) * gains[row])
+        found.append(
+            Difference(HANDS[row], INSURANCE, insure_text(own), insure_text(other), float(offers[row]), cost)
+        )
+    return sorted(found, key=lambda difference: -difference.cost)
+
+
+def agreement(solver: Calculator, chart: Chart) -> tuple[float, float]:
+    """The share of reachable cells that match basic strategy: plain, and weighted by how often it meets them."""
+    rules = solver.rules
+    matches = np.append(
+        ~differing(chart, solver.basic, rules), ~differing_insurance(chart, solver.basic, rules)
+    )
+    weights = np.append(solver.frequencies(solver.basic_flow), solver.insurance(solver.basic)[1])
+    return float(matches[np.append(reachable(rules), insurable(rules))].mean()), float(
+        np.average(matches, weights=weights)
+    )
+
+
+def insure_text(share: float) -> str:
+    return {0.0: "N", 1.0: "Y"}.get(share, f"Y {share:.0%}")

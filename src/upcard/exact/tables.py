@@ -1,0 +1,56 @@
+"""Reference tables for a game: the dealer's outcomes, the effects of removal, and each square's values."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from upcard.cards import RANKS_PER_DECK
+from upcard.errors import InputError
+from upcard.exact.calculator import Calculator, calculator, plays_in
+from upcard.exact.dealer import NATURAL, dealer_draws, dealer_outcomes
+from upcard.exact.hands import RANKS
+from upcard.exact.tree import DECIDES, SUNK, Floats, Tree, chart_columns, full_shoe
+from upcard.rules import Rules
+from upcard.strategy.codes import MAY_STAND
+
+
+def dealer_table(rules: Rules, after_peek: bool) -> Floats:
+    """By column and outcome, for a dealer who plays the hand out from a full shoe."""
+    draws = dealer_draws(chart_columns(rules), rules.soft_17 == "hit")
+    table = dealer_outcomes(draws, full_shoe(rules)[None], rules.decks != "infinite")[..., 0]
+    if after_peek or rules.exposed:
+        table[:, NATURAL] = 0
+    return np.asarray(table / table.sum(1, keepdims=True))
+
+
+@lru_cache(maxsize=8)
+def removal_effects(rules: Rules) -> Floats:
+    """By rank, the change in basic strategy's EV when one such card is taken from the full shoe."""
+    if rules.decks == "infinite":
+        raise InputError("removing a card has no effect on an infinite shoe: give a number of decks")
+    full = calculator(rules)
+    shoes = full_shoe(rules) - np.eye(RANKS, dtype=np.int64)
+    return np.array(
+        [Calculator(Tree(rules, shoe, chart_columns(rules))).ev(full.basic) - full.basic_ev for shoe in shoes]
+    )
+
+
+def correlation(values: Floats, effects: Floats) -> float:
+    """Over the 52 cards of a deck."""
+    covariance = np.cov(values, effects, fweights=RANKS_PER_DECK)
+    return float(covariance[0, 1] / np.sqrt(covariance[0, 0] * covariance[1, 1]))
+
+
+def square_values(rules: Rules) -> tuple[Floats, Floats]:
+    """Each action's value by row and column (NaN where it is never legal), and each square's frequency."""
+    solver = calculator(rules)
+    flow = solver.basic_flow
+    legal = plays_in(solver.legal) & (solver.legal != MAY_STAND)[..., None]
+    # The faint weight on every hand gives a value to squares that basic strategy never reaches.
+    weights = flow.reach + 1e-15
+    figures = solver.by_kind(weights, flow.figures)
+    totals = solver.by_row((solver.by_kind(weights, flow.plays) - figures[..., SUNK, None]) * legal)
+    chances = solver.by_row(figures[..., DECIDES, None] * legal)
+    return np.divide(
+        totals, chances, out=np.full_like(totals, np.nan), where=chances > 0
+    ), solver.frequencies(flow)

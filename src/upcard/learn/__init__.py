@@ -1,0 +1,1 @@
+"""Learners. They see dealt cards, and never the calculator."""

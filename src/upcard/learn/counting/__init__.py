@@ -1,0 +1,1 @@
+"""Learning a counting system: its values, index plays and bets."""

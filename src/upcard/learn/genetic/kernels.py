@@ -1,0 +1,110 @@
+"""How a generation plays: at real tables, or all on the same cards."""
+
+from typing import Any
+
+import numpy as np
+
+from upcard.engine.play import play_round
+from upcard.engine.shoe import is_spent, open_shoe, rewind, shuffle_if_due
+from upcard.engine.state import Record, Records
+from upcard.engine.tally import count_round, trace_round
+from upcard.jit import inlined, kernel
+from upcard.strategy.codes import CHOICE, CODES, INSURE, MAY_INSURE
+
+MOST_AT_ONCE = 62
+"""Sets of players are the bits of one integer."""
+
+_CODES = len(CODES)
+
+
+@kernel
+def play_table(
+    tables: Records,
+    players: Records,
+    seating: Any,
+    hands: int,
+    winnings: Any,
+    counts: Records,
+    figures: Any,
+    leads: Any,
+) -> None:
+    """`winnings` are in ticks, by player and dealer column."""
+    table = tables[0]
+    for _ in range(hands):
+        shuffle_if_due(table.shoe)
+        play_round(table, players, seating)
+        _tally(table, counts, figures, leads)
+        for seat in range(table.seated):
+            winnings[seat, table.column] += table.seats[seat].net
+
+
+@kernel
+def play_same_cards(
+    tables: Records,
+    players: Records,
+    seating: Any,
+    holders: Any,
+    insurers: Any,
+    hands: int,
+    winnings: Any,
+    counts: Records,
+    figures: Any,
+    leads: Any,
+) -> None:
+    """Every player plays every round, but a round is dealt only once for all who would play it alike.
+
+    The players take turns to lead. The leader's play moves the shoe on, and is the only one that is tallied, as the
+    others are not independent of it. The last row of `winnings` is the leaders'; the rest are differences from it.
+    """
+    table = tables[0]
+    shoe = table.shoe
+    open_shoe(shoe, 0)
+    for round_number in range(hands):
+        start = shoe.position
+        leader = round_number % len(players)
+        seating[0] = leader
+        play_round(table, players, seating)
+        _tally(table, counts, figures, leads)
+        end, spent, led = shoe.position, is_spent(shoe), table.seats[0].net
+        winnings[len(players), table.column] += led
+        waiting = (1 << len(players)) - 1 & ~_who_agrees(table, holders, insurers)
+        player = 0
+        while waiting:
+            while not waiting >> player & 1:
+                player += 1
+            rewind(shoe, start)
+            seating[0] = player
+            play_round(table, players, seating)
+            alike = waiting & _who_agrees(table, holders, insurers)
+            waiting ^= alike
+            if table.seats[0].net != led:
+                for other in range(player, len(players)):
+                    winnings[other, table.column] += (table.seats[0].net - led) * (alike >> other & 1)
+        if spent:
+            open_shoe(shoe, shoe.number + 1)
+        else:
+            rewind(shoe, end)
+
+
+@inlined
+def _who_agrees(table: Record, holders: Any, insurers: Any) -> Any:
+    agreeing = np.int64(-1)
+    for number in range(table.logged):
+        decision = table.log[number]
+        if decision.legal & MAY_INSURE:
+            agreeing &= insurers[decision.row] if decision.action == INSURE else ~insurers[decision.row]
+        else:
+            choosing = 0
+            for code in range(_CODES):
+                choosing |= holders[decision.row, table.column, code] * (
+                    CHOICE[decision.legal, code] == decision.action
+                )
+            agreeing &= choosing
+    return agreeing
+
+
+@inlined
+def _tally(table: Record, counts: Records, figures: Any, leads: Any) -> None:
+    count_round(table, counts[0])
+    if figures.size:
+        trace_round(table, figures, leads)

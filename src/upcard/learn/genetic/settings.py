@@ -1,0 +1,65 @@
+"""The genetic search's settings."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from upcard.errors import InputError
+from upcard.learn.protocol import LearnerSettings
+from upcard.learn.schedule import Schedule, between
+from upcard.rules import MAX_SEATS
+from upcard.settings import Positive, Whole, Word
+
+
+class GeneticSettings(LearnerSettings):
+    generations: Positive = 300
+    """Generations to play."""
+    population: Positive = Field(36, le=1200)
+    """Players in a generation. They must fill their tables."""
+    table_size: Positive = Field(6, le=MAX_SEATS)
+    """Players at a table. Each table gives one parent."""
+    hands: Annotated[Schedule, between(1, 1e8)] = (5_000, 500_000)
+    """Hands that each player plays in a generation: a number, or [first, last]."""
+    mutation_per_1000: Annotated[Schedule, between(0, 1000)] = (20, 3)
+    """Genes changed in each child, per 1000: a number, or [first, last]."""
+    fitness: Annotated[Literal["winnings", "exact"], Word] = "winnings"
+    """Judge players by their `winnings`, or by their `exact` EV, in which case no cards are dealt."""
+    cards: Annotated[Literal["same", "table"], Word] = "same"
+    """`same`: every player starts each round from the same shoe. `table`: real seats, sharing their table's shoe."""
+    judge: Annotated[Literal["columns", "players"], Word] = "columns"
+    """Judge each dealer column apart, so that a parent joins the best `columns` at its table; or whole `players`."""
+    selection: Annotated[Literal["best-of-table", "tournament", "best-overall"], Word] = "best-of-table"
+    """How parents are chosen. A tournament is among `table_size` players drawn at random."""
+    elitism: Whole = Field(0, ge=0)
+    """Parents that join the next generation unchanged."""
+    filter: Annotated[Literal["none", "classic", "confident"], Word] = "none"
+    """Give children the tally's best action: where it has `filter_tries` tries, or where it is `confident`."""
+    filter_tries: Positive = 100
+    """Tries that a square needs before the filter applies."""
+    result: Annotated[Literal["consensus", "best"], Word] = "consensus"
+    """Report the parents' commonest gene in each cell, or the `best` parent."""
+    founders: tuple[str, ...] = ()
+    """Strategies for the first parents. Any others are the `start` chart, or random."""
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if self.population % self.table_size:
+            raise InputError(
+                f"a population of {self.population} doesn't fill its tables of {self.table_size}"
+            )
+        for name, count in (("founders", len(self.founders)), ("elitism", self.elitism)):
+            if count > self.tables:
+                raise InputError(
+                    f"{name}: {count} is more than the {self.tables} parents, one for each table"
+                )
+        if self.fitness == "exact" and self.filter != "none":
+            raise InputError("the tally filter needs dealt cards, and exact fitness deals none")
+        return self
+
+    @property
+    def tables(self) -> int:
+        return self.population // self.table_size
+
+    @property
+    def wants_exact_fitness(self) -> bool:
+        return self.fitness == "exact"

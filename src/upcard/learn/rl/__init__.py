@@ -1,0 +1,1 @@
+"""The reinforcement-learning baseline, on Stable-Baselines3."""

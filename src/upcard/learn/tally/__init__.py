@@ -1,0 +1,1 @@
+"""The tally and the agents that learn from it."""

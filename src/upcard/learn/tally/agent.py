@@ -1,0 +1,162 @@
+"""The tally agent: the one that credits each draw with the square it led to, and the classic one."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BeforeValidator, Field
+
+from upcard.checkpoints import State
+from upcard.engine.state import new_tables, ticks_per_bet
+from upcard.learn.protocol import Context, Learner, LearnerSettings
+from upcard.learn.tally.book import Book
+from upcard.learn.tally.kernels import (
+    classic_insures,
+    classic_play,
+    classic_splits,
+    explore,
+    play_classic_table,
+)
+from upcard.rules import MAX_SEATS
+from upcard.settings import Positive, Whole, Word
+from upcard.simulation.estimates import Z_95
+from upcard.strategy.canonical import occasions, reachable
+from upcard.strategy.chart import Chart
+from upcard.strategy.codes import MAY_HIT, MAY_STAND, P, code_for
+from upcard.strategy.squares import FIRST_PAIR, ROWS, UNSPLIT_ROW, column_names
+
+CLASSIC_BALANCE, CLASSIC_BET = 500, 5
+
+_FIRST_STEP, _LARGEST_STEP, _CHUNK = 4_000, 3_000_000, 250_000
+
+_Stage = Annotated[
+    Annotated[Whole, Field(ge=0)] | None,
+    BeforeValidator(
+        lambda given: {"true": 0, "yes": 0, "false": None, "no": None, "never": None}.get(
+            str(given).lower(), given
+        )
+    ),
+]
+
+
+class TallySettings(LearnerSettings):
+    rounds: Positive = 10_000_000
+    """Rounds to play in all."""
+    agent: Annotated[Literal["best-square", "classic"], Word] = "best-square"
+    """`best-square` credits a draw with the best value of the square it led to; `classic` is the 1997 agent."""
+    tries: Positive = 200
+    """Classic: how many times each action is tried before it is judged."""
+    hands: Positive = Field(1000, le=10**6)
+    """Classic: hands that each of the six players plays at a table."""
+    splitting: _Stage = 0
+    """Classic: whether to learn splitting (`true`, `false`), or the round at which to start."""
+    insurance: _Stage = 0
+    """Classic: the same for insurance."""
+
+
+class TallyAgent(Learner):
+    Settings = TallySettings
+    settings: TallySettings
+
+    def __init__(self, settings: TallySettings, context: Context) -> None:
+        super().__init__(settings, context)
+        self.classic = settings.agent == "classic"
+        self.book = Book(context.rules, traced=not self.classic)
+        self.started = {"pairs": False, "insurance": False}
+        self.erase([])
+
+    @property
+    def progress(self) -> float:
+        return self.rounds / self.settings.rounds
+
+    def advance(self) -> Mapping[str, float]:
+        step = min(max(_FIRST_STEP, self.rounds // 10), _LARGEST_STEP, self.settings.rounds - self.rounds)
+        return self._play_classic_tables(step) if self.classic else self._explore(step)
+
+    def strategy(self) -> Chart:
+        if self.classic:
+            codes, insure = self._classic_plays()
+            known, insurance_known = self.book.classic().settled(self.settings.tries)
+        else:
+            gain, error = self.values.insurance()
+            codes, insure = self.values.codes(), gain > 0
+            known, insurance_known = ~self.values.undecided(Z_95), abs(gain) > Z_95 * error
+        if start := self.context.start:
+            if not self.classic:
+                known |= np.take_along_axis(self.values.by_code[1], start.codes[..., None], 2)[..., 0] > Z_95
+            codes, insure = (
+                np.where(known, codes, start.codes),
+                np.where(insurance_known, insure, start.insure),
+            )
+        return Chart.from_codes(codes, insure)
+
+    def probabilities(self) -> Chart | None:
+        return None if self.classic else Chart(self.values.beliefs(), self.strategy().insure)
+
+    def save(self) -> State:
+        return {**self.book.save(), "started": self.started}
+
+    def restore(self, state: State) -> None:
+        self.book.restore(state)
+        self.started = state["started"]
+        self.erase([])
+
+    def erase(self, targets: list[str]) -> None:
+        self.book.erase(targets)
+        if not self.classic:
+            self.values = self.book.values()
+
+    def _explore(self, rounds: int) -> Mapping[str, float]:
+        rules, weights = self.context.rules, self.values.exploration()
+        chunks = math.ceil(rounds / _CHUNK)
+
+        def play(chunk: int) -> Book:
+            book = Book(rules, traced=True)
+            tables = new_tables(rules, self.context.stream("cards", self.rounds, chunk))
+            coins = np.uint64(self.context.stream("coins", self.rounds, chunk))
+            explore(tables, weights, coins, (rounds + chunk) // chunks, book.counts, book.figures, book.leads)
+            return book
+
+        for book in self.context.map(play, range(chunks)):
+            self.book.add(book)
+        self.rounds += rounds
+        self.values = self.book.values()
+        return {"undecided": int((self.values.undecided(Z_95) & reachable(rules)).sum())}
+
+    def _play_classic_tables(self, rounds: int) -> Mapping[str, float]:
+        settings, rules = self.settings, self.context.rules
+        tables = new_tables(rules, self.context.stream("cards"), seats=MAX_SEATS)
+        end = self.rounds + rounds
+        while self.rounds < end:
+            for part, first_round in (("pairs", settings.splitting), ("insurance", settings.insurance)):
+                due = first_round is not None and self.rounds >= first_round
+                if due and not self.started[part]:
+                    self.book.erase([part])
+                self.started[part] = due
+            hands = min(settings.hands, math.ceil((settings.rounds - self.rounds) / MAX_SEATS))
+            nets = np.zeros(MAX_SEATS, np.int64)
+            splitting, insuring = self.started["pairs"], self.started["insurance"]
+            play_classic_table(
+                tables, self.rounds, hands, settings.tries, splitting, insuring, self.book.counts, nets
+            )
+            self.rounds += MAX_SEATS * hands
+        return {"best_balance": CLASSIC_BALANCE + CLASSIC_BET * float(nets.max()) / ticks_per_bet(rules)}
+
+    def _classic_plays(self) -> tuple[NDArray[np.int64], NDArray[np.bool]]:
+        """What the agent would do next in each square."""
+        counts, tries, rules = self.book.counts, self.settings.tries, self.context.rules
+        codes = np.zeros((ROWS, len(column_names(rules.exposed))), np.int64)
+        for row, column in np.ndindex(codes.shape):
+            if row >= FIRST_PAIR:
+                splits = self.started["pairs"] and classic_splits(counts, row, column, tries)
+                codes[row, column] = P if splits else codes[UNSPLIT_ROW[row], column]
+            else:
+                offers = max(occasions(rules)[row], default=MAY_STAND), MAY_STAND | MAY_HIT
+                codes[row, column] = code_for(
+                    *(classic_play(counts, row, column, legal, tries) for legal in offers)
+                )
+        return codes, np.array(
+            [self.started["insurance"] and classic_insures(counts, row, tries) for row in range(ROWS)]
+        )

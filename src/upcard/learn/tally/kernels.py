@@ -1,0 +1,161 @@
+"""How the two tally agents play while they learn."""
+
+from typing import Any
+
+import numpy as np
+
+from upcard.engine.random import random_share
+from upcard.engine.round import deal_round, take_action
+from upcard.engine.shoe import open_shoe, shuffle_if_due
+from upcard.engine.state import FINISHED, INSURANCE, PLAY, Record, Records
+from upcard.engine.tally import BEFORE_PEEK, LOST, WON, count_round, stage_of, trace_round
+from upcard.jit import inlined, kernel
+from upcard.learn.tally.classic import INSURED_PAYOFFS, STAKES
+from upcard.strategy.codes import (
+    DECLINE,
+    DOUBLE,
+    HIT,
+    INSURE,
+    MAY_HIT,
+    MAY_SPLIT,
+    PLAYS,
+    SPLIT,
+    STAND,
+    SURRENDER,
+)
+from upcard.strategy.squares import UNSPLIT_ROW
+
+_UNSPLIT_ROW = np.array(UNSPLIT_ROW)
+_PLAYS = len(PLAYS)
+
+
+@kernel
+def explore(
+    tables: Records, weights: Any, coins: Any, rounds: int, counts: Records, figures: Any, leads: Any
+) -> None:
+    """Choose among the legal plays at random, by their weights; insure half of the time."""
+    table = tables[0]
+    tossed = 0
+    for _ in range(rounds):
+        shuffle_if_due(table.shoe)
+        deal_round(table)
+        while table.phase != FINISHED:
+            toss = random_share(coins, tossed)
+            tossed += 1
+            if table.phase == INSURANCE:
+                take_action(table, INSURE if toss < 0.5 else DECLINE)
+                continue
+            seat = table.seats[0]
+            stage = stage_of(table.legal, seat.hands[table.hand].size, seat.count)
+            play = _draw_play(
+                weights[stage, table.row, table.column], table.legal | MAY_HIT * (stage == BEFORE_PEEK), toss
+            )
+            take_action(table, DECLINE if stage == BEFORE_PEEK and play == HIT else play)
+        count_round(table, counts[0])
+        trace_round(table, figures, leads)
+
+
+@inlined
+def _draw_play(weights: Any, legal: int, toss: float) -> int:
+    total = 0.0
+    for play in range(_PLAYS):
+        total += weights[play] * (legal >> play & 1)
+    chosen, passed = 0, 0.0
+    for play in range(_PLAYS - 1):
+        passed += weights[play] * (legal >> play & 1)
+        chosen += passed <= toss * total
+    return chosen
+
+
+@kernel
+def play_classic_table(
+    tables: Records,
+    first_shoe: int,
+    hands: int,
+    tries: int,
+    splitting: bool,
+    insuring: bool,
+    counts: Records,
+    nets: Any,
+) -> None:
+    """The seats share one tally, which every round adds to before the next is dealt."""
+    table = tables[0]
+    open_shoe(table.shoe, first_shoe)
+    for _ in range(hands):
+        shuffle_if_due(table.shoe)
+        deal_round(table)
+        while table.phase != FINISHED:
+            if table.phase == INSURANCE:
+                action = INSURE if insuring and classic_insures(counts, table.row, tries) else DECLINE
+            elif table.phase != PLAY:
+                surrenders = (
+                    classic_play(counts, table.row, table.column, (1 << _PLAYS) - 1, tries) == SURRENDER
+                )
+                action = SURRENDER if surrenders else DECLINE
+            elif (
+                splitting
+                and table.legal & MAY_SPLIT
+                and classic_splits(counts, table.row, table.column, tries)
+            ):
+                action = SPLIT
+            else:
+                action = classic_play(counts, table.row, table.column, table.legal, tries)
+            take_action(table, action)
+        count_round(table, counts[0])
+        for seat in range(table.seated):
+            nets[seat] += table.seats[seat].net
+
+
+@kernel
+def classic_play(counts: Records, row: int, column: int, legal: int, tries: int) -> int:
+    """Try each play in turn, keep the first that makes money, and otherwise play the least bad."""
+    square = counts[0].plays[_UNSPLIT_ROW[row], column]
+    least_bad, its_measure = STAND, -np.inf
+    for play in (STAND, DOUBLE, HIT, SURRENDER):
+        if legal >> play & 1:
+            tried, net = _tried_and_net(square[play])
+            if tried < tries or net > 0:
+                return play
+            if STAKES[play] * net / tried > its_measure:
+                least_bad, its_measure = play, STAKES[play] * net / tried
+    return least_bad
+
+
+@kernel
+def classic_splits(counts: Records, row: int, column: int, tries: int) -> bool:
+    square = counts[0].plays[row, column]
+    declined = declined_net = 0
+    for play in (STAND, DOUBLE, HIT, SURRENDER):
+        tried, net = _tried_and_net(square[play])
+        declined, declined_net = declined + tried, declined_net + net
+    hands, net = _tried_and_net(square[SPLIT])
+    return _accepts(
+        declined,
+        declined_net,
+        counts[0].visits[row, column] - declined if hands else 0,
+        2 * net / max(hands, 1),
+        tries,
+    )
+
+
+@kernel
+def classic_insures(counts: Records, row: int, tries: int) -> bool:
+    declined, declined_net = _tried_and_net(counts[0].declined[row])
+    insured, net = 0, 0.0
+    for outcome in range(len(INSURED_PAYOFFS)):
+        insured += counts[0].insured[row, outcome]
+        net += counts[0].insured[row, outcome] * INSURED_PAYOFFS[outcome]
+    return _accepts(declined, declined_net, insured, net / max(insured, 1), tries)
+
+
+@inlined
+def _accepts(declined: int, declined_net: int, accepted: int, accepted_measure: float, tries: int) -> bool:
+    """Decline so many times; if that loses, accept as many; then play the better."""
+    if declined < tries or (declined_net >= 0 and accepted < tries):
+        return False
+    return accepted < tries or accepted_measure > declined_net / declined
+
+
+@inlined
+def _tried_and_net(outcomes: Record) -> Any:
+    return outcomes[0] + outcomes[1] + outcomes[2], outcomes[WON] - outcomes[LOST]

@@ -1,0 +1,140 @@
+"""Validated settings: forgiving about spelling, strict about meaning."""
+
+import copy
+import re
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from upcard.errors import InputError, quoted, unknown
+from upcard.yaml_files import parse_yaml
+
+_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9, "t": 10**12, "%": Fraction(1, 100)}
+_NUMBER = re.compile(r"([-+]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,2})?) ?([kmbgt%]?)")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+
+
+def parse_number(value: object) -> Fraction:
+    """A number as people write it: 1.5, 1e6, 10M, 1_000, 1,000,000, 75%, 3/2 or 3:2."""
+    text = str(value).strip().lower().replace("_", "").removeprefix("$")
+    if _THOUSANDS.fullmatch(text):
+        text = text.replace(",", "")
+    parts = [_NUMBER.fullmatch(part.strip()) for part in re.split(r":|/| to ", text, maxsplit=1)]
+    numbers = [Fraction(Decimal(part[1])) * _MULTIPLES[part[2]] for part in parts if part]
+    if len(numbers) < len(parts) or numbers[1:] == [0]:
+        raise InputError(f"{quoted(value)} is not a number")
+    return Fraction(*numbers)
+
+
+def parse_whole(value: object) -> int:
+    try:
+        number = parse_number(value)
+    except InputError:
+        number = None
+    if number is None or number.denominator != 1:
+        raise InputError(f"{quoted(value)} is not a whole number, such as 500, 1e6 or 10M")
+    return int(number)
+
+
+def whole(name: str, value: object, least: int = 1, most: int = 10**15) -> int:
+    """An argument that must be a whole number within bounds."""
+    try:
+        number = parse_whole(value)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    if not least <= number <= most:
+        raise InputError(f"{name} must be from {least:,} to {most:,}, not {quoted(value)}")
+    return number
+
+
+def _plain_word(value: object) -> object:
+    return value.strip().lower().replace("_", "-").replace(" ", "-") if isinstance(value, str) else value
+
+
+Whole = Annotated[int, BeforeValidator(parse_whole)]
+Positive = Annotated[Whole, Field(ge=1, le=10**15)]
+Real = Annotated[float, BeforeValidator(lambda value: float(parse_number(value)))]
+Share = Annotated[Real, Field(ge=0, le=1)]
+Word = BeforeValidator(_plain_word)
+
+
+class Settings(BaseModel):
+    """Frozen settings whose errors are `InputError`s that name the key."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: Any) -> Any:
+        if isinstance(data, cls):
+            return data
+        if not isinstance(data, Mapping):
+            raise InputError(f"expected keys and values ({', '.join(cls.model_fields)}), not {quoted(data)}")
+        known: dict[str, Any] = {}
+        for key, value in data.items():
+            name = canonical_key(key)
+            if name not in cls.model_fields:
+                raise unknown("key", key, cls.model_fields)
+            if name in known:
+                raise InputError(f"the key {name!r} is given twice")
+            known[name] = value
+        return known
+
+    @classmethod
+    def parse(cls, data: object, where: str = "") -> Self:
+        try:
+            return cls.model_validate(data)
+        except ValidationError as errors:
+            first = errors.errors()[0]
+            cause = first["msg"].removeprefix("Value error, ").replace("Input should", "must")
+            if first["type"] == "missing":
+                cause = "this key is required"
+            elif first["type"].startswith("bool"):
+                cause = f"must be true or false, not {quoted(first['input'])}"
+            elif first["type"] != "value_error":
+                cause += f", not {quoted(first['input'])}"
+            key = ".".join(str(part) for part in first["loc"])
+            raise InputError(": ".join(filter(None, [where, key, cause]))) from None
+
+    def replace(self, **changes: object) -> Self:
+        return self.parse({**self.to_dict(), **changes})
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+
+def canonical_key(key: object) -> str:
+    return re.sub(r"[- ]", "_", str(key).strip().lower())
+
+
+def parse_assignments(option: str, texts: Iterable[str]) -> dict[str, Any]:
+    """Values given on the command line as KEY=VALUE, read as YAML."""
+    values: dict[str, Any] = {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"{option} takes KEY=VALUE, not {quoted(text)}")
+        if key.strip() in values:
+            raise InputError(f"{option}: the key {quoted(key)} is given twice")
+        values[key.strip()] = parse_yaml(value, f"{option} {key}")
+    return values
+
+
+def with_changes(document: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A copy of nested settings with values put at dotted keys."""
+    changed = copy.deepcopy(dict(document))
+    for dotted, value in changes.items():
+        *parents, last = dotted.split(".")
+        level = changed
+        for parent in parents:
+            inner = level.get(parent) or {}
+            if not isinstance(inner, dict):
+                raise InputError(f"can't set {dotted}: {parent} holds a value, not keys")
+            # Copied, because a YAML alias may share this mapping with another key.
+            level[parent] = dict(inner)
+            level = level[parent]
+        level[last] = value
+    return changed

@@ -1,0 +1,1 @@
+"""Monte Carlo studies, cut into chunks that are pure functions of the seed."""

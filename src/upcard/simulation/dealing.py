@@ -1,0 +1,176 @@
+"""The shared simulator's jobs: one strategy for some rounds, and several strategies on the same cards."""
+
+import json
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.cards import DECK_SIZE
+from upcard.engine.players import new_players
+from upcard.engine.state import new_tables, ticks_per_bet
+from upcard.rules import MAX_SEATS, Rules
+from upcard.simulation.automaton import build_automaton
+from upcard.simulation.estimates import Moments, add_moments
+from upcard.simulation.jobs import Totals, added
+from upcard.simulation.lanes import LANE, LANES, race_shoes, suits_fast_path
+from upcard.simulation.ledger import BET, FIELDS, NET, ROUNDS, SQUARES, new_count_ledgers
+from upcard.simulation.shoes import play_same_rounds, play_shoes
+from upcard.strategy.document import to_document
+from upcard.strategy.strategy import Strategy
+
+CHUNK_ROUNDS = 1 << 20
+_SHOES_AT_ONCE = 1 << 14
+_SHOES_PER_CHUNK = 1 << 32
+
+
+class Croupier:
+    """Plays shoes for one strategy, on the fast path where it can."""
+
+    def __init__(
+        self,
+        strategy: Strategy,
+        rules: Rules,
+        stream: int,
+        neighbours: tuple[Strategy, ...] = (),
+        position: int = 1,
+    ) -> None:
+        self.players = new_players([strategy, *neighbours[:1]], rules)
+        self.tables = new_tables(rules, stream, LANES)
+        self.lanes = np.zeros(LANES, LANE)
+        self.ledgers = new_count_ledgers()
+        self.seating = np.zeros(MAX_SEATS, np.uint8)
+        self.seats = position - 1, len(neighbours)
+        fast = suits_fast_path(strategy, rules, 1 + len(neighbours))
+        self.automaton = tuple(build_automaton(strategy, rules)) if fast else None
+
+    def whole_shoes(self, first: int, shoes: int) -> NDArray[np.float64]:
+        if self.automaton is None:
+            return self.up_to(first, shoes, 1 << 62)
+        rows = np.zeros((shoes, FIELDS))
+        race_shoes(
+            self.tables, self.lanes, self.players, self.seating, self.automaton, first, rows, self.ledgers
+        )
+        return rows
+
+    def up_to(self, first: int, shoes: int, rounds: int) -> NDArray[np.float64]:
+        rows = np.zeros((shoes, FIELDS))
+        return rows[
+            : play_shoes(
+                self.tables, self.players, self.seating, *self.seats, first, rounds, rows, self.ledgers
+            )
+        ]
+
+
+@dataclass(frozen=True)
+class _Dealing:
+    strategies: tuple[Strategy, ...]
+    rules: Rules
+    stream: int
+    rounds: int
+
+    @property
+    def chunks(self) -> int:
+        return math.ceil(self.rounds / CHUNK_ROUNDS)
+
+    @property
+    def identity(self) -> str:
+        plays = [
+            to_document(replace(strategy, name="", rules=None, origin={})) for strategy in self.strategies
+        ]
+        settings = {name: value for name, value in vars(self).items() if isinstance(value, int | float)}
+        return json.dumps([type(self).__name__, plays, self.rules.to_dict(), settings])
+
+    def merge(self, totals: Totals, chunk: Totals) -> Totals:
+        return added(totals, chunk)
+
+    def is_enough(self, totals: Totals) -> bool:
+        return False
+
+    def moments(self, totals: Totals) -> Moments:
+        """With each strategy's money in units of its least bet."""
+        scale = np.ones((len(self.strategies), FIELDS))
+        for row, strategy in zip(scale, self.strategies, strict=True):
+            row[BET] = 1 / strategy.bet.least_cents(self.rules)
+            row[NET] = row[BET] / ticks_per_bet(self.rules)
+            row[SQUARES] = row[NET] ** 2
+        return Moments(
+            int(totals["shoes"][0]),
+            totals["sums"] * scale.ravel(),
+            totals["products"] * np.outer(scale, scale),
+        )
+
+    def _rounds_in(self, index: int) -> int:
+        return min(CHUNK_ROUNDS, self.rounds - index * CHUNK_ROUNDS)
+
+    def _no_totals(self) -> Totals:
+        width = FIELDS * len(self.strategies)
+        return {"shoes": np.zeros(1, np.int64), "sums": np.zeros(width), "products": np.zeros((width, width))}
+
+    def _most_rounds_in_a_shoe(self) -> int:
+        decks = 0 if self.rules.decks == "infinite" else self.rules.decks
+        return int(decks * DECK_SIZE * self.rules.penetration[1]) // 4 + 1
+
+
+@dataclass(frozen=True)
+class SimulationJob(_Dealing):
+    """Exactly `rounds` rounds of one strategy, or fewer if the standard error falls to `precision` first."""
+
+    neighbours: tuple[Strategy, ...] = ()
+    seats: int = 1
+    position: int = 1
+    precision: float = 0.0
+
+    def __call__(self, index: int) -> Totals:
+        croupier = Croupier(self.strategies[0], self.rules, self.stream, self.neighbours, self.position)
+        totals = self._no_totals()
+        while left := self._rounds_in(index) - int(totals["sums"][ROUNDS]):
+            first = index * _SHOES_PER_CHUNK + int(totals["shoes"][0])
+            sure_to_fit = min(left // self._most_rounds_in_a_shoe(), _SHOES_AT_ONCE)
+            if croupier.automaton and sure_to_fit >= LANES:
+                _enter(totals, croupier.whole_shoes(first, sure_to_fit))
+            else:
+                _enter(totals, croupier.up_to(first, min(left, _SHOES_AT_ONCE), left))
+        return {**totals, "by_count": croupier.ledgers["totals"][0]}
+
+    def is_enough(self, totals: Totals) -> bool:
+        return (
+            bool(self.precision)
+            and self.moments(totals).estimate(lambda sums: sums[NET] / sums[ROUNDS]).stderr <= self.precision
+        )
+
+
+@dataclass(frozen=True)
+class ComparisonJob(_Dealing):
+    """Charts start each round from the same shoe. If any strategy does more than play a chart, they share shoes."""
+
+    def __call__(self, index: int) -> Totals:
+        totals = self._no_totals()
+        croupiers = [
+            Croupier(strategy, self.rules, self.stream) for strategy in self.strategies if not self.by_round
+        ]
+        while (left := self._rounds_in(index) - int(totals["sums"][ROUNDS])) > 0:
+            first = index * _SHOES_PER_CHUNK + int(totals["shoes"][0])
+            if self.by_round:
+                _enter(totals, self._same_rounds(first, left))
+            else:
+                shoes = min(left // self._most_rounds_in_a_shoe() + 1, _SHOES_AT_ONCE)
+                _enter(totals, np.hstack([croupier.whole_shoes(first, shoes) for croupier in croupiers]))
+        return totals
+
+    @property
+    def by_round(self) -> bool:
+        return all(strategy.bet.flat and not strategy.uses_count for strategy in self.strategies)
+
+    def _same_rounds(self, first: int, rounds: int) -> NDArray[np.float64]:
+        rows = np.zeros((min(rounds, _SHOES_AT_ONCE), len(self.strategies), FIELDS))
+        tables, players = new_tables(self.rules, self.stream), new_players(self.strategies, self.rules)
+        shoes = play_same_rounds(tables, players, np.zeros(MAX_SEATS, np.uint8), first, rounds, rows)
+        return rows[:shoes].reshape(shoes, -1)
+
+
+def _enter(totals: Totals, rows: NDArray[Any]) -> None:
+    totals["shoes"] += len(rows)
+    add_moments(rows, totals["sums"], totals["products"])

@@ -1,0 +1,104 @@
+"""A job is chunks, each a pure function of its index, added up in index order."""
+
+import hashlib
+import time
+from collections.abc import Callable
+from contextlib import closing, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.checkpoints import exclusively, load_checkpoint, save_checkpoint
+from upcard.errors import InputError
+from upcard.simulation.workers import open_workers
+
+CHECKPOINT_SECONDS = 5
+
+Totals = dict[str, NDArray[Any]]
+Progress = Callable[[int, int], None]
+"""Told how many of how many rounds are done."""
+
+
+class Job(Protocol):
+    @property
+    def chunks(self) -> int: ...
+
+    @property
+    def rounds(self) -> int: ...
+
+    @property
+    def identity(self) -> str:
+        """Text that differs whenever the results would."""
+
+    def __call__(self, index: int) -> Totals: ...
+
+    def merge(self, totals: Totals, chunk: Totals) -> Totals: ...
+
+    def is_enough(self, totals: Totals) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Compute:
+    """Where and how a job runs. None of this changes its results."""
+
+    workers: int | str | None = None
+    cluster: str | None = None
+    checkpoint: str | Path | None = None
+    progress: Progress | None = None
+
+
+def added(totals: Totals, chunk: Totals) -> Totals:
+    return {name: totals[name] + values for name, values in chunk.items()}
+
+
+def run_job(job: Job, compute: Compute, warm_up: Callable[[], object]) -> tuple[Totals, float]:
+    """The job's totals and the seconds that they took. `warm_up` compiles its kernels, off the clock."""
+    folder = Path(compute.checkpoint) if compute.checkpoint else None
+    identity = hashlib.sha256(job.identity.encode()).hexdigest()
+    with (
+        exclusively(folder) if folder else nullcontext(),
+        open_workers(compute.workers, compute.cluster) as workers,
+    ):
+        state = _restored(folder, identity)
+        if compute.cluster is None:
+            warm_up()
+        started = time.perf_counter() - state["seconds"]
+        saved = time.perf_counter()
+        try:
+            with closing(workers.map(job, range(state["chunks"], job.chunks))) as chunks:
+                while not (state["chunks"] and job.is_enough(_totals(state))) and (
+                    chunk := next(chunks, None)
+                ):
+                    totals = job.merge(_totals(state), chunk) if state["chunks"] else chunk
+                    now = time.perf_counter()
+                    # One assignment, so that Ctrl-C can't part the totals from the count of their chunks.
+                    state = {
+                        **totals,
+                        "job": identity,
+                        "chunks": state["chunks"] + 1,
+                        "seconds": now - started,
+                    }
+                    if folder and now - saved > CHECKPOINT_SECONDS:
+                        save_checkpoint(folder, state)
+                        saved = now
+                    if compute.progress:
+                        compute.progress(job.rounds * state["chunks"] // job.chunks, job.rounds)
+        except KeyboardInterrupt:
+            if folder and state["chunks"]:
+                save_checkpoint(folder, state)
+            raise
+    return _totals(state), state["seconds"]
+
+
+def _restored(folder: Path | None, identity: str) -> dict[str, Any]:
+    state = load_checkpoint(folder) if folder else None
+    if state and state.get("job") != identity:
+        raise InputError(f"{folder} holds the checkpoints of different work. Give another folder")
+    return state or {"chunks": 0, "seconds": 0.0}
+
+
+def _totals(state: dict[str, Any]) -> Totals:
+    return {name: value for name, value in state.items() if isinstance(value, np.ndarray)}

@@ -1,0 +1,55 @@
+"""What is written down about each shoe, whichever kernel plays it."""
+
+from typing import Any
+
+import numpy as np
+
+from upcard.engine.players import COUNTS
+from upcard.engine.state import Record, Records, record
+from upcard.jit import inlined
+
+# A shoe's row. NET is in ticks times cents, and BET in cents.
+ROUNDS, NET, SQUARES, BET = range(4)
+FIELDS = 4
+
+# By count: rounds, one spot's results in ticks and their squares; then products of the first two, shoe by shoe.
+AT_ROUNDS, AT_NET, AT_SQUARES, AT_ROUNDS_ROUNDS, AT_ROUNDS_NET, AT_NET_NET = range(6)
+
+_COUNT_LEDGER = record(lowest="i8", highest="i8", shoe=("f8", (COUNTS, 2)), totals=("f8", (COUNTS, 6)))
+
+
+def new_count_ledgers(count: int = 1) -> Records:
+    ledgers = np.zeros(count, _COUNT_LEDGER)
+    ledgers["lowest"] = COUNTS
+    return ledgers
+
+
+@inlined
+def enter_round(row: Any, net: float, bet: float) -> None:
+    row[ROUNDS] += 1
+    row[NET] += net
+    row[SQUARES] += net * net
+    row[BET] += bet
+
+
+@inlined
+def enter_count(ledger: Record, slot: int, ticks: float) -> None:
+    ledger.lowest = min(ledger.lowest, slot)
+    ledger.highest = max(ledger.highest, slot)
+    ledger.shoe[slot, 0] += 1
+    ledger.shoe[slot, 1] += ticks
+    ledger.totals[slot, AT_SQUARES] += ticks * ticks
+
+
+@inlined
+def close_shoe(ledger: Record) -> None:
+    for slot in range(ledger.lowest, ledger.highest + 1):
+        rounds, net = ledger.shoe[slot, 0], ledger.shoe[slot, 1]
+        totals = ledger.totals[slot]
+        totals[AT_ROUNDS] += rounds
+        totals[AT_NET] += net
+        totals[AT_ROUNDS_ROUNDS] += rounds * rounds
+        totals[AT_ROUNDS_NET] += rounds * net
+        totals[AT_NET_NET] += net * net
+        ledger.shoe[slot, 0] = ledger.shoe[slot, 1] = 0
+    ledger.lowest, ledger.highest = COUNTS, 0

@@ -1,0 +1,1 @@
+"""Strategies as data: charts, counts, index plays and bets."""

@@ -1,0 +1,163 @@
+"""The chart: a code, or probabilities of codes, for each hand against each dealer column."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from upcard.errors import InputError, unknown
+from upcard.rules import Rules
+from upcard.strategy.codes import CODES, RP, P
+from upcard.strategy.squares import (
+    EXPOSED_HANDS,
+    FIRST_PAIR,
+    HANDS,
+    ROWS,
+    TOTALS,
+    UP_CARDS,
+    column_names,
+)
+
+Cell = str | dict[str, float]
+
+
+class Chart:
+    """An immutable strategy table. `chart["hard 16", "10"]` is a code, or a mapping of codes to probabilities."""
+
+    def __init__(self, probabilities: ArrayLike, insure: ArrayLike = 0.0) -> None:
+        """`probabilities` is by hand, dealer column and code; `insure` is a probability by hand."""
+        self.probabilities: NDArray[np.float64] = np.array(probabilities, float)
+        self.insure: NDArray[np.float64] = np.broadcast_to(insure, ROWS).astype(float)
+        self.probabilities.flags.writeable = self.insure.flags.writeable = False
+        self._check()
+
+    def _check(self) -> None:
+        shapes = [(ROWS, len(columns), len(CODES)) for columns in (UP_CARDS, EXPOSED_HANDS)]
+        if self.probabilities.shape not in shapes:
+            raise InputError(
+                f"a chart has the shape {shapes[0]} or {shapes[1]}, not {self.probabilities.shape}"
+            )
+        sound = (abs(self.probabilities.sum(2) - 1) < 1e-9) & (self.probabilities.min(2) >= 0)
+        self._refuse(~sound, "its probabilities must be at least 0 and add up to 1")
+        self._refuse(self.probabilities[:FIRST_PAIR, :, [P, RP]].any(2), "only a pair can be split")
+        if not ((self.insure >= 0) & (self.insure <= 1)).all():
+            raise InputError("the probability of insuring must be from 0 to 1")
+
+    def _refuse(self, faulty: NDArray[np.bool] | np.bool, cause: str) -> None:
+        if faulty.any():
+            row, column = np.argwhere(faulty)[0]
+            raise InputError(f"{HANDS[row]} against {self.columns[column]}: {cause}")
+
+    @classmethod
+    def from_codes(cls, codes: ArrayLike, insure: ArrayLike = 0.0) -> Self:
+        """From positions in `upcard.CODES`, by hand and dealer column."""
+        return cls(np.eye(len(CODES))[np.asarray(codes)], insure)
+
+    @classmethod
+    def from_totals(cls, play: Callable[[int, bool, int, bool], Cell], exposed: bool = False) -> Self:
+        """From `play(total, soft, dealer_total, dealer_soft)`. A lone ace is a soft 11; pairs are not split."""
+        dealers = [_dealer_total(name) for name in column_names(exposed)]
+        return cls(
+            [
+                [weights_of("S" if total == 21 else play(total, soft, *dealer)) for dealer in dealers]
+                for total, soft in TOTALS
+            ]
+        )
+
+    @property
+    def exposed(self) -> bool:
+        """Whether the chart is for a game in which both dealer cards show."""
+        return self.probabilities.shape[1] == len(EXPOSED_HANDS)
+
+    @property
+    def hands(self) -> tuple[str, ...]:
+        return HANDS
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return column_names(self.exposed)
+
+    @cached_property
+    def codes(self) -> NDArray[np.uint8]:
+        """Each cell's likeliest code, as a position in `upcard.CODES`."""
+        codes = self.probabilities.argmax(2).astype(np.uint8)
+        codes.flags.writeable = False
+        return codes
+
+    @property
+    def mixed(self) -> bool:
+        """Whether any decision is left to chance."""
+        return bool((self.probabilities % 1).any() or (self.insure % 1).any())
+
+    def cell(self, row: int, column: int) -> Cell:
+        shares = {CODES[code]: float(p) for code, p in enumerate(self.probabilities[row, column]) if p}
+        return next(iter(shares)) if len(shares) == 1 else shares
+
+    def __getitem__(self, square: tuple[str, str | int]) -> Cell:
+        return self.cell(*locate(*square, self.exposed))
+
+    def with_cell(self, hand: str, dealer: str | int, cell: Cell) -> "Chart":
+        probabilities = self.probabilities.copy()
+        probabilities[locate(hand, dealer, self.exposed)] = weights_of(cell)
+        return Chart(probabilities, self.insure)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Chart)
+            and np.array_equal(self.probabilities, other.probabilities)
+            and np.array_equal(self.insure, other.insure)
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.codes.tobytes())
+
+    def __repr__(self) -> str:
+        lines = [["", *(short_column(name) for name in self.columns)]]
+        lines += [
+            [hand, *(CODES[code] for code in codes)] for hand, codes in zip(HANDS, self.codes, strict=True)
+        ]
+        return "\n".join(f"{line[0]:8}" + "".join(f"{word:>4}" for word in line[1:]) for line in lines)
+
+    def _repr_html_(self) -> str:
+        from upcard.strategy.markup import chart_html
+
+        return chart_html(self, standalone=True)
+
+
+def weights_of(cell: Cell) -> list[float]:
+    shares = {cell: 1.0} if isinstance(cell, str) else cell
+    for code in shares:
+        if code not in CODES:
+            raise unknown("code", code, CODES)
+    return [shares.get(code, 0.0) for code in CODES]
+
+
+def cell_text(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else " ".join(f"{code} {share:.0%}" for code, share in cell.items())
+
+
+def short_column(name: str) -> str:
+    return name.replace("hard ", "").replace("soft ", "s")
+
+
+def locate(hand: str, dealer: str | int, exposed: bool) -> tuple[int, int]:
+    if hand not in HANDS:
+        raise unknown("hand", hand, HANDS)
+    if str(dealer) not in column_names(exposed):
+        raise unknown("dealer column", dealer, column_names(exposed))
+    return HANDS.index(hand), column_names(exposed).index(str(dealer))
+
+
+def check_fits(chart: Chart, rules: Rules, name: str = "the chart") -> None:
+    if chart.exposed != rules.exposed:
+        shown = {True: "both dealer cards show", False: "one dealer card shows"}
+        raise InputError(
+            f"{name} was made for another game: one where {shown[chart.exposed]}, "
+            f"but in this game {shown[rules.exposed]}. Choose a game that fits with --game"
+        )
+
+
+def _dealer_total(column: str) -> tuple[int, bool]:
+    return (11, True) if column == "A" else (int(column.split()[-1]), column.startswith("soft"))

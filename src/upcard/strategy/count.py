@@ -1,0 +1,113 @@
+"""Card counts: a value for each rank, and how the running count becomes the number that is played by."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BeforeValidator, Field
+
+from upcard.cards import DECK_SIZE, RANK_NAMES, RANKS_PER_DECK, Card
+from upcard.errors import InputError, quoted, unknown
+from upcard.settings import Real, Settings, Word, parse_number
+
+COUNT_LIMIT = 64
+"""Counts beyond this, either way, are played and tallied as if they were at it."""
+
+
+def _rank_values(given: object) -> tuple[float, ...]:
+    if isinstance(given, str):
+        given = given.replace(",", " ").split()
+    if isinstance(given, Mapping):
+        by_value: dict[int, object] = {}
+        for rank, value in given.items():
+            if by_value.setdefault(Card(rank).value, value) != value:
+                raise InputError(f"{rank} is given two different values")
+        given = [by_value.get(value, 0) for value in range(2, 12)]
+    if not isinstance(given, Sequence) or len(given) != len(RANK_NAMES):
+        raise InputError(
+            f"a count has ten values, for {' '.join(RANK_NAMES)} in that order, not {quoted(given)}"
+        )
+    values = tuple(float(parse_number(value)) for value in given)
+    if len(set(values)) == 1:
+        raise InputError("a count that gives every rank the same value says nothing about the cards")
+    if max(map(abs, values)) > 100:
+        raise InputError("a count's values must be from -100 to 100")
+    return values
+
+
+class Count(Settings):
+    """A counting system. Make one with `upcard.count`."""
+
+    values: Annotated[tuple[float, ...], BeforeValidator(_rank_values)]
+    """What each card seen adds: for 2 to 9, ten and ace in that order, or a mapping such as `{5: 1, A: -1}`."""
+    name: str = "custom"
+    """What reports call it."""
+    true_count: bool | None = None
+    """Whether to divide by the decks left. By default a balanced count does and an unbalanced one doesn't."""
+    decks_left: Annotated[Literal["exact", "quarter", "half", "full", "up"], Word] = "exact"
+    """The estimate of decks left: `exact`, the nearest `quarter`, `half` or `full` deck, or whole decks rounded `up`."""
+    rounding: Annotated[Literal["floor", "truncate", "round"], Word] = "floor"
+    """How the count becomes a whole number: `floor`, `truncate` (towards zero) or `round` (halves go up)."""
+    ace_side_count: Real = Field(0, ge=0, le=100)
+    """For bets only: what each surplus ace left in the shoe adds to the running count."""
+    start: Real | None = Field(None, ge=-10_000, le=10_000)
+    """The running count of a fresh shoe: 0, or for an undivided count, minus its imbalance times (decks - 1)."""
+
+    @property
+    def imbalance(self) -> float:
+        """The running count of one whole deck."""
+        return round(float(np.dot(self.values, RANKS_PER_DECK)), 9)
+
+    @property
+    def divided(self) -> bool:
+        return self.imbalance == 0 if self.true_count is None else self.true_count
+
+    def initial(self, decks: int) -> float:
+        if self.start is not None:
+            return self.start
+        return 0.0 if self.divided else -self.imbalance * (decks - 1)
+
+    def playing_values(self) -> NDArray[np.float64]:
+        """A true count has its drift taken out, so that zero means an average shoe, balanced or not."""
+        return np.array(self.values) - self.divided * self.imbalance / DECK_SIZE
+
+    def betting_values(self) -> NDArray[np.float64]:
+        surplus_aces = 1 / 13 - np.eye(len(RANK_NAMES))[-1]
+        return np.asarray(self.playing_values() + self.ace_side_count * surplus_aces)
+
+
+# The values are those that blackjackapprenticeship.com lists for each system.
+COUNTS: dict[str, dict[str, Any]] = {
+    "hi-lo": {"values": "1 1 1 1 1 0 0 0 -1 -1"},
+    "ko": {"values": "1 1 1 1 1 1 0 0 -1 -1"},
+    "hi-opt-i": {"values": "0 1 1 1 1 0 0 0 -1 0"},
+    "hi-opt-ii": {"values": "1 1 2 2 1 1 0 0 -2 0"},
+    "omega-ii": {"values": "1 1 2 2 2 1 0 -1 -2 0"},
+    "zen": {"values": "1 1 2 2 2 1 0 0 -2 -1"},
+    "halves": {"values": ".5 1 1 1.5 1 .5 0 -.5 -1 -1"},
+    "ace-five": {"values": "0 0 0 1 0 0 0 0 0 -1", "true_count": False},
+}
+
+CountLike = Count | str | Sequence[float] | Mapping[str, Any]
+
+
+def count(system: CountLike = "hi-lo", **settings: object) -> Count:
+    """A count from its name, its ten values or a mapping of settings, with any settings changed."""
+    if isinstance(system, Count):
+        return system.replace(**settings)
+    if isinstance(system, Mapping):
+        keys = {**system, **settings}
+        if "base" in keys:
+            return count(keys.pop("base"), **keys)
+        return Count.parse(keys if "values" in keys else {"values": system, **settings}, "count")
+    if isinstance(system, str) and system.strip()[:1].isalpha():
+        for name, keys in COUNTS.items():
+            if _letters(name) == _letters(system):
+                return Count.parse({"name": name, **keys, **settings}, "count")
+        raise unknown("count", system, [*COUNTS, "or ten values such as 1,1,1,1,1,0,0,0,-1,-1"])
+    return Count.parse({"values": system, **settings}, "count")
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower())).replace("2", "ii").replace("1", "i")

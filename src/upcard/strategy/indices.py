@@ -1,0 +1,151 @@
+"""Index plays: decisions that turn on the count."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BeforeValidator, Field, model_validator
+
+from upcard.errors import InputError, quoted, unknown
+from upcard.settings import Real, Settings, Whole, Word
+from upcard.strategy.chart import Chart, locate
+from upcard.strategy.codes import DH, DS, RH, RP, RS, H, P, S
+from upcard.strategy.count import COUNT_LIMIT
+from upcard.strategy.squares import EXPOSED_HANDS, FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW
+
+COUNT_RANGE = np.arange(-COUNT_LIMIT, COUNT_LIMIT + 1)
+
+
+def _dealer_name(given: object) -> str:
+    return {"T": "10", "11": "A", "1": "A", "A": "A"}.get(str(given).upper(), str(given).lower())
+
+
+class Index(Settings):
+    """Take `action` where the count is at or above `at`, and not otherwise; `below` turns that round."""
+
+    action: Annotated[Literal["stand", "double", "split", "surrender", "insure"], Word]
+    """`stand` (else hit), `double`, `split`, `surrender` or `insure`."""
+    at: Whole = Field(gt=-COUNT_LIMIT, le=COUNT_LIMIT)
+    """The count at which the play changes."""
+    hand: str | None = None
+    """A chart row, such as `hard 16`. Insurance has none."""
+    dealer: Annotated[str, BeforeValidator(_dealer_name)] | None = None
+    """A chart column, such as `10`. Insurance has none."""
+    below: bool = False
+    """Take the action below the index, and not at or above it."""
+    stderr: Real | None = None
+    """For a learned index, the standard error of the count at which the two plays break even."""
+    worth: Real | None = None
+    """For a learned index, what it adds to the EV per round, in least bets."""
+
+    @model_validator(mode="after")
+    def _makes_sense(self) -> Self:
+        if self.action == "insure":
+            if self.hand is not None or self.dealer not in (None, "A"):
+                raise InputError(
+                    "an insurance index holds for every hand against an ace: leave out hand and dealer"
+                )
+            return self
+        if self.hand is None or self.dealer is None:
+            raise InputError(f"an index to {self.action} needs a hand and a dealer")
+        row, _ = self.square(self.dealer in EXPOSED_HANDS)
+        if self.action == "split" and row < FIRST_PAIR:
+            raise InputError(f"{self.hand} is not a pair, so it can't be split")
+        if TOTALS[row][0] == 21:
+            raise InputError("21 stands by itself, so it can't have an index")
+        return self
+
+    def square(self, exposed: bool) -> tuple[int, int]:
+        return locate(str(self.hand), str(self.dealer), exposed)
+
+    def applies(self) -> NDArray[np.bool]:
+        """Over COUNT_RANGE."""
+        return (self.at <= COUNT_RANGE) != self.below
+
+    @property
+    def play(self) -> str:
+        return "insure" if self.action == "insure" else f"{self.action} {self.hand} against {self.dealer}"
+
+    def __str__(self) -> str:
+        return f"{self.play} {'below' if self.below else 'at or above'} {self.at:+d}"
+
+
+def _published(action: str, plays: Mapping[str, Mapping[str, int]]) -> list[dict[str, Any]]:
+    return [
+        {"action": action, "hand": hand, "dealer": dealer, "at": at}
+        for hand, indices in plays.items()
+        for dealer, at in indices.items()
+    ]
+
+
+# Don Schlesinger's lists for Hi-Lo, with several decks and S17.
+INDEX_SETS: dict[str, list[dict[str, Any]]] = {
+    "illustrious-18": [
+        {"action": "insure", "at": 3},
+        *_published("split", {"pair 10": {"5": 5, "6": 4}}),
+        *_published(
+            "stand", {"hard 16": {"10": 0, "9": 5}, "hard 15": {"10": 4}, "hard 13": {"2": -1, "3": -2}}
+        ),
+        *_published("stand", {"hard 12": {"2": 3, "3": 2, "4": 0, "5": -2, "6": -1}}),
+        *_published(
+            "double", {"hard 11": {"A": 1}, "hard 10": {"10": 4, "A": 4}, "hard 9": {"2": 1, "7": 3}}
+        ),
+    ],
+    "fab-4": _published("surrender", {"hard 14": {"10": 3}, "hard 15": {"10": 0, "9": 2, "A": 1}}),
+}
+
+IndicesLike = str | Iterable[Index | str | Mapping[str, Any]]
+
+
+def indices(plays: IndicesLike) -> tuple[Index, ...]:
+    """Index plays from names of built-in sets, such as `"illustrious-18,fab-4"`, and mappings."""
+    if not isinstance(plays, Iterable) or isinstance(plays, Mapping):
+        raise InputError(f"indices are a list, or the names of built-in sets, not {quoted(plays)}")
+    found: list[Index] = []
+    for play in plays.split(",") if isinstance(plays, str) else plays:
+        if not isinstance(play, str):
+            found.append(Index.parse(play, "index"))
+        elif play.strip().lower() in INDEX_SETS:
+            found += indices(INDEX_SETS[play.strip().lower()])
+        else:
+            raise unknown("set of indices", play, INDEX_SETS)
+    named = [index.play for index in found]
+    if repeated := [play for play in named if named.count(play) > 1]:
+        raise InputError(f"there are two indices to {repeated[0]}")
+    return tuple(found)
+
+
+def codes_by_count(chart: Chart, plays: Sequence[Index]) -> NDArray[np.uint8]:
+    """The chart as played at each count of COUNT_RANGE."""
+    turns: dict[tuple[int, int], dict[str, NDArray[np.bool]]] = defaultdict(dict)
+    for index in plays:
+        if index.action != "insure":
+            turns[index.square(chart.exposed)][index.action] = index.applies()
+    codes = np.repeat(chart.codes[None], len(COUNT_RANGE), axis=0)
+    for row in range(ROWS):
+        for column in {column for indexed, column in turns if indexed in (row, UNSPLIT_ROW[row])}:
+            own, total = chart.codes[row, column], chart.codes[UNSPLIT_ROW[row], column]
+            wants = _wants(total if own in (P, RP) else own)
+            # A pair that plays as its total does, or would if not split, shares the total's indices.
+            if own in (total, P, RP):
+                wants |= turns.get((UNSPLIT_ROW[row], column), {})
+            if own in (P, RP):
+                wants |= {"split": True, "surrender": own == RP}
+            codes[:, row, column] = _code(**wants | turns.get((row, column), {}))
+    return codes
+
+
+def _wants(code: int) -> dict[str, Any]:
+    return {
+        "stand": code in (S, DS, RS),
+        "double": code in (DS, DH),
+        "split": False,
+        "surrender": code in (RS, RH),
+    }
+
+
+def _code(stand: Any, double: Any, split: Any, surrender: Any) -> Any:
+    played = np.where(double, np.where(stand, DS, DH), np.where(stand, S, H))
+    return np.where(surrender, np.where(split, RP, np.where(stand, RS, RH)), np.where(split, P, played))
