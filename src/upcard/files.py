@@ -1,11 +1,19 @@
 """Reading users' files within limits, and writing so that a crash leaves the old file whole."""
 
 import codecs
+import csv
+import io
 import json
+import math
 import os
+import re
 import secrets
+from collections.abc import Collection, Iterable, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
+
+import platformdirs
 
 from upcard.errors import InputError
 
@@ -24,6 +32,10 @@ def shipped(folder: str) -> dict[str, Path]:
     """The YAML files of `envs` or `configs` by name: inside the wheel, or at the top of a checkout."""
     home = _PACKAGE / folder if (_PACKAGE / folder).is_dir() else _PACKAGE.parents[1] / folder
     return {path.stem: path for path in sorted(home.glob("*.yaml"))}
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("UPCARD_CACHE") or platformdirs.user_cache_dir("upcard"))
 
 
 def exists(path: str | Path) -> bool:
@@ -110,3 +122,30 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 def write_json(path: Path, document: object) -> None:
     write_atomically(path, json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    write_atomically(path, csv_text([header, *rows]))
+
+
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe, and NaN is left empty."""
+
+    def cell(value: object) -> object:
+        if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
+            return f"'{value}"
+        return None if isinstance(value, float) and math.isnan(value) else value
+
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([cell(value) for value in row] for row in rows)
+    return text.getvalue()
+
+
+def safe_name(name: str, taken: Collection[str] = ()) -> str:
+    """A user's text as one harmless file name, on any system, and unlike those that are taken."""
+    stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "unnamed"
+    stem += "-" * bool(re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem))
+    lowered = {other.lower() for other in taken}
+    return next(
+        found for n in count(1) if (found := stem if n == 1 else f"{stem}-{n}").lower() not in lowered
+    )

@@ -16,7 +16,7 @@ Game = str | Path | Mapping[str, Any] | Rules
 
 def game(base: Game = "standard", **rules: object) -> Rules:
     """The rules of a shipped game, a YAML file or a mapping, with any rule keys changed."""
-    return _overlaid(load_game(base), rules, "")
+    return overlaid(load_game(base), rules, "")
 
 
 def load_game(source: object, folder: Path = Path(), visited: tuple[Path, ...] = ()) -> Rules:
@@ -47,10 +47,10 @@ def _from_mapping(keys: Mapping[str, Any], folder: Path, visited: tuple[Path, ..
     changes = dict(keys)
     check_version(changes.pop("format_version", FORMAT_VERSION), FORMAT_VERSION, where)
     base = load_game(changes.pop("base"), folder, visited) if "base" in changes else Rules()
-    return _overlaid(base, changes, where)
+    return overlaid(base, changes, where)
 
 
-def _overlaid(base: Rules, changes: Mapping[str, object], where: str) -> Rules:
+def overlaid(base: Rules, changes: Mapping[str, object], where: str) -> Rules:
     changed = {canonical_key(key) for key in changes}
     kept = {key: value for key, value in base.to_dict().items() if key not in changed}
     return Rules.parse({**kept, **changes}, where) if changes else base

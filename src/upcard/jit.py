@@ -2,18 +2,20 @@
 
 import hashlib
 import logging
-import os
 import re
 import tempfile
+import threading
+import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
 from numba.core import event
 from numba.extending import intrinsic
+
+from upcard.files import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -57,7 +59,7 @@ def _compile(function: Function, inline: bool) -> Function:
 
 @cache
 def _cache_root() -> Path | None:
-    root = Path(os.environ.get("UPCARD_CACHE") or platformdirs.user_cache_dir("upcard")) / "kernels"
+    root = cache_folder() / "kernels"
     try:
         root.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=root).close()
@@ -97,4 +99,30 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         pass
 
 
+class _CompileTimer(event.Listener):  # type: ignore[misc]
+    """Adds up the time in which any thread is compiling a kernel or loading one from the cache."""
+
+    lock = threading.Lock()
+    depth = 0
+    since = seconds = 0.0
+
+    def on_start(self, happening: Any) -> None:
+        with self.lock:
+            self.since = self.since if self.depth else time.perf_counter()
+            self.depth += 1
+
+    def on_end(self, happening: Any) -> None:
+        with self.lock:
+            self.depth -= 1
+            self.seconds += 0 if self.depth else time.perf_counter() - self.since
+
+
+_timer = _CompileTimer()
+event.register("numba:compiler_lock", _timer)
 event.register("numba:compile", _Announcer())
+
+
+def clock() -> float:
+    """Seconds on a clock that stands still during compilation."""
+    with _timer.lock:
+        return (_timer.since if _timer.depth else time.perf_counter()) - _timer.seconds

@@ -50,6 +50,17 @@ def whole(name: str, value: object, least: int = 1, most: int = 10**15) -> int:
     return number
 
 
+def positive(name: str, value: object, below: float = 1e15) -> float:
+    """An argument that must be a number above zero."""
+    try:
+        number = float(parse_number(value))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    if not 0 < number < below:
+        raise InputError(f"{name} must be above 0 and below {below:g}, not {quoted(value)}")
+    return number
+
+
 def _plain_word(value: object) -> object:
     return value.strip().lower().replace("_", "-").replace(" ", "-") if isinstance(value, str) else value
 

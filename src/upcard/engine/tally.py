@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.hands import has_natural, is_two_card_21
+from upcard.engine.hands import chart_row, has_natural, is_two_card_21
 from upcard.engine.state import Record, Records, record
 from upcard.jit import inlined, kernel, never_inlined
 from upcard.strategy.codes import (
     DECLINE,
+    DOUBLE,
     HIT,
     INSURE,
     MAY_DECLINE,
@@ -17,6 +18,7 @@ from upcard.strategy.codes import (
     MAY_INSURE,
     PLAYS,
     SPLIT,
+    STAND,
     SURRENDER,
 )
 from upcard.strategy.squares import FIRST_PAIR, MAX_COLUMNS, ROWS, UNSPLIT_ROW
@@ -133,17 +135,37 @@ def trace_round(table: Record, figures: Any, leads: Any) -> None:
         for play in range(SURRENDER + 1):
             square[play, OFFERED] += legal >> play & 1
         action = HIT if decision.action == DECLINE else np.int64(decision.action)
-        square[action, TRIED] += 1
-        ticks = 0
-        for branch in range(1 + (action == SPLIT)):
-            hand = decision.hands if branch else decision.hand
-            row = -1 if moot else _next_row(table, number, hand)
-            if row < 0:
-                ticks += table.seats[decision.seat].hands[hand].net
-            else:
-                leads[stage, decision.row, table.column, int(action == SPLIT), row] += 1
-        square[action, ENDED] += ticks
-        square[action, ENDED_SQUARES] += ticks * ticks
+        hands, onward = table.seats[decision.seat].hands, leads[stage, decision.row, table.column]
+        hand = hands[decision.hand]
+        row = -1 if moot else _next_row(table, number, decision.hand)
+        if action == SPLIT:
+            other = _next_row(table, number, decision.hands)
+            _try(square, SPLIT, hand.net * (row < 0) + hands[decision.hands].net * (other < 0))
+            onward[1, row] += row >= 0
+            onward[1, other] += other >= 0
+        elif row >= 0:
+            _try(square, HIT, 0)
+            onward[0, row] += 1
+        elif stage == BEFORE_PEEK or action == STAND or action == SURRENDER:
+            _try(square, action, hand.net)
+        else:
+            # A draw that ends the hand: its card is a try at hitting, and what follows is a try at standing.
+            if action == DOUBLE:
+                _try(square, DOUBLE, hand.net)
+            _try(square, HIT, -table.rules.ticks * (hand.total > 21))
+            if hand.total <= 21:
+                row = chart_row(hand, False)
+                onward[0, row] += 1
+                _try(
+                    figures[stage_of(0, 3, decision.hands), row, table.column], STAND, hand.net // hand.stake
+                )
+
+
+@inlined
+def _try(square: Any, action: int, ticks: int) -> None:
+    square[action, TRIED] += 1
+    square[action, ENDED] += ticks
+    square[action, ENDED_SQUARES] += ticks * ticks
 
 
 @inlined

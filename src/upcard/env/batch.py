@@ -91,7 +91,7 @@ class Batch:
         )
         return self._observation(seen)
 
-    def step(self, actions: Array, restart: int) -> tuple[Any, Array, Array]:
+    def step(self, actions: Array, restart: bool = False) -> tuple[Any, Array, Array]:
         seen, rewards, ended = self._new_outputs(), np.empty(self.size), np.empty(self.size, bool)
         kernels.step(self.episodes, self.options, actions, restart, seen, self.masks, rewards, ended)
         return self._observation(seen), rewards, ended

@@ -28,9 +28,6 @@ ENDED, BETTING, PLAYING = range(3)
 EPISODE = record(stage="i8", bet="f8", table=TABLE)
 OPTIONS = record(bet_count="i8", bets=("f8", MAX_BETS), counter=COUNTER)
 
-# What a step does about an episode that ends.
-STAY, RESTART_NEXT_STEP, RESTART_AT_ONCE = range(3)
-
 
 @kernel
 def begin(episodes: Records, options: Records, chosen: Any, observations: Any, masks: Any) -> None:
@@ -45,19 +42,20 @@ def step(
     episodes: Records,
     options: Records,
     actions: Any,
-    restart: int,
+    restart: bool,
     observations: Any,
     masks: Any,
     rewards: Any,
     ended: Any,
 ) -> None:
+    """A table whose episode had already ended takes no action, and begins the next if told to restart."""
     for index in range(len(episodes)):
         episode = episodes[index]
         rewards[index], ended[index] = 0.0, False
         if episode.stage != ENDED:
             rewards[index] = _step(episode, options[0], actions[index])
             ended[index] = episode.stage == ENDED
-        if episode.stage == ENDED and restart == (RESTART_AT_ONCE if ended[index] else RESTART_NEXT_STEP):
+        elif restart:
             _begin(episode, options[0])
         _observe(episode, options[0], observations[index], masks[index])
 

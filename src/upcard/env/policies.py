@@ -7,7 +7,7 @@ import numpy as np
 
 from upcard.engine.random import stream_of
 from upcard.env.batch import Array, Batch, one_of
-from upcard.env.kernels import ASK_EARLY_SURRENDER, ASK_INSURANCE, ASK_PLAY, QUESTION, STAY
+from upcard.env.kernels import ASK_EARLY_SURRENDER, ASK_INSURANCE, ASK_PLAY, QUESTION
 from upcard.errors import InputError
 from upcard.rules import Rules
 from upcard.strategy.canonical import insurable, occasions
@@ -56,7 +56,7 @@ def play_policy(policy: Policy, batch: Batch, rounds: int, seed: int) -> Iterato
         while playing.any():
             actions = np.zeros(batch.size, np.int64)
             actions[playing] = _actions(policy, one_of(observations, playing), batch.masks[playing])
-            observations, rewards, ended = batch.step(batch.checked(actions), STAY)
+            observations, rewards, ended = batch.step(batch.checked(actions))
             results += rewards
             playing &= ~ended
         yield results, taking_part

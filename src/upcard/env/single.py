@@ -7,7 +7,6 @@ import gymnasium
 import numpy as np
 
 from upcard.env.batch import Array, Batch, one_of
-from upcard.env.kernels import STAY
 from upcard.errors import InputError, unknown
 
 RENDER_MODES = ["ansi", "human"]
@@ -52,7 +51,7 @@ class BlackjackEnv(gymnasium.Env[Any, Any]):
                 f"action {action} is not legal here; choose from {np.flatnonzero(self._batch.masks[0]).tolist()}"
             )
         self._action[0] = action
-        observations, rewards, ended = self._batch.step(self._action, STAY)
+        observations, rewards, ended = self._batch.step(self._action)
         self._playing = not ended[0]
         return one_of(observations, 0), rewards.item(), not self._playing, False, self._info()
 

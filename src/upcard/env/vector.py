@@ -8,7 +8,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from upcard.env.batch import Array, Batch, one_of
-from upcard.env.kernels import ENDED, RESTART_NEXT_STEP, STAY
+from upcard.env.kernels import ENDED
 from upcard.env.single import RENDER_MODES, checked_render_mode
 from upcard.errors import InputError
 from upcard.settings import whole
@@ -62,9 +62,7 @@ class BlackjackVectorEnv(VectorEnv[Any, Any, Any]):
             illegal = (batch.masks[range(self.num_envs), actions] == 0) & (batch.episodes["stage"] != ENDED)
             if illegal.any():
                 raise InputError(f"action {actions[illegal][0]} is not legal at table {illegal.argmax()}")
-        observations, rewards, ended = batch.step(
-            actions, RESTART_NEXT_STEP if self._mode == AutoresetMode.NEXT_STEP else STAY
-        )
+        observations, rewards, ended = batch.step(actions, self._mode == AutoresetMode.NEXT_STEP)
         finals = {}
         if self._mode == AutoresetMode.SAME_STEP and ended.any():
             last = np.full(self.num_envs, None, object)

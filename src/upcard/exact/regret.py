@@ -7,9 +7,8 @@ import numpy as np
 from upcard.exact.calculator import Calculator
 from upcard.strategy.canonical import differing, differing_insurance, insurable, reachable
 from upcard.strategy.chart import Chart, cell_text
+from upcard.strategy.markup import INSURE
 from upcard.strategy.squares import HANDS
-
-INSURANCE = "insure"
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def differences(solver: Calculator, chart: Chart, reference: Chart) -> list[Diff
         own, other = chart.insure[row], reference.insure[row]
         cost = float((other - own) * gains[row])
         found.append(
-            Difference(HANDS[row], INSURANCE, insure_text(own), insure_text(other), float(offers[row]), cost)
+            Difference(HANDS[row], INSURE, insure_text(own), insure_text(other), float(offers[row]), cost)
         )
     return sorted(found, key=lambda difference: -difference.cost)
 

@@ -65,15 +65,11 @@ class Croupier:
 
 
 @dataclass(frozen=True)
-class _Dealing:
+class StrategiesJob:
     strategies: tuple[Strategy, ...]
     rules: Rules
     stream: int
     rounds: int
-
-    @property
-    def chunks(self) -> int:
-        return math.ceil(self.rounds / CHUNK_ROUNDS)
 
     @property
     def identity(self) -> str:
@@ -88,6 +84,13 @@ class _Dealing:
 
     def is_enough(self, totals: Totals) -> bool:
         return False
+
+
+@dataclass(frozen=True)
+class _Dealing(StrategiesJob):
+    @property
+    def chunks(self) -> int:
+        return math.ceil(self.rounds / CHUNK_ROUNDS)
 
     def moments(self, totals: Totals) -> Moments:
         """With each strategy's money in units of its least bet."""

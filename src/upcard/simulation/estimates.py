@@ -36,21 +36,18 @@ class Moments:
 
     def estimate(self, figure: Callable[[Any], Any]) -> Estimate:
         """The delta method, for any figure of the sums that would not change if all of them were doubled."""
-        value = float(np.real(figure(self.sums + 0j)))
-        if self.shoes < 2:
-            return Estimate(value, math.nan)
-        step = 1e-30  # an imaginary step gives derivatives that are free of rounding error
-        gradient = np.array(
-            [np.imag(figure(self.sums + 1j * step * axis)) / step for axis in np.eye(len(self.sums))]
-        )
+        with np.errstate(all="ignore"):
+            value = float(figure(self.sums))
+            if self.shoes < 2 or not math.isfinite(value):
+                return Estimate(value, math.nan)
+            steps = np.diag(
+                1e-4 * np.sqrt(self.products.diagonal() / self.shoes) + 1e-9 * abs(self.sums) + 1e-300
+            )
+            gradient = np.array(
+                [(figure(self.sums + step) - figure(self.sums - step)) / (2 * step.sum()) for step in steps]
+            )
         variance = (np.outer(gradient, gradient) * self.products).sum() * self.shoes / (self.shoes - 1)
         return Estimate(value, math.sqrt(max(variance, 0)))
-
-
-def mean_of(values: NDArray[Any]) -> Estimate:
-    """Of independent values."""
-    spread = float(values.std(ddof=1)) if len(values) > 1 else math.nan
-    return Estimate(float(values.mean()), spread / math.sqrt(len(values)))
 
 
 @kernel

@@ -1,7 +1,6 @@
 """A job is chunks, each a pure function of its index, added up in index order."""
 
 import hashlib
-import time
 from collections.abc import Callable
 from contextlib import closing, nullcontext
 from dataclasses import dataclass
@@ -13,9 +12,10 @@ from numpy.typing import NDArray
 
 from upcard.checkpoints import exclusively, load_checkpoint, save_checkpoint
 from upcard.errors import InputError
+from upcard.jit import clock
 from upcard.simulation.workers import open_workers
 
-CHECKPOINT_SECONDS = 5
+CHECKPOINT_SECONDS = 3
 
 Totals = dict[str, NDArray[Any]]
 Progress = Callable[[int, int], None]
@@ -51,11 +51,11 @@ class Compute:
 
 
 def added(totals: Totals, chunk: Totals) -> Totals:
-    return {name: totals[name] + values for name, values in chunk.items()}
+    return {name: totals.get(name, 0) + values for name, values in chunk.items()}
 
 
-def run_job(job: Job, compute: Compute, warm_up: Callable[[], object]) -> tuple[Totals, float]:
-    """The job's totals and the seconds that they took. `warm_up` compiles its kernels, off the clock."""
+def run_job(job: Job, compute: Compute) -> tuple[Totals, float]:
+    """The job's totals, and the seconds that they took."""
     folder = Path(compute.checkpoint) if compute.checkpoint else None
     identity = hashlib.sha256(job.identity.encode()).hexdigest()
     with (
@@ -63,27 +63,23 @@ def run_job(job: Job, compute: Compute, warm_up: Callable[[], object]) -> tuple[
         open_workers(compute.workers, compute.cluster) as workers,
     ):
         state = _restored(folder, identity)
-        if compute.cluster is None:
-            warm_up()
-        started = time.perf_counter() - state["seconds"]
-        saved = time.perf_counter()
+        started, next_save = clock() - state["seconds"], clock() + CHECKPOINT_SECONDS
         try:
             with closing(workers.map(job, range(state["chunks"], job.chunks))) as chunks:
                 while not (state["chunks"] and job.is_enough(_totals(state))) and (
                     chunk := next(chunks, None)
                 ):
-                    totals = job.merge(_totals(state), chunk) if state["chunks"] else chunk
-                    now = time.perf_counter()
+                    totals = job.merge(_totals(state), chunk)
                     # One assignment, so that Ctrl-C can't part the totals from the count of their chunks.
                     state = {
                         **totals,
                         "job": identity,
                         "chunks": state["chunks"] + 1,
-                        "seconds": now - started,
+                        "seconds": clock() - started,
                     }
-                    if folder and now - saved > CHECKPOINT_SECONDS:
+                    if folder and (now := clock()) > next_save:
                         save_checkpoint(folder, state)
-                        saved = now
+                        next_save = clock() + max(CHECKPOINT_SECONDS, 20 * (clock() - now))
                     if compute.progress:
                         compute.progress(job.rounds * state["chunks"] // job.chunks, job.rounds)
         except KeyboardInterrupt:

@@ -166,7 +166,7 @@ def _enter_shoe(
             amount = float(player.bettor.stakes[slot])
             enter_round(row, amount * ticks, amount)
             enter_count(ledger, slot, ticks)
-        close_shoe(ledger)
+        close_shoe(ledger, row[ROUNDS])
     else:
         net = squares = 0
         for number in range(rounds):

@@ -12,10 +12,11 @@ from upcard.jit import inlined
 ROUNDS, NET, SQUARES, BET = range(4)
 FIELDS = 4
 
-# By count: rounds, one spot's results in ticks and their squares; then products of the first two, shoe by shoe.
-AT_ROUNDS, AT_NET, AT_SQUARES, AT_ROUNDS_ROUNDS, AT_ROUNDS_NET, AT_NET_NET = range(6)
+# By count: rounds, one spot's results in ticks and their squares; then products, shoe by shoe, of the first two
+# with each other, and of the first with all of the shoe's rounds.
+AT_ROUNDS, AT_NET, AT_SQUARES, AT_ROUNDS_ROUNDS, AT_ROUNDS_NET, AT_NET_NET, AT_ROUNDS_ALL = range(7)
 
-_COUNT_LEDGER = record(lowest="i8", highest="i8", shoe=("f8", (COUNTS, 2)), totals=("f8", (COUNTS, 6)))
+_COUNT_LEDGER = record(lowest="i8", highest="i8", shoe=("f8", (COUNTS, 2)), totals=("f8", (COUNTS, 7)))
 
 
 def new_count_ledgers(count: int = 1) -> Records:
@@ -42,7 +43,7 @@ def enter_count(ledger: Record, slot: int, ticks: float) -> None:
 
 
 @inlined
-def close_shoe(ledger: Record) -> None:
+def close_shoe(ledger: Record, all_rounds: float) -> None:
     for slot in range(ledger.lowest, ledger.highest + 1):
         rounds, net = ledger.shoe[slot, 0], ledger.shoe[slot, 1]
         totals = ledger.totals[slot]
@@ -51,5 +52,6 @@ def close_shoe(ledger: Record) -> None:
         totals[AT_ROUNDS_ROUNDS] += rounds * rounds
         totals[AT_ROUNDS_NET] += rounds * net
         totals[AT_NET_NET] += net * net
+        totals[AT_ROUNDS_ALL] += rounds * all_rounds
         ledger.shoe[slot, 0] = ledger.shoe[slot, 1] = 0
     ledger.lowest, ledger.highest = COUNTS, 0

@@ -7,7 +7,7 @@ from upcard.engine.play import play_round, stake
 from upcard.engine.shoe import is_spent, open_shoe, rewind
 from upcard.engine.state import Records
 from upcard.jit import kernel
-from upcard.simulation.ledger import close_shoe, enter_count, enter_round
+from upcard.simulation.ledger import ROUNDS, close_shoe, enter_count, enter_round
 
 # A style that looks at the balance or the last result starts afresh after a day's play.
 SESSION_ROUNDS = 360
@@ -55,7 +55,7 @@ def play_shoes(
             balance += net / table.rules.ticks
             rounds -= 1
             session -= 1
-        close_shoe(ledger)
+        close_shoe(ledger, rows[index, ROUNDS])
         if rounds == 0:
             return index + 1
     return len(rows)

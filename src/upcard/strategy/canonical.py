@@ -15,6 +15,19 @@ from upcard.strategy.squares import PAIR_ROW, ROWS, column_names, shows_ace, tot
 UNREACHABLE = -1
 
 
+def legal_plays(rules: Rules, values: list[int], after_split: bool, may_split: bool) -> int:
+    two_cards = len(values) == 2
+    may_double = (
+        (two_cards or rules.double_after_hit)
+        and (rules.double_after_split or not after_split)
+        and rules.doubles_on(*total_of(values))
+    )
+    may_surrender = two_cards and not after_split and rules.surrender != "none"
+    return (
+        MAY_STAND | MAY_HIT | MAY_SPLIT * may_split | MAY_DOUBLE * may_double | MAY_SURRENDER * may_surrender
+    )
+
+
 @lru_cache(maxsize=32)
 def occasions(rules: Rules) -> tuple[frozenset[int], ...]:
     """For each row, the sets of legal actions with which some way of playing can meet it."""
@@ -22,15 +35,9 @@ def occasions(rules: Rules) -> tuple[frozenset[int], ...]:
 
     def meet(values: list[int], *, after_split: bool, may_split: bool = False) -> None:
         total, soft = total_of(values)
-        if total >= 21:
-            return
-        legal = MAY_STAND | MAY_HIT | MAY_SPLIT * may_split
-        two_cards = len(values) == 2
-        if (two_cards or rules.double_after_hit) and (rules.double_after_split or not after_split):
-            legal |= MAY_DOUBLE * rules.doubles_on(total, soft)
-        if two_cards and not after_split and rules.surrender != "none":
-            legal |= MAY_SURRENDER
-        found[PAIR_ROW + values[0] if may_split else total_row(total, soft)].add(legal)
+        if total < 21:
+            row = PAIR_ROW + values[0] if may_split else total_row(total, soft)
+            found[row].add(legal_plays(rules, values, after_split, may_split))
 
     splits = rules.max_hands > 1
     for low, high in combinations_with_replacement(VALUES, 2):

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from upcard.errors import InputError, unknown
 from upcard.rules import Rules
 from upcard.strategy.codes import CODES, RP, P
+from upcard.strategy.markup import STYLE, chart_grid, grid_html
 from upcard.strategy.squares import (
     EXPOSED_HANDS,
     FIRST_PAIR,
@@ -18,6 +19,7 @@ from upcard.strategy.squares import (
     TOTALS,
     UP_CARDS,
     column_names,
+    short_column,
 )
 
 Cell = str | dict[str, float]
@@ -121,9 +123,7 @@ class Chart:
         return "\n".join(f"{line[0]:8}" + "".join(f"{word:>4}" for word in line[1:]) for line in lines)
 
     def _repr_html_(self) -> str:
-        from upcard.strategy.markup import chart_html
-
-        return chart_html(self, standalone=True)
+        return f"<style>{STYLE}</style>{grid_html(chart_grid(self))}"
 
 
 def weights_of(cell: Cell) -> list[float]:
@@ -136,10 +136,6 @@ def weights_of(cell: Cell) -> list[float]:
 
 def cell_text(cell: Cell) -> str:
     return cell if isinstance(cell, str) else " ".join(f"{code} {share:.0%}" for code, share in cell.items())
-
-
-def short_column(name: str) -> str:
-    return name.replace("hard ", "").replace("soft ", "s")
 
 
 def locate(hand: str, dealer: str | int, exposed: bool) -> tuple[int, int]:

@@ -27,6 +27,10 @@ def column_names(exposed: bool) -> tuple[str, ...]:
     return EXPOSED_HANDS if exposed else UP_CARDS
 
 
+def short_column(name: str) -> str:
+    return name.replace("hard ", "").replace("soft ", "s")
+
+
 def total_row(total: int, soft: bool) -> int:
     return total + (SOFT_ROW if soft else HARD_ROW)
 

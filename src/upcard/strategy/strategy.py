@@ -1,12 +1,13 @@
 """A strategy: a chart, and optionally a count, index plays and a way of betting."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Any
 
 from upcard.errors import InputError
 from upcard.rules import Rules
+from upcard.settings import whole
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import Chart
 from upcard.strategy.count import Count
@@ -39,6 +40,13 @@ class Strategy:
     def uses_count(self) -> bool:
         """Whether any play or bet turns on the count. If so, there is no exact EV."""
         return bool(self.indices or self.bet.ramp)
+
+    def with_best_indices(self, count: int) -> "Strategy":
+        """Keep only so many index plays: those worth most, where their worth was learned, or else the first."""
+        kept = sorted(self.indices, key=lambda index: -(index.worth or 0))[
+            : whole("the number of indices", count, 0)
+        ]
+        return replace(self, indices=tuple(kept))
 
     def _repr_html_(self) -> str:
         return f"<p><b>{escape(self.name)}</b></p>{self.chart._repr_html_()}"

@@ -22,16 +22,32 @@ from upcard.engine.tally import (
     TRIED,
 )
 from upcard.rules import Rules
-from upcard.strategy.codes import CHOICE, CODES, DH, HIT, PLAYS, RH, RP, RS, SPLIT, STAND, SURRENDER, H, P
-from upcard.strategy.squares import FIRST_PAIR, ROWS, UNSPLIT_ROW
+from upcard.strategy.codes import (
+    CHOICE,
+    CODES,
+    DH,
+    DOUBLE,
+    HIT,
+    PLAYS,
+    RH,
+    RP,
+    RS,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    H,
+    P,
+)
+from upcard.strategy.squares import FIRST_PAIR, TOTALS, UNSPLIT_ROW
 
 Floats = NDArray[np.float64]
 
 _AFTER_HIT = [DEALT, DRAWN, DRAWN, DRAWN_AFTER_SPLIT, DRAWN_AFTER_SPLIT]
 _SWEEPS = 14
-_SAME_TOTAL = np.equal.outer(UNSPLIT_ROW, UNSPLIT_ROW).astype(float)
-# Hands of one total differ only in the cards that they take from the shoe, so they may share this many tries
-# times the square of the decks. Beyond that, a hand's own tries say more.
+# By play, the rows that differ only in the cards that they take from the shoe. Standing below 17 is all one.
+_ALIKE = np.array([np.equal.outer(UNSPLIT_ROW, UNSPLIT_ROW)] * len(PLAYS), float)
+_ALIKE[STAND] = np.equal.outer(*[[max(total, 16) for total, _ in TOTALS]] * 2)
+# Such rows may lend each other this many tries times the square of the decks. Beyond that, a row's own say more.
 _SHARED_TRIES = 2000
 
 
@@ -44,34 +60,52 @@ class Values:
         ticks = ticks_per_bet(rules)
         self.counts = counts
         self.legal = figures[..., OFFERED] > 0
-        self.visits = figures[..., TRIED].sum(3)
+        self.legal[DEALT:, ..., STAND] = True
+        self.visits = figures[..., OFFERED].max(3)
         self.shared = 1e18 if rules.decks == "infinite" else _SHARED_TRIES * rules.decks**2
         self._leads = leads.astype(float)
-        own = figures[..., TRIED].astype(float)
-        others = _of_same_total(own)
+        self._own = figures[..., TRIED].astype(float)
+        others = _of_rows_alike(self._own)
         self._borrowed = np.minimum(1, self.shared / np.maximum(others, 1))
-        self.tries = own + self._borrowed * others
+        self.tries = self._own + self._borrowed * others
 
-        ended = figures[..., ENDED] / ticks
-        best = np.zeros(self.visits.shape)
+        ended, squares = figures[..., ENDED] / ticks, figures[..., ENDED_SQUARES] / ticks**2
+        self.mean, variance = self._estimate(ended, squares, np.zeros(self.visits.shape))
+        doubling = self._doubling(ended, squares, variance)
+        self.best = np.zeros(self.visits.shape)
         for _ in range(_SWEEPS):
-            self.mean = self._average(ended + self._led_to(best))
+            self.mean = self._average(ended + self._led_to(self.best))
+            self.mean[..., DOUBLE] = doubling[0]
             known = np.where(self.legal & (self.tries > 0), self.mean, -np.inf)
-            best = np.nan_to_num(known.max(3), neginf=0).clip(-2, 4)
-        self.best, self._choice = best, known.argmax(3)[..., None]
+            self.best = np.nan_to_num(known.max(3), neginf=0).clip(-2, 4)
+        self._choice = known.argmax(3)[..., None]
 
-        # One imagined try with a spread of one bet keeps a short run of equal results from looking certain.
-        squares = self._average(
-            figures[..., ENDED_SQUARES] / ticks**2 + self._led_to(best**2) * [1, 1, 1, 2, 1]
-        )
-        own_variance = (np.maximum(squares - self.mean**2, 0) + 1 / (1 + self.tries)) / np.maximum(
-            self.tries, 0.25
-        )
-        variance = own_variance
+        variance = own_variance = self._estimate(ended, squares, self.best)[1]
+        own_variance[..., DOUBLE] = doubling[1]
         for _ in range(3):
-            inherited = self._led_to(np.take_along_axis(variance, self._choice, 3)[..., 0], power=2)
-            variance = own_variance + inherited / np.maximum(own, 1) ** 2
+            variance = own_variance + self._inherited(np.take_along_axis(variance, self._choice, 3)[..., 0])
         self.error = np.sqrt(variance)
+
+    def _estimate(self, ended: Floats, squares: Floats, worth: Floats) -> tuple[Floats, Floats]:
+        """Each play's mean and the variance of that mean, given what the squares that it leads to are worth."""
+        mean = self._average(ended + self._led_to(worth))
+        spread = self._average(squares + self._led_to(worth**2) * [1, 1, 1, 2, 1]) - mean**2
+        # One imagined try with a spread of one bet keeps a short run of equal results from looking certain.
+        return mean, (np.maximum(spread, 0) + 1 / (1 + self.tries)) / np.maximum(self.tries, 0.25)
+
+    def _doubling(self, ended: Floats, squares: Floats, variance: Floats) -> tuple[Floats, Floats]:
+        """A double is a draw and then a stand, at twice the stake. Its own results take over as they mount up."""
+        drawn, drawn_variance = self._estimate(ended, squares, self.mean[..., STAND])
+        drawn_variance += self._inherited(variance[..., STAND])
+        own = self.tries[..., DOUBLE] / (self.tries[..., DOUBLE] + self.shared)
+        return (
+            own * self.mean[..., DOUBLE] + (1 - own) * 2 * drawn[..., HIT],
+            own**2 * variance[..., DOUBLE] + (1 - own**2) * 4 * drawn_variance[..., HIT],
+        )
+
+    def _inherited(self, variance: Floats) -> Floats:
+        """What uncertainty about the next squares adds. They share tries, so their errors are taken to add up."""
+        return self._average(self._led_to(np.sqrt(variance))) ** 2
 
     def exploration(self) -> Floats:
         """The chance of each play: even between plays that can't yet be told apart, and falling as one drops behind."""
@@ -128,9 +162,9 @@ class Values:
         plays[DEALT, (self.visits[BEFORE_PEEK] > 0)[..., None] & surrenders] = 0
         return plays
 
-    def _led_to(self, worth: Floats, power: int = 1) -> Floats:
+    def _led_to(self, worth: Floats) -> Floats:
         """By play, the sum over its tries of some figure of the square that came next."""
-        leads = self._leads if power == 1 else self._leads**power
+        leads = self._leads
         sums = np.zeros(self.tries.shape)
         sums[..., HIT] = np.einsum("srcn,snc->src", leads[:, :, :, 0], worth[_AFTER_HIT])
         sums[:, FIRST_PAIR:, :, SPLIT] = np.einsum(
@@ -139,14 +173,12 @@ class Values:
         return sums
 
     def _average(self, sums: Floats) -> Floats:
-        return np.asarray((sums + self._borrowed * _of_same_total(sums)) / np.maximum(self.tries, 1e-9))
+        return np.asarray((sums + self._borrowed * _of_rows_alike(sums)) / np.maximum(self.tries, 1e-9))
 
 
-def _of_same_total(figure: Floats) -> Floats:
-    """For each stage and row after the peek, the sum over the others that have its total."""
-    pooled = np.einsum("rn,nk->rk", _SAME_TOTAL, figure[DEALT:].sum(0).reshape(ROWS, -1)).reshape(
-        figure.shape[1:]
-    )
+def _of_rows_alike(figure: Floats) -> Floats:
+    """For each stage and row after the peek, the sum over the others that are like it."""
+    pooled = np.einsum("prn,ncp->rcp", _ALIKE, figure[DEALT:].sum(0))
     others = pooled - figure
     others[BEFORE_PEEK] = 0
     return np.asarray(others)

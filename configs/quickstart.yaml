@@ -1,0 +1,9 @@
+# Three learners, each from dealt cards alone, scored against basic strategy.
+name: quickstart
+seed: 1
+game: standard
+learners:
+  genetic: {method: genetic, mutation_per_1000: 5}
+  tally: {method: tally, rounds: 10M}
+  ppo: {method: ppo, steps: 2M}
+score: {rounds: 20M}

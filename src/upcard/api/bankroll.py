@@ -1,0 +1,292 @@
+"""bankroll."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.api.comparison import load_several
+from upcard.api.result import Result, write_records
+from upcard.api.simulation import checked_seed
+from upcard.api.tally import Tally
+from upcard.engine.random import stream_of
+from upcard.engine.tally import as_numbers
+from upcard.errors import InputError
+from upcard.experiment.library import StrategyLike
+from upcard.files import write_atomically, write_csv, write_json
+from upcard.games import Game, load_game
+from upcard.learn.tally.book import Book
+from upcard.reporting.sections import Section, Table, describe_rules, percent, with_margin
+from upcard.rules import MAX_SEATS, Rules
+from upcard.settings import positive, whole
+from upcard.simulation import figures
+from upcard.simulation.bankrolls import FIGURES, SUMMED, BankrollJob
+from upcard.simulation.estimates import Estimate, Moments
+from upcard.simulation.jobs import Compute, Progress, Totals, run_job
+from upcard.strategy.bets import BetLike
+from upcard.strategy.count import CountLike
+from upcard.strategy.indices import IndicesLike
+
+MAX_PLAYERS = 10_000_000
+MAX_ROUNDS = 10_000_000
+_PLAYERS, _ROUNDS, _NET, _SQUARES, _BET, _WAGERED, _DEBT, _RUINED = range(SUMMED)
+_HEADLINE = ("mean_balance", "min_balance", "max_balance")
+
+
+@dataclass(frozen=True)
+class Fortunes:
+    """How one strategy's players fared. Balances are net of debt, and all figures are in money."""
+
+    name: str
+    mean_balance: float
+    stderr: float
+    min_balance: float
+    max_balance: float
+    range: float
+    stddev_balance: float
+    even_or_ahead: float
+    ruined: Estimate
+    """The share of players who at some time could not make the least bet from their own money."""
+    mean_debt: float
+    ev_per_round: Estimate
+    stddev_per_round: Estimate
+    ev_per_bet: Estimate
+    """Per money put up before the deal."""
+    house_edge: Estimate
+    """Loss over all money bet, doubles, splits and insurance included."""
+    hands: dict[str, int]
+    assumptions: tuple[str, ...]
+    endings: NDArray[np.float64] = field(repr=False)
+    wagered: NDArray[np.float64] = field(repr=False)
+    """By player, like `endings`."""
+    curves: NDArray[np.float64] = field(repr=False)
+    """The first players' balances, after each of the study's `points`."""
+    mean_curve: NDArray[np.float64] = field(repr=False)
+    stddev_curve: NDArray[np.float64] = field(repr=False)
+    players: list[dict[str, float]] = field(repr=False)
+    """The first players' own statistics."""
+
+
+@dataclass(frozen=True)
+class Bankroll(Result):
+    strategies: tuple[Fortunes, ...]
+    players: int
+    """For each strategy."""
+    rounds: int
+    balance: float
+    loan: float
+    """0 if players stop at ruin."""
+    seed: int
+    seconds: float
+    rules: Rules
+    points: NDArray[np.int64] = field(repr=False)
+    """The rounds after which curves have a value: all of them, up to 4,000."""
+    tally: Tally = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        alone = (
+            {name: getattr(self.strategies[0], name) for name in _HEADLINE}
+            if len(self.strategies) == 1
+            else {}
+        )
+        return {**alone, **super().to_dict()}
+
+    def save(self, folder: str | Path) -> None:
+        """Write the plots, and the figures as CSV and JSON."""
+        from upcard.reporting.bankroll_plots import curves_figure, endings_figure
+        from upcard.reporting.drawing import rendered, styled
+
+        folder = Path(folder)
+        write_json(folder / "bankroll.json", self.to_dict())
+        write_records(
+            folder / "players.csv",
+            [
+                {"strategy": one.name, "player": n, **own}
+                for one in self.strategies
+                for n, own in enumerate(one.players, 1)
+            ],
+        )
+        write_csv(
+            folder / "endings.csv",
+            [one.name for one in self.strategies],
+            zip(*(one.endings.tolist() for one in self.strategies), strict=True),
+        )
+        header = [
+            f"{one.name} {which}"
+            for one in self.strategies
+            for which in ("mean", *range(1, len(one.curves) + 1))
+        ]
+        curves = np.vstack(
+            [part for one in self.strategies for part in (one.mean_curve, one.curves)]
+        ).T.tolist()
+        write_csv(
+            folder / "balances.csv",
+            ["round", *header],
+            ([point, *row] for point, row in zip(self.points.tolist(), curves, strict=True)),
+        )
+        self.tally.save(folder / "tally.csv")
+        self.tally.save(folder / "tally.png")
+        with styled():
+            write_atomically(
+                folder / "balances.png",
+                rendered(curves_figure(self.strategies, self.points, self.balance), "png"),
+            )
+            write_atomically(
+                folder / "endings.png", rendered(endings_figure(self.strategies, self.balance), "png")
+            )
+
+    def _sections(self) -> list[Section]:
+        balances = [
+            [
+                one.name,
+                with_margin(Estimate(one.mean_balance, one.stderr), "", False),
+                *(f"{money:,.2f}".removesuffix(".00") for money in (one.min_balance, one.max_balance)),
+                f"{one.stddev_balance:,.1f}",
+                percent(one.even_or_ahead, 1, False),
+            ]
+            for one in self.strategies
+        ]
+        risks = [
+            [
+                one.name,
+                with_margin(one.ev_per_bet),
+                with_margin(one.ruined, signed=False),
+                f"{one.mean_debt:,.2f}",
+            ]
+            for one in self.strategies
+        ]
+        hands = [
+            [
+                one.name,
+                *(
+                    f"{one.hands[kind] / self.players:,.1f}"
+                    for kind in ("won", "lost", "tied", "doubled", "blackjacks", "splits")
+                ),
+            ]
+            for one in self.strategies
+        ]
+        when_broke = f"borrowing {self.loan:g} at a time" if self.loan else "stopping at ruin"
+        return [
+            describe_rules(self.rules),
+            f"{self.players:,} players of each strategy, {self.rounds:,} rounds from {self.balance:,.10g}, {when_broke}.",
+            *(
+                f"Assumed for {one.name}: {'; '.join(one.assumptions)}."
+                for one in self.strategies
+                if one.assumptions
+            ),
+            Table(
+                "Ending balances, net of debt",
+                ["Strategy", "Mean", "Least", "Greatest", "Std. dev.", "Even or ahead"],
+                balances,
+            ),
+            Table("", ["Strategy", "EV per money bet", "Ruined", "Mean debt"], risks),
+            Table(
+                "Hands per player",
+                ["Strategy", "Won", "Lost", "Tied", "Doubled", "Blackjacks", "Splits"],
+                hands,
+            ),
+            f"Seed {self.seed}, {self.seconds:.2f} s. Margins are 95% intervals.",
+        ]
+
+
+def bankroll(
+    strategies: StrategyLike | Sequence[StrategyLike],
+    game: Game = "standard",
+    *,
+    players: int | str = 600,
+    rounds: int | str = 360,
+    balance: float | str = 500,
+    loan: float | str = 500,
+    stop_at_ruin: bool = False,
+    seats: int = MAX_SEATS,
+    seed: int = 1,
+    count: CountLike | None = None,
+    indices: IndicesLike | None = None,
+    bet: BetLike | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    checkpoint: str | Path | None = None,
+    progress: Progress | None = None,
+) -> Bankroll:
+    """The fortunes of `players` players of each strategy, seated side by side. `bet` and `count` apply to all."""
+    rules = load_game(game)
+    listed = (
+        strategies if isinstance(strategies, Sequence) and not isinstance(strategies, str) else [strategies]
+    )
+    found = load_several(listed, rules, 1, count=count, indices=indices, bet=bet)
+    players, rounds = (
+        whole("players", players, 1, MAX_PLAYERS // len(found)),
+        whole("rounds", rounds, 1, MAX_ROUNDS),
+    )
+    start, seats = positive("balance", balance), whole("seats", seats, 1, MAX_SEATS)
+    if start < rules.table_min:
+        raise InputError(f"a balance of {start:g} can't make the table's least bet of {rules.table_min:g}")
+    if any(one.bet.most_spots > seats for one in found):
+        raise InputError(f"a player has more spots than the table's {seats} seats")
+    stream = stream_of(seed := checked_seed(seed), "bankroll")
+    lent = 0.0 if stop_at_ruin else max(positive("loan", loan), 0.01)
+    job = BankrollJob(
+        found, rules, stream, players * len(found) * rounds, players, rounds, start, lent, seats
+    )
+    totals, seconds = run_job(job, Compute(workers, cluster, checkpoint, progress))
+    book = Book(rules, traced=False)
+    as_numbers(book.counts)[:] = totals["tally"]
+    fortunes = tuple(_fortunes(job, totals, kind) for kind in range(len(found)))
+    return Bankroll(fortunes, players, rounds, start, lent, seed, seconds, rules, job.points, Tally(book))
+
+
+def _fortunes(job: BankrollJob, totals: Totals, kind: int) -> Fortunes:
+    own = slice(kind, None, len(job.strategies))
+    sums = dict(zip(FIGURES, totals["sums"][kind].tolist(), strict=True))
+    moments = Moments(int(totals["tables"][kind]), totals["sums"][kind, :SUMMED], totals["products"][kind])
+
+    def ratio(top: int, bottom: int, sign: int = 1) -> Estimate:
+        return moments.estimate(lambda sums: sign * sums[top] / sums[bottom])
+
+    endings, mean = job.balance + totals["endings"][own, 0], ratio(_NET, _PLAYERS)
+    mean_curve, squares = totals["by_round"][kind] / job.players
+    return Fortunes(
+        name=job.strategies[kind].name,
+        mean_balance=job.balance + mean.value,
+        stderr=mean.stderr,
+        min_balance=float(endings.min()),
+        max_balance=float(endings.max()),
+        range=float(np.ptp(endings)),
+        stddev_balance=float(endings.std(ddof=1)) if job.players > 1 else math.nan,
+        even_or_ahead=float((endings >= job.balance).mean()),
+        ruined=ratio(_RUINED, _PLAYERS),
+        mean_debt=sums["debt"] / job.players,
+        ev_per_round=ratio(_NET, _ROUNDS),
+        stddev_per_round=moments.estimate(lambda sums: figures.stddev_of(sums[_ROUNDS:])),
+        ev_per_bet=ratio(_NET, _BET),
+        house_edge=ratio(_NET, _WAGERED, -1),
+        hands=_hands(sums),
+        assumptions=job.strategies[kind].assumptions,
+        endings=endings,
+        wagered=totals["endings"][own, 1],
+        curves=job.balance + totals["curves"][own],
+        mean_curve=job.balance + mean_curve,
+        stddev_curve=np.sqrt(np.maximum(squares - mean_curve**2, 0)),
+        players=[
+            {
+                "balance": job.balance + one["net"],
+                **{name: one[name] for name in ("debt", "bet", "wagered")},
+                **{name: int(one[name]) for name in ("rounds", "ruined_in")},
+                **_hands(one),
+            }
+            for one in (dict(zip(FIGURES, row, strict=True)) for row in totals["figures"][own].tolist())
+        ],
+    )
+
+
+def _hands(sums: dict[str, float]) -> dict[str, int]:
+    counted = {name: int(sums[name]) for name in FIGURES[FIGURES.index("blackjacks") :]}
+    in_all = {
+        outcome: counted[f"plain_{outcome}"] + counted[f"doubled_{outcome}"]
+        for outcome in ("won", "lost", "tied")
+    }
+    return {**in_all, "doubled": sum(counted[f"doubled_{outcome}"] for outcome in in_all), **counted}

@@ -1,0 +1,107 @@
+"""show, export and list."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from upcard.api.result import Result, assumption_lines, plain
+from upcard.experiment.library import StrategyLike, built_in_strategies, load_strategy
+from upcard.games import Game, descriptions, load_game
+from upcard.learn.methods import methods
+from upcard.reporting.export import write_strategy
+from upcard.reporting.sections import Section, Table
+from upcard.reporting.views import counting_sections
+from upcard.rules import Rules
+from upcard.strategy.bets import STYLES
+from upcard.strategy.count import COUNTS
+from upcard.strategy.indices import INDEX_SETS
+from upcard.strategy.markup import chart_grid
+from upcard.strategy.strategy import Strategy
+
+
+@dataclass(frozen=True)
+class Shown(Result):
+    strategy: Strategy
+    rules: Rules
+
+    def to_dict(self) -> dict[str, Any]:
+        shown = {key: value for key, value in plain(self.strategy).items() if not key.startswith("format")}
+        return {
+            **shown,
+            "made_for": shown["rules"],
+            "assumptions": list(self.strategy.assumptions),
+            "rules": self.rules.to_dict(),
+        }
+
+    def _sections(self) -> list[Section]:
+        return [
+            chart_grid(self.strategy.chart, self.strategy.name),
+            *counting_sections(self.strategy),
+            *assumption_lines(self.strategy),
+        ]
+
+
+def show(strategy: StrategyLike, game: Game = "standard") -> Shown:
+    """A strategy as it was read, with whatever had to be assumed."""
+    rules = load_game(game)
+    return Shown(load_strategy(strategy, rules), rules)
+
+
+@dataclass(frozen=True)
+class Exported(Result):
+    path: Path
+    left_out: tuple[str, ...]
+    """What the format can't hold."""
+    assumptions: tuple[str, ...]
+    rules: Rules
+
+    def _sections(self) -> list[Section]:
+        return [
+            *([f"Assumed: {'; '.join(self.assumptions)}."] if self.assumptions else []),
+            f"Wrote {self.path}",
+        ]
+
+
+def export(strategy: StrategyLike, out: str | Path, game: Game | None = None) -> Exported:
+    """Write a strategy as .csv, .tsv, .json, .xlsx, .md, .html, .tex, .png, .svg, or a one-page .pdf card."""
+    rules = load_game(game or (strategy.rules if isinstance(strategy, Strategy) else None) or "standard")
+    found = load_strategy(strategy, rules)
+    return Exported(Path(out), tuple(write_strategy(found, rules, Path(out))), found.assumptions, rules)
+
+
+@dataclass(frozen=True)
+class Catalogue(Result):
+    games: dict[str, str]
+    strategies: dict[str, str]
+    counts: dict[str, str]
+    configs: dict[str, str]
+    bets: tuple[str, ...]
+    indices: tuple[str, ...]
+    methods: tuple[str, ...]
+
+    def _sections(self) -> list[Section]:
+        described = {
+            "Games": self.games,
+            "Strategies": self.strategies,
+            "Counts (2 to 9, ten, ace)": self.counts,
+            "Configs": self.configs,
+        }
+        named = {"Bets": self.bets, "Indices": self.indices, "Methods": self.methods}
+        return [
+            *(Table(title, [], list(entries.items()), 2) for title, entries in described.items()),
+            *(f"{title}: {', '.join(names)}" for title, names in named.items()),
+        ]
+
+
+def catalogue() -> Catalogue:
+    """All that can be asked for by name."""
+    counts = {name: keys["values"] for name, keys in COUNTS.items()}
+    return Catalogue(
+        descriptions("envs"),
+        built_in_strategies(),
+        counts,
+        descriptions("configs"),
+        tuple(STYLES),
+        tuple(INDEX_SETS),
+        tuple(methods()),
+    )

@@ -1,0 +1,233 @@
+"""solve, evaluate and advise."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from upcard.api.result import Result, assumption_lines, plain
+from upcard.cards import Cards, Hand, parse_cards
+from upcard.exact.calculator import calculator
+from upcard.exact.composition import Departure, action_values, solve_by_composition
+from upcard.exact.regret import Difference, agreement, differences
+from upcard.experiment.library import StrategyLike, load_strategy
+from upcard.games import Game, load_game
+from upcard.jit import clock
+from upcard.reporting.sections import Section, Table, describe_rules, percent, points
+from upcard.reporting.views import differences_table, game_grid
+from upcard.rules import Rules
+from upcard.strategy.chart import Chart
+from upcard.strategy.strategy import Strategy
+
+
+def _conventions(rules: Rules, composition: bool = False) -> tuple[str, ...]:
+    said = ["Exact for the first round of a fresh shoe."]
+    if composition and rules.max_hands > 1:
+        said.append(
+            "Splits follow CDZ-: split hands are played as if unsplit, and a split pair is resplit whenever allowed."
+        )
+    if rules.hole_card == "none" and not rules.natural_takes_all:
+        said.append("A dealer natural takes one bet, even from hands that have bust.")
+    if rules.exposed and rules.surrender.startswith("early"):
+        said.append("An exposed natural ends the round before any surrender.")
+    return tuple(said)
+
+
+@dataclass(frozen=True)
+class Solution(Result):
+    ev: float
+    """Of basic strategy, or of perfect play if that was asked for."""
+    basic_ev: float
+    seconds: float
+    composition: bool
+    departures: tuple[Departure, ...]
+    """Where perfect play leaves the chart, greatest gain first."""
+    conventions: tuple[str, ...]
+    rules: Rules
+    strategy: Strategy = field(repr=False)
+
+    @property
+    def chart(self) -> Chart:
+        return self.strategy.chart
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**super().to_dict(), "chart": plain(self.strategy)["chart"]}
+
+    def _sections(self) -> list[Section]:
+        sections: list[Section] = [
+            describe_rules(self.rules),
+            game_grid(self.chart, self.rules, "Basic strategy"),
+            f"EV of the chart: {percent(self.basic_ev)}",
+        ]
+        if self.composition:
+            sections.append(
+                f"EV of perfect play by composition: {percent(self.ev)}, a gain of {points(self.ev - self.basic_ev)} points"
+            )
+        if self.departures:
+            rows = [
+                [
+                    one.hand,
+                    one.dealer,
+                    one.chart,
+                    one.best,
+                    percent(one.frequency, 4, False),
+                    f"{100 * one.gain:.6f}",
+                ]
+                for one in self.departures[:20]
+            ]
+            sections.append(
+                Table(
+                    "Where perfect play leaves the chart",
+                    ["Hand", "Dealer", "Chart", "Best", "Frequency", "Gain, points"],
+                    rows,
+                    4,
+                )
+            )
+        if more := self.departures[20:]:
+            sections.append(
+                f"And {len(more)} more, which gain {100 * sum(one.gain for one in more):.6f} points in all; --json lists them."
+            )
+        return [*sections, *self.conventions]
+
+
+def solve(game: Game = "standard", *, composition: bool = False) -> Solution:
+    """Basic strategy for a game, and with `composition` also perfect play by the cards in each hand."""
+    rules, started = load_game(game), clock()
+    basic, basic_ev = load_strategy("basic", rules), calculator(rules).basic_ev
+    ev, departures = solve_by_composition(rules) if composition else (basic_ev, [])
+    return Solution(
+        ev,
+        basic_ev,
+        clock() - started,
+        composition,
+        tuple(departures),
+        _conventions(rules, composition),
+        rules,
+        basic,
+    )
+
+
+@dataclass(frozen=True)
+class Evaluation(Result):
+    name: str
+    ev: float | None
+    """None for a strategy that uses a count, as is `regret`."""
+    basic_ev: float
+    regret: float | None
+    chart_ev: float
+    """Of the chart alone, at a flat bet."""
+    match: float
+    """The share of reachable cells that play as basic strategy does."""
+    weighted_match: float
+    wrong_cells: tuple[Difference, ...]
+    """Dearest first. Their costs add up to the chart's regret."""
+    assumptions: tuple[str, ...]
+    conventions: tuple[str, ...]
+    rules: Rules
+    strategy: Strategy = field(repr=False)
+
+    def _sections(self) -> list[Section]:
+        rows = [
+            ["EV" if self.ev is not None else "EV of the chart alone", percent(self.chart_ev)],
+            ["Basic strategy", percent(self.basic_ev)],
+            ["Regret, points", points(self.basic_ev - self.chart_ev)],
+            ["Cells that match", percent(self.match, 1, False)],
+            ["  by frequency", percent(self.weighted_match, 1, False)],
+        ]
+        counted = ["A strategy that uses a count has no exact EV: simulate it."] * (self.ev is None)
+        betting = ["The EV is per money bet, which its way of betting does not change."] * (
+            self.ev is not None and not self.strategy.bet.flat
+        )
+        return [
+            describe_rules(self.rules),
+            *assumption_lines(self.strategy),
+            Table(self.name, [], rows),
+            *differences_table("Wrong cells", self.wrong_cells, "Basic"),
+            *counted,
+            *betting,
+            *self.conventions,
+        ]
+
+
+def evaluate(strategy: StrategyLike, game: Game = "standard") -> Evaluation:
+    """A strategy's exact EV, and where it loses to basic strategy."""
+    rules = load_game(game)
+    found, solver = load_strategy(strategy, rules), calculator(rules)
+    chart_ev = solver.ev(found.chart)
+    ev, regret = (None, None) if found.uses_count else (chart_ev, solver.basic_ev - chart_ev)
+    wrong = tuple(differences(solver, found.chart, solver.basic))
+    return Evaluation(
+        found.name,
+        ev,
+        solver.basic_ev,
+        regret,
+        chart_ev,
+        *agreement(solver, found.chart),
+        wrong,
+        found.assumptions,
+        _conventions(rules),
+        rules,
+        found,
+    )
+
+
+def exact_ev(chart: Chart, game: Game = "standard") -> float:
+    """Only the exact EV: the quick call for scoring many charts of one game."""
+    return calculator(load_game(game)).ev(chart)
+
+
+@dataclass(frozen=True)
+class Advice(Result):
+    hand: str
+    dealer: str
+    actions: dict[str, float]
+    """The EV of each legal action, with perfect play afterwards."""
+    best: str
+    insurance: float | None
+    """What insuring adds to the EV, where it is offered."""
+    given_no_natural: bool
+    conventions: tuple[str, ...]
+    rules: Rules
+
+    def _sections(self) -> list[Section]:
+        best = self.actions[self.best]
+        rows = [
+            [action, percent(value), "best" if action == self.best else points(best - value)]
+            for action, value in sorted(self.actions.items(), key=lambda item: -item[1])
+        ]
+        insurance = (
+            []
+            if self.insurance is None
+            else [
+                f"Insurance adds {percent(self.insurance)}: {'take' if self.insurance > 0 else 'decline'} it."
+            ]
+        )
+        return [
+            describe_rules(self.rules),
+            Table(f"{self.hand} against {self.dealer}", ["Action", "EV", "Cost, points"], rows),
+            *insurance,
+            *self.conventions,
+        ]
+
+
+def advise(hand: Cards, dealer: Cards | int, game: Game = "standard", *, seen: Cards = ()) -> Advice:
+    """Each legal action's value for an unsplit hand. `seen` are the other cards that have left the shoe."""
+    rules = load_game(game)
+    mine, theirs = Hand(hand), Hand([dealer] if isinstance(dealer, int) else dealer)
+    actions, natural, peeked = action_values(rules, mine, theirs, parse_cards(seen))
+    insurance = 1.5 * natural - 0.5 if rules.offers_insurance and len(mine) == 2 and theirs.soft else None
+    conventions = [
+        "Values are given that the dealer has no natural."
+        if peeked
+        else "Values include the chance of a dealer natural."
+    ]
+    conventions += _conventions(rules, composition="split" in actions)[1:]
+    names = [",".join(card.rank for card in one.cards) for one in (mine, theirs)]
+    return Advice(
+        names[0],
+        names[1],
+        actions,
+        max(actions, key=actions.__getitem__),
+        insurance,
+        peeked,
+        tuple(conventions),
+        rules,
+    )

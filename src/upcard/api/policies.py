@@ -1,0 +1,30 @@
+"""Policies over the Gymnasium environment."""
+
+from typing import Any
+
+from upcard.api.simulation import checked_seed
+from upcard.env.batch import Batch
+from upcard.env.policies import Policy, policy_of, read_policy
+from upcard.experiment.library import StrategyLike, load_strategy
+from upcard.games import Game, load_game
+from upcard.learn.policy_value import policy_ev
+from upcard.settings import whole
+from upcard.simulation.estimates import Estimate
+from upcard.strategy.chart import Chart
+
+
+def score_policy(
+    policy: Policy, game: Game = "standard", *, rounds: int | str = 1_000_000, seed: int = 1, **options: Any
+) -> Estimate:
+    """The simulated EV of `policy(observations, masks) -> actions`, which takes batches. Options are the environment's."""
+    return policy_ev(policy, Batch(4096, game, **options), whole("rounds", rounds), checked_seed(seed))
+
+
+def policy_chart(policy: Policy, game: Game = "standard") -> Chart:
+    """What a policy over the default observation does in each square."""
+    return read_policy(policy, load_game(game))
+
+
+def chart_policy(strategy: StrategyLike, game: Game = "standard") -> Policy:
+    """The policy that plays a strategy's chart, for one observation or for a batch."""
+    return policy_of(load_strategy(strategy, game).chart)

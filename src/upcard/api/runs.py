@@ -1,0 +1,126 @@
+"""run, resume, and looking into a run's folder."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, cast
+
+from upcard.api.result import Result
+from upcard.api.tally import Tally
+from upcard.errors import InputError
+from upcard.experiment.config import ConfigLike, load_config
+from upcard.experiment.folder import REPORT, free_folder, read_config, read_history, read_summary
+from upcard.experiment.library import load_strategy
+from upcard.experiment.run import Setup, opened, resume_run, start_run
+from upcard.experiment.sweep import resume_sweep, start_sweep
+from upcard.experiment.training import Watcher
+from upcard.files import exists, write_atomically
+from upcard.games import Game
+from upcard.learn.genetic.search import GeneticSearch
+from upcard.reporting.sections import Section, describe_rules
+from upcard.reporting.views import ranking_sections, sweep_sections
+from upcard.rules import Rules
+from upcard.simulation.jobs import Compute, Progress
+from upcard.strategy.chart import Chart
+from upcard.strategy.chart_csv import chart_csv
+from upcard.strategy.strategy import Strategy
+
+
+@dataclass(frozen=True)
+class Run(Result):
+    """A finished run."""
+
+    folder: Path
+    summary: dict[str, Any]
+    """The contents of summary.json."""
+
+    @property
+    def rules(self) -> Rules:
+        return Rules.parse(self.summary["rules"])
+
+    def strategy(self, learner: str) -> Strategy:
+        return load_strategy(self.folder / self.summary["learners"][learner]["strategy"], self.rules)
+
+    def history(self, learner: str) -> dict[str, list[float | None]]:
+        """The columns of a learner's history.csv."""
+        return read_history((self.folder / self.summary["learners"][learner]["chart"]).parent)
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(self.summary)
+
+    def _sections(self) -> list[Section]:
+        results = sweep_sections(self.summary) if "groups" in self.summary else ranking_sections(self.summary)
+        return [
+            f"{self.summary['name']}: {describe_rules(self.rules)}",
+            *results,
+            f"Report: {self.folder / REPORT}",
+        ]
+
+
+def run(
+    config: ConfigLike,
+    out: str | Path | None = None,
+    *,
+    seed: int | None = None,
+    game: Game | None = None,
+    changes: Mapping[str, Any] | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    watch: Watcher | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Run an experiment: a shipped name, a YAML file or a mapping. `changes` holds values for dotted keys.
+
+    `watch(learner, share_done, history_row)` is called after each step, and `progress(done, total)` during scoring.
+    """
+    parsed = load_config(config, {**(changes or {}), **({} if seed is None else {"seed": seed})}, game)
+    folder = free_folder(parsed.name) if out is None else Path(out)
+    setup = Setup(Compute(workers, cluster, progress=progress), watch, report)
+    (start_sweep if parsed.sweep else start_run)(parsed, folder, setup)
+    return open_run(folder)
+
+
+def resume(
+    folder: str | Path,
+    *,
+    changes: Mapping[str, Any] | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    watch: Watcher | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Continue a run. Besides settings, `changes` takes the one-off `learners.NAME.erase` and `learners.NAME.parents`."""
+    setup = Setup(Compute(workers, cluster, progress=progress), watch, report)
+    (resume_sweep if read_config(Path(folder)).sweep else resume_run)(Path(folder), changes or {}, setup)
+    return open_run(folder)
+
+
+def open_run(folder: str | Path) -> Run:
+    """A run that has finished."""
+    return Run(Path(folder), read_summary(Path(folder)))
+
+
+def report(folder: str | Path) -> Path:
+    """Write a finished run's pictures and report.html again, and return the report's path."""
+    from upcard.reporting.run_report import write_report
+
+    return write_report(Path(folder))
+
+
+def tally(folder: str | Path, learner: str | None = None) -> Tally:
+    """The tally of a run's learner, as at its last checkpoint."""
+    with opened(Path(folder), learner, having="erase") as training:
+        return Tally(cast(Any, training.learner).book)
+
+
+def parents(folder: str | Path, learner: str | None = None, *, out: str | Path | None = None) -> list[Chart]:
+    """A genetic search's parents. With `out`, they are also written there as parent-1.csv and so on, to be edited."""
+    with opened(Path(folder), learner, having="put_parents") as training:
+        charts = cast(GeneticSearch, training.learner).parent_charts()
+    if out is not None:
+        paths = [Path(out) / f"parent-{number}.csv" for number in range(1, len(charts) + 1)]
+        if any(map(exists, paths)):
+            raise InputError(f"{out} already holds parents, which may have been edited. Give another folder")
+        for path, chart in zip(paths, charts, strict=True):
+            write_atomically(path, chart_csv(chart))
+    return charts

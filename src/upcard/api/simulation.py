@@ -1,0 +1,265 @@
+"""simulate."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.api.result import Result, assumption_lines
+from upcard.engine.random import stream_of
+from upcard.engine.state import ticks_per_bet
+from upcard.errors import InputError, warn
+from upcard.experiment.library import StrategyLike, load_strategy
+from upcard.games import Game, load_game
+from upcard.reporting.sections import Section, Table, compact, describe_rules, percent, with_margin
+from upcard.rules import MAX_SEATS, Rules
+from upcard.settings import positive, whole
+from upcard.simulation import figures, ledger
+from upcard.simulation.dealing import SimulationJob
+from upcard.simulation.estimates import Estimate, Moments
+from upcard.simulation.jobs import Compute, Progress, run_job
+from upcard.strategy.bets import BetLike
+from upcard.strategy.count import COUNT_LIMIT, CountLike
+from upcard.strategy.indices import IndicesLike
+from upcard.strategy.strategy import Strategy
+
+DEFAULT_ROUNDS = 10_000_000
+_MOST_ROUNDS_FOR_PRECISION = 10**13
+
+
+@dataclass(frozen=True)
+class AtCount:
+    """Rounds that began at one count, and what one spot made in them for each unit bet."""
+
+    count: int
+    frequency: Estimate
+    advantage: Estimate
+    stddev: float
+
+
+@dataclass(frozen=True)
+class Risk:
+    """By the Brownian approximation. `bankroll` plays the trip out instead."""
+
+    balance: float
+    trip_rounds: int
+    ruin_in_trip: Estimate
+    ruin_for_ever: Estimate
+    risk: float
+    bankroll_for_risk: Estimate
+    """The balance at which ruin for ever has the chance `risk`; NaN without an advantage."""
+
+
+@dataclass(frozen=True)
+class Simulation(Result):
+    name: str
+    ev: float
+    """Per round, in units of the least bet."""
+    stderr: float
+    stddev: float
+    stddev_stderr: float
+    rounds: int
+    seconds: float
+    seed: int
+    unit: float
+    """The least bet, in money."""
+    ev_per_bet: Estimate
+    """Per money put up before the deal."""
+    ev_per_hour: Estimate
+    """In money."""
+    rounds_per_hour: float
+    mean_bet: Estimate
+    score: Estimate
+    """At this strategy's own bets; 0 without an advantage."""
+    n0: Estimate
+    risk: Risk
+    by_count: tuple[AtCount, ...]
+    seats: int
+    position: int
+    assumptions: tuple[str, ...]
+    rules: Rules
+    strategy: Strategy = field(repr=False)
+
+    def _sections(self) -> list[Section]:
+        risk, varied = self.risk, not self.strategy.bet.flat
+        rows = [
+            [f"EV per round{', in least bets' * varied}", with_margin(Estimate(self.ev, self.stderr))],
+            *(
+                [
+                    ["EV per money bet", with_margin(self.ev_per_bet)],
+                    ["Mean bet", with_margin(self.mean_bet, "", False)],
+                ]
+                * varied
+            ),
+            [
+                f"EV per hour, {self.rounds_per_hour:g} rounds from {self.unit:g}",
+                with_margin(self.ev_per_hour, ""),
+            ],
+            ["Standard deviation", with_margin(Estimate(self.stddev, self.stddev_stderr), "", False)],
+            [
+                f"Ruin from {risk.balance:,.10g} within {risk.trip_rounds:,} rounds",
+                with_margin(risk.ruin_in_trip, signed=False),
+            ],
+        ]
+        if self.ev > 0:
+            rows += [
+                [f"Ruin from {risk.balance:,.10g}, for ever", with_margin(risk.ruin_for_ever, signed=False)],
+                [f"Bankroll for a {100 * risk.risk:g}% risk", with_margin(risk.bankroll_for_risk, "", False)],
+                ["SCORE", with_margin(self.score, "", False)],
+                ["N0", with_margin(self.n0, "", False)],
+            ]
+        common = [at for at in self.by_count if at.frequency.value >= 0.002]
+        by_count = [
+            [f"{at.count:+d}", percent(at.frequency.value, 2, False), with_margin(at.advantage)]
+            for at in common
+        ]
+        return [
+            describe_rules(self.rules),
+            *assumption_lines(self.strategy),
+            Table(self.name, [], rows),
+            *([Table("", ["Count", "Frequency", "Advantage"], by_count, 0)] if by_count else []),
+            f"{compact(self.rounds)} rounds in {self.seconds:.2f} s, seed {self.seed}. Margins are 95% intervals.",
+        ]
+
+
+def simulate(
+    strategy: StrategyLike,
+    game: Game = "standard",
+    *,
+    rounds: int | float | str | None = None,
+    seed: int = 1,
+    count: CountLike | None = None,
+    indices: IndicesLike | None = None,
+    bet: BetLike | None = None,
+    seats: int = 1,
+    position: int = 1,
+    precision: float | str | None = None,
+    balance: float | str | None = None,
+    trip: int | str = 360,
+    risk: float | str = 0.05,
+    rounds_per_hour: float = 100,
+    workers: int | None = None,
+    cluster: str | None = None,
+    checkpoint: str | Path | None = None,
+    progress: Progress | None = None,
+) -> Simulation:
+    """A strategy's Monte Carlo value. The other `seats` play basic strategy.
+
+    With `precision`, it stops once the EV's standard error is that small, and `rounds` is only a limit. With a
+    `checkpoint` folder, the same call goes on from where an interrupted one stopped.
+    """
+    rules = load_game(game)
+    found = load_strategy(strategy, rules, count=count, indices=indices, bet=bet)
+    explain_count(found, rules)
+    seats = whole("seats", seats, 1, MAX_SEATS)
+    if seats + found.bet.most_spots - 1 > MAX_SEATS:
+        raise InputError(
+            f"{found.bet.most_spots} spots and {seats - 1} other players don't fit a table of {MAX_SEATS}"
+        )
+    unit = found.bet.least_cents(rules) / 100
+    chance, hourly, trip = (
+        positive("risk", risk, below=1),
+        positive("rounds_per_hour", rounds_per_hour),
+        whole("trip", trip),
+    )
+    bankroll = 100 * unit if balance is None else positive("balance", balance)
+    job = SimulationJob(
+        (found,),
+        rules,
+        stream_of(seed := checked_seed(seed), "simulate"),
+        whole("rounds", rounds)
+        if rounds is not None
+        else DEFAULT_ROUNDS
+        if precision is None
+        else _MOST_ROUNDS_FOR_PRECISION,
+        neighbours=(load_strategy("basic", rules),) * (seats - 1) if seats > 1 else (),
+        seats=seats,
+        position=whole("position", position, 1, seats),
+        precision=0.0 if precision is None else positive("precision", precision),
+    )
+    totals, seconds = run_job(job, Compute(workers, cluster, checkpoint, progress))
+    moments = job.moments(totals)
+    ev, stddev = moments.estimate(figures.ev_of), moments.estimate(figures.stddev_of)
+    if job.precision and not job.is_enough(totals):
+        warn(f"the limit of {job.rounds:,} rounds came before a standard error of {job.precision:g}")
+
+    def of_walk(figure: Callable[..., float], *arguments: float) -> Estimate:
+        return moments.estimate(
+            lambda sums: figure(unit * figures.ev_of(sums), unit**2 * figures.variance_of(sums), *arguments)
+        )
+
+    return Simulation(
+        name=found.name,
+        ev=ev.value,
+        stderr=ev.stderr,
+        stddev=stddev.value,
+        stddev_stderr=stddev.stderr,
+        rounds=int(moments.sums[ledger.ROUNDS]),
+        seconds=seconds,
+        seed=seed,
+        unit=unit,
+        ev_per_bet=moments.estimate(figures.ev_per_bet_of),
+        ev_per_hour=Estimate(hourly * unit * ev.value, hourly * unit * ev.stderr),
+        rounds_per_hour=hourly,
+        mean_bet=moments.estimate(lambda sums: unit * sums[ledger.BET] / sums[ledger.ROUNDS]),
+        score=moments.estimate(figures.score_of),
+        n0=moments.estimate(figures.n0_of),
+        risk=Risk(
+            bankroll,
+            trip,
+            of_walk(figures.ruin_in_trip, bankroll, trip),
+            of_walk(figures.ruin_for_ever, bankroll),
+            chance,
+            of_walk(figures.bankroll_for, chance),
+        ),
+        by_count=_by_count(totals["by_count"], moments, ticks_per_bet(rules)),
+        seats=seats,
+        position=job.position,
+        assumptions=found.assumptions,
+        rules=rules,
+        strategy=found,
+    )
+
+
+def checked_seed(seed: object) -> int:
+    return whole("seed", seed, 0, 2**64 - 1)
+
+
+def explain_count(strategy: Strategy, rules: Rules) -> None:
+    if strategy.count and rules.decks == "infinite":
+        raise InputError(
+            "a count means nothing on an infinite shoe, where no card dealt changes what comes next. Give a number of decks"
+        )
+    if strategy.count and rules.penetration[1] == 0:
+        warn("this game shuffles before every round, so every bet is made at the count of a fresh shoe")
+
+
+def _by_count(table: NDArray[Any], whole_shoes: Moments, ticks: int) -> tuple[AtCount, ...]:
+    found = []
+    everything = whole_shoes.sums[ledger.ROUNDS], whole_shoes.products[ledger.ROUNDS, ledger.ROUNDS]
+    for slot in np.flatnonzero(table[:, ledger.AT_ROUNDS]).tolist():
+        rounds, net, squares, rounds_rounds, rounds_net, net_net, rounds_all = table[slot]
+        frequency = Moments(
+            whole_shoes.shoes,
+            np.array([everything[0], rounds]),
+            np.array([[everything[1], rounds_all], [rounds_all, rounds_rounds]]),
+        )
+        results = Moments(
+            min(whole_shoes.shoes, int(rounds)),
+            np.array([rounds, net]),
+            np.array([[rounds_rounds, rounds_net], [rounds_net, net_net]]),
+        )
+        stddev = math.sqrt(max(squares / rounds - (net / rounds) ** 2, 0)) / ticks
+        found.append(
+            AtCount(
+                slot - COUNT_LIMIT,
+                frequency.estimate(figures.ev_of),
+                results.estimate(lambda sums: figures.ev_of(sums) / ticks),
+                stddev,
+            )
+        )
+    return tuple(found)

@@ -1,0 +1,159 @@
+"""Exact reference tables: the dealer's outcomes, the effects of removal, and every square's values."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.api.result import Tabular, plain
+from upcard.cards import RANK_NAMES, TEN, VALUES
+from upcard.exact import tables
+from upcard.exact.calculator import calculator
+from upcard.exact.dealer import OUTCOMES
+from upcard.games import Game, load_game
+from upcard.reporting.sections import Section, Table, describe_rules, percent
+from upcard.rules import Rules
+from upcard.strategy.canonical import reachable
+from upcard.strategy.codes import CODES, PLAYS
+from upcard.strategy.count import COUNTS, CountLike
+from upcard.strategy.count import count as count_of
+from upcard.strategy.squares import HANDS, column_names
+
+
+@dataclass(frozen=True)
+class DealerOutcomes(Tabular):
+    outcomes: dict[str, dict[str, float]]
+    """By the dealer's card or hand, the probability of each ending."""
+    given_no_natural: bool
+    rules: Rules
+
+    def records(self) -> list[dict[str, Any]]:
+        return [{"dealer": dealer, **chances} for dealer, chances in self.outcomes.items()]
+
+    def _sections(self) -> list[Section]:
+        rows = [
+            [dealer, *(percent(chance, 3, False) for chance in chances.values())]
+            for dealer, chances in self.outcomes.items()
+        ]
+        given = ", given no natural" * self.given_no_natural
+        return [
+            describe_rules(self.rules),
+            Table(f"How the dealer ends, from a full shoe{given}", ["Shows", *OUTCOMES], rows),
+        ]
+
+
+def dealer_outcomes(game: Game = "standard", *, after_peek: bool = False) -> DealerOutcomes:
+    """How the dealer's hand ends when it is played out; with `after_peek`, given that it is no natural."""
+    rules = load_game(game)
+    table = tables.dealer_table(rules, after_peek).tolist()
+    outcomes = {
+        name: dict(zip(OUTCOMES, row, strict=True))
+        for name, row in zip(column_names(rules.exposed), table, strict=True)
+    }
+    return DealerOutcomes(outcomes, after_peek or rules.exposed, rules)
+
+
+@dataclass(frozen=True)
+class RemovalEffects(Tabular):
+    effects: dict[str, float]
+    """By rank, the change in basic strategy's EV when one such card leaves the full shoe."""
+    rules: Rules
+
+    def correlations(self, count: CountLike) -> tuple[float, float]:
+        """A count's betting and insurance correlations in this game."""
+        system = count_of(count)
+        effects, tens = np.array(list(self.effects.values())), np.equal(VALUES, TEN) * -1.0
+        return tables.correlation(system.betting_values(), effects), tables.correlation(
+            system.playing_values(), tens
+        )
+
+    def records(self) -> list[dict[str, Any]]:
+        return [{"rank": rank, "effect": effect} for rank, effect in self.effects.items()]
+
+    def to_dict(self) -> dict[str, Any]:
+        named = {
+            name: dict(zip(("betting", "insurance"), self.correlations(name), strict=True)) for name in COUNTS
+        }
+        return {**super().to_dict(), "correlations": named}
+
+    def _sections(self) -> list[Section]:
+        return [
+            describe_rules(self.rules),
+            Table(
+                "Effect of removing one card, with basic strategy unchanged",
+                ["Rank", "Change in EV"],
+                [[rank, percent(effect, 5)] for rank, effect in self.effects.items()],
+            ),
+            Table(
+                "Correlations",
+                ["Count", "Betting", "Insurance"],
+                [[name, *(f"{one:.3f}" for one in self.correlations(name))] for name in COUNTS],
+            ),
+        ]
+
+
+def removal_effects(game: Game = "standard") -> RemovalEffects:
+    """The effect of removing one card of each rank."""
+    rules = load_game(game)
+    return RemovalEffects(dict(zip(RANK_NAMES, tables.removal_effects(rules).tolist(), strict=True)), rules)
+
+
+@dataclass(frozen=True)
+class Squares(Tabular):
+    hands: tuple[str, ...]
+    dealers: tuple[str, ...]
+    actions: tuple[str, ...]
+    rules: Rules
+    values: NDArray[np.float64] = field(repr=False)
+    """By hand, dealer and action, with basic strategy afterwards; NaN where the action is never legal."""
+    frequency: NDArray[np.float64] = field(repr=False)
+    """By hand and dealer, the decisions per round of basic strategy."""
+
+    def records(self) -> list[dict[str, Any]]:
+        codes = calculator(self.rules).basic.codes
+        return [
+            {
+                "hand": self.hands[row],
+                "dealer": self.dealers[column],
+                "basic": CODES[codes[row, column]],
+                "frequency": float(self.frequency[row, column]),
+                **dict(zip(self.actions, self.values[row, column].tolist(), strict=True)),
+            }
+            for row, column in np.argwhere(reachable(self.rules))
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**super().to_dict(), "squares": plain(self.records())}
+
+    def _sections(self) -> list[Section]:
+        shown = [action for n, action in enumerate(self.actions) if not np.isnan(self.values[..., n]).all()]
+        rows = [
+            [
+                one["hand"],
+                one["dealer"],
+                one["basic"],
+                percent(one["frequency"], 3, False),
+                *(percent(one[action], 2).replace("n/a", "") for action in shown),
+            ]
+            for one in self.records()
+        ]
+        given = (
+            "include the chance of a dealer natural"
+            if self.rules.natural_takes_all
+            else "are given that the dealer has no natural"
+        )
+        table = Table(
+            "", ["Hand", "Dealer", "Basic", "Frequency", *(action.capitalize() for action in shown)], rows, 3
+        )
+        return [
+            describe_rules(self.rules),
+            table,
+            f"Each value is a mean over the hands in which the action is legal. Values {given}.",
+        ]
+
+
+def squares(game: Game = "standard") -> Squares:
+    """Every square's action values and frequency: ground truth for a learner."""
+    rules = load_game(game)
+    return Squares(HANDS, column_names(rules.exposed), PLAYS, rules, *tables.square_values(rules))

@@ -1,0 +1,67 @@
+"""tally."""
+
+from pathlib import Path
+from typing import Any
+
+from upcard.api.result import Tabular, plain
+from upcard.errors import unknown
+from upcard.files import write_atomically, write_json
+from upcard.learn.tally.book import Book, parse_square
+from upcard.reporting.sections import Section, describe_rules
+from upcard.reporting.tally_views import TallyView
+
+
+class Tally(Tabular):
+    """Hands won, lost and tied for each square and action. Get one from `upcard.tally`, a bankroll study or a table."""
+
+    def __init__(self, book: Book, part: str | None = None, square: str | None = None) -> None:
+        self.rules = book.rules
+        self._book, self._view = book, TallyView(book)
+        self._grids = self._view.grids(part)
+        self._square = parse_square(square, book.rules.exposed) if square else None
+
+    def only(self, *, part: str | None = None, square: str | None = None) -> "Tally":
+        """One of `hard`, `soft`, `pairs` and `insurance`; or one square, such as `hard 16 vs 10`."""
+        return Tally(self._book, part, square)
+
+    def records(self) -> list[dict[str, Any]]:
+        if self._square:
+            return self._view.square(*self._square)
+        grid = self._grids[0]
+        hands = {hand for part in grid.parts.values() for hand in part}
+        return [
+            record
+            for record in self._view.records()
+            if record["hand"] in hands and record["dealer"] in grid.columns
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"squares": plain(self.records()), "rules": self.rules.to_dict()}
+
+    def save(self, path: str | Path) -> None:
+        """The counts as .csv or .json, or both views as .html, .png or .svg."""
+        path = Path(path)
+        suffix = path.suffix.lower()
+        if suffix == ".csv":
+            self.to_csv(path)
+        elif suffix == ".json":
+            write_json(path, self.to_dict())
+        elif suffix == ".html":
+            write_atomically(
+                path, f'<!doctype html>\n<meta charset="utf-8"><title>Tally</title>\n{self._repr_html_()}\n'
+            )
+        elif suffix in (".png", ".svg"):
+            from upcard.reporting.drawing import grids_figure, rendered, styled
+
+            with styled():
+                write_atomically(
+                    path, rendered(grids_figure(self._grids, describe_rules(self.rules)), suffix[1:])
+                )
+        else:
+            raise unknown("file extension", suffix, (".csv", ".json", ".html", ".png", ".svg"))
+
+    def _sections(self) -> list[Section]:
+        return [
+            describe_rules(self.rules),
+            *(self._view.square_sections(*self._square) if self._square else self._grids),
+        ]

@@ -1,0 +1,91 @@
+"""Commands of the exact calculator."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import upcard
+from upcard.cli import options as o
+from upcard.cli.emit import emit
+
+
+def solve(
+    composition: Annotated[
+        bool, typer.Option("--composition", help="Also perfect play by the cards in each hand.")
+    ] = False,
+    out: Annotated[Path | None, o.option("Write the chart; the extension gives the format.", "FILE")] = None,
+    game: o.GameName = None,
+    rule: o.RuleChanges = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Compute basic strategy for a game."""
+    solution = upcard.solve(o.rules_from(game, rule), composition=composition)
+    if out:
+        upcard.export(solution.strategy, out)
+    emit(solution, as_json)
+
+
+def evaluate(
+    strategy: o.StrategyName,
+    game: o.GameName = None,
+    rule: o.RuleChanges = None,
+    as_json: o.AsJson = False,
+    codes: o.Codes = None,
+    columns: o.Columns = None,
+    rows: o.Rows = None,
+    fill: o.Fill = None,
+    prefer: o.Prefer = None,
+    sheet: o.Sheet = None,
+) -> None:
+    """A strategy's exact EV, and what each wrong cell costs."""
+    rules = o.rules_from(game, rule)
+    emit(
+        upcard.evaluate(o.strategy_from(strategy, rules, codes, columns, rows, fill, prefer, sheet), rules),
+        as_json,
+    )
+
+
+def advise(
+    hand: Annotated[str, typer.Argument(help="Your cards, as 10,6.", metavar="HAND")],
+    dealer: Annotated[str, o.option("The dealer's card, or both where they show.", "CARDS")],
+    seen: Annotated[str, o.option("Other cards gone from the shoe, as 5,5,K or 5x12.", "CARDS")] = "",
+    game: o.GameName = None,
+    rule: o.RuleChanges = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """The value of each legal action for one hand."""
+    emit(upcard.advise(hand, dealer, o.rules_from(game, rule), seen=seen), as_json)
+
+
+def dealer(
+    after_peek: Annotated[
+        bool, typer.Option("--after-peek", help="Given that the dealer has no natural.")
+    ] = False,
+    out: o.TableFile = None,
+    game: o.GameName = None,
+    rule: o.RuleChanges = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """How the dealer's hand ends, by the card showing."""
+    _emit_table(upcard.dealer_outcomes(o.rules_from(game, rule), after_peek=after_peek), out, as_json)
+
+
+def removal(
+    out: o.TableFile = None, game: o.GameName = None, rule: o.RuleChanges = None, as_json: o.AsJson = False
+) -> None:
+    """The effect of removing each rank, and each count's correlations."""
+    _emit_table(upcard.removal_effects(o.rules_from(game, rule)), out, as_json)
+
+
+def squares(
+    out: o.TableFile = None, game: o.GameName = None, rule: o.RuleChanges = None, as_json: o.AsJson = False
+) -> None:
+    """Every square's action values and frequency."""
+    _emit_table(upcard.squares(o.rules_from(game, rule)), out, as_json)
+
+
+def _emit_table(table: Any, out: Path | None, as_json: bool) -> None:
+    if out:
+        table.to_csv(out)
+    emit(table, as_json)

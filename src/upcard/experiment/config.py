@@ -1,0 +1,132 @@
+"""An experiment's YAML, validated in full before any work starts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from upcard.errors import InputError, quoted, unknown
+from upcard.files import check_version, exists, shipped
+from upcard.games import Game, load_game
+from upcard.learn.methods import learner_class, methods
+from upcard.learn.protocol import Learner, LearnerSettings
+from upcard.rules import Rules
+from upcard.settings import Positive, Settings, Whole, with_changes
+from upcard.yaml_files import read_yaml
+
+FORMAT_VERSION = 1
+Seed = Annotated[Whole, Field(ge=0, lt=2**64)]
+ConfigLike = str | Path | Mapping[str, Any]
+
+
+class Score(Settings):
+    rounds: Positive = 20_000_000
+    """Rounds for each learner's simulated EV, on cards that no learner saw."""
+
+
+class Outline(Settings):
+    format_version: int = FORMAT_VERSION
+    """The version of the config format."""
+    name: Annotated[
+        str, BeforeValidator(lambda name: str(name) if isinstance(name, int | float) else name)
+    ] = "experiment"
+    """What the run and its folder are called. By default, the file's name."""
+    seed: Seed = 1
+    """With the config, this fixes every result."""
+    game: Any = "standard"
+    """A name, a file, or rule keys such as `{base: standard, decks: 6}`."""
+    learners: dict[str, dict[str, Any] | None] = Field(min_length=1)
+    """Any number, under names of your choice; each has a `method` and its settings."""
+    score: Score = Score()
+    """`rounds` for the shared simulator."""
+    sweep: dict[str, list[Any]] = Field(default_factory=dict)
+    """Values to try for dotted keys, such as `seed` or `learners.genetic.hands`, in every combination."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One learner of a config."""
+
+    method: str
+    kind: type[Learner]
+    settings: LearnerSettings
+
+
+@dataclass(frozen=True)
+class Config:
+    name: str
+    seed: int
+    rules: Rules
+    learners: dict[str, Plan]
+    score: Score
+    sweep: dict[str, list[Any]] = field(default_factory=dict)
+    folder: Path = Path()
+    """Where the files that it names are looked for first."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """With every default written out, so that a later change of one can't alter the run."""
+        return {
+            "format_version": FORMAT_VERSION,
+            "name": self.name,
+            "seed": self.seed,
+            "game": self.rules.to_dict(),
+            "learners": {
+                name: {"method": plan.method, **plan.settings.to_dict()}
+                for name, plan in self.learners.items()
+            },
+            "score": self.score.to_dict(),
+            **({"sweep": self.sweep} if self.sweep else {}),
+        }
+
+    def changed(self, changes: Mapping[str, Any]) -> "Config":
+        return parse_config(_changed(self.to_dict(), changes), "--set", self.folder)
+
+
+def load_config(source: ConfigLike, changes: Mapping[str, Any], game: Game | None = None) -> Config:
+    if isinstance(source, Mapping):
+        document, where, folder = dict(source), "config", Path()
+    else:
+        path = shipped("configs").get(source, Path(source)) if isinstance(source, str) else source
+        if not exists(path):
+            raise unknown("config or file", str(source), shipped("configs"))
+        document, where, folder = read_yaml(path), str(source), path.parent
+        if not isinstance(document, dict):
+            raise InputError(f"{source} must hold an experiment's keys: {', '.join(Outline.model_fields)}")
+        document = {"name": path.stem, **document}
+    if game is not None:
+        document["game"] = load_game(game).to_dict()
+    return parse_config(_changed(document, changes), where, folder)
+
+
+def parse_config(document: Mapping[str, Any], where: str, folder: Path) -> Config:
+    check_version(document.get("format_version", FORMAT_VERSION), FORMAT_VERSION, where)
+    outline = Outline.parse(document, where)
+    try:
+        rules = load_game(outline.game, folder)
+        plans = {name: _plan(name, keys or {}) for name, keys in outline.learners.items()}
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+    return Config(outline.name, outline.seed, rules, plans, outline.score, outline.sweep, folder)
+
+
+def _plan(name: str, keys: Mapping[str, Any]) -> Plan:
+    settings = dict(keys)
+    method = settings.pop("method", name if name in methods() else None)
+    if method is None:
+        raise InputError(f"the learner {quoted(name)} has no method. Choose from: {', '.join(methods())}")
+    try:
+        kind = learner_class(method)
+    except InputError as error:
+        raise InputError(f"learners.{name}: {error}") from None
+    return Plan(method, kind, kind.Settings.parse(settings, f"learners.{name}"))
+
+
+def _changed(document: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    changed = dict(document)
+    for key, value in changes.items():
+        if key.startswith("game.") and not isinstance(changed.get("game"), Mapping):
+            changed["game"] = {"base": changed.get("game", "standard")}
+        changed = with_changes(changed, {key: value})
+    return changed

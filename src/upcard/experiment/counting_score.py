@@ -1,0 +1,2 @@
+def counting_figures(*a):
+    raise NotImplementedError

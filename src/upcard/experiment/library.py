@@ -1,0 +1,130 @@
+"""Finding a strategy from a built-in name, a file or a learner's folder."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from upcard.errors import InputError, quoted, unknown, warn
+from upcard.exact.calculator import calculator
+from upcard.experiment.functions import PlayFunction, chart_of
+from upcard.files import exists
+from upcard.games import Game, load_game
+from upcard.rules import Rules
+from upcard.strategy import bets
+from upcard.strategy import indices as index_plays
+from upcard.strategy.bets import BetLike
+from upcard.strategy.chart import Chart, check_fits
+from upcard.strategy.codes import RH, RP, RS, S
+from upcard.strategy.count import COUNT_LIMIT, CountLike
+from upcard.strategy.count import count as count_of
+from upcard.strategy.indices import IndicesLike
+from upcard.strategy.players import NEEDS_EXPOSED, PLAYERS
+from upcard.strategy.reading.entries import Reading
+from upcard.strategy.reading.reader import read_strategy
+from upcard.strategy.squares import TOTALS
+from upcard.strategy.strategy import Strategy
+
+StrategyLike = Strategy | Chart | str | Path | PlayFunction
+
+_ON_BASIC: dict[str, tuple[str, dict[str, Any]]] = {
+    "basic": ("The best chart for the game, computed.", {}),
+    "ace-five": (
+        "Basic; bets 2 when fives seen exceed aces seen by 2 or more.",
+        {"count": "ace-five", "bet": "2:2"},
+    ),
+    "hi-lo-bets": (
+        "Basic; bets the Hi-Lo true count, truncated, with decks left rounded up; at least 1.",
+        {
+            "count": {"base": "hi-lo", "decks_left": "up", "rounding": "truncate"},
+            "bet": ",".join(f"{n}:{n}" for n in range(1, COUNT_LIMIT + 1)),
+        },
+    ),
+    "hi-lo": (
+        "Basic with Hi-Lo's Illustrious 18 and Fab 4, and a spread of 1 to 12.",
+        {"count": "hi-lo", "indices": "illustrious-18,fab-4", "bet": "1:2,2:4,3:8,4:12"},
+    ),
+}
+_NO_BEARING_ON_PLAY = (
+    "penetration",
+    "burn_cards",
+    "table_min",
+    "table_max",
+    "blackjack_pays",
+    "tied_blackjack",
+)
+
+
+def built_in_strategies() -> dict[str, str]:
+    return {name: about for name, (about, _) in _ON_BASIC.items()} | {
+        name: rule.__doc__ or "" for name, rule in PLAYERS.items()
+    }
+
+
+def load_strategy(
+    source: StrategyLike,
+    game: Game = "standard",
+    *,
+    count: CountLike | None = None,
+    indices: IndicesLike | None = None,
+    bet: BetLike | None = None,
+    reading: Mapping[str, Any] | None = None,
+) -> Strategy:
+    """A strategy for a game, with any of its count, indices and bet replaced. Ramps and indices default to Hi-Lo.
+
+    `reading` settles what a chart file leaves open; its keys are codes, columns, rows, fill, prefer and sheet.
+    """
+    rules = load_game(game)
+    found = _find(source, rules, Reading.parse(reading or {}))
+    check_fits(found.chart, rules, found.name)
+    plays = found.indices if indices is None else index_plays.indices(indices)
+    betting = found.bet if bet is None else bets.bet(bet)
+    system = found.count if count is None else count_of(count)
+    if system is None and (plays or betting.ramp):
+        system = count_of("hi-lo")
+    if isinstance(indices, str) and system and system.values != count_of("hi-lo").values:
+        warn(f"the built-in indices were made for Hi-Lo, not for the count {system.name}")
+    return replace(found, count=system, indices=plays, bet=betting)
+
+
+def _find(source: object, rules: Rules, reading: Reading) -> Strategy:
+    if isinstance(source, Strategy):
+        return source
+    if isinstance(source, Chart):
+        return Strategy(source, name="chart")
+    if callable(source):
+        return Strategy(chart_of(source, rules), name=getattr(source, "__name__", "function"))
+    if not isinstance(source, str | Path):
+        raise InputError(f"a strategy is a name, a file, a chart or a function, not {quoted(source)}")
+    if isinstance(source, str) and source in _ON_BASIC:
+        basic = Strategy(calculator(rules).basic, name=source, rules=rules, origin={"built_in": source})
+        return load_strategy(basic, rules, **_ON_BASIC[source][1])
+    if isinstance(source, str) and source in PLAYERS:
+        chart = Chart.from_totals(PLAYERS[source], NEEDS_EXPOSED.get(source, rules.exposed))
+        return Strategy(chart, name=source, origin={"built_in": source})
+    if not source or not exists(source):
+        raise unknown("strategy or file", str(source), built_in_strategies())
+    strategy = read_strategy(Path(source), rules, reading)
+    check_fits(strategy.chart, rules, str(source))
+    warn_of_oddities(strategy, rules, str(source))
+    return strategy
+
+
+def other_game(strategy: Strategy, rules: Rules) -> str:
+    """The rules that a strategy was made for, where they bear on play and aren't this game's."""
+    differences = strategy.rules.differences(rules) if strategy.rules else {}
+    return ", ".join(
+        f"{key}={str(value).lower()}" for key, value in differences.items() if key not in _NO_BEARING_ON_PLAY
+    )
+
+
+def warn_of_oddities(strategy: Strategy, rules: Rules, source: str) -> None:
+    chart = strategy.chart
+    if any((chart.codes[row] != S).any() for row, (total, _) in enumerate(TOTALS) if total == 21):
+        warn(f"{source} hits 21, or does not stand on it; here a hand of 21 stands by itself")
+    if made_for := other_game(strategy, rules):
+        warn(f"{source} was made for another game ({made_for}); choose that with --game or --rule")
+    elif rules.surrender == "none" and not strategy.rules and chart.probabilities[..., [RH, RS, RP]].any():
+        warn(
+            f"{source} was made for another game: it surrenders, which this one doesn't allow, so its fallbacks apply"
+        )

@@ -1,0 +1,193 @@
+"""Starting and resuming a run."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from upcard.checkpoints import exclusively
+from upcard.errors import InputError
+from upcard.experiment.config import Config
+from upcard.experiment.folder import SUMMARY, claimed, learner_folders, read_config, write_config
+from upcard.experiment.inputs import Inputs
+from upcard.experiment.summary import summarise
+from upcard.experiment.training import Training, Watcher
+from upcard.files import write_json
+from upcard.simulation.jobs import Compute
+from upcard.simulation.workers import Workers, open_workers
+from upcard.strategy.chart import Chart
+
+_ONE_OFF = ("erase", "parents")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """How a run is carried out. None of this changes its results."""
+
+    compute: Compute
+    watch: Watcher | None = None
+    present: Callable[[Path], None] = lambda folder: None
+    """Makes the report, while the folder is still held."""
+
+
+def start_run(config: Config, folder: Path, setup: Setup) -> None:
+    inputs = Inputs(config)
+    _check_cluster(setup.compute)
+    with open_workers(setup.compute.workers) as workers:
+        trainings = _trainings(inputs, folder, workers)
+        with claimed(folder, config):
+            inputs.write(folder)
+            write_config(folder, inputs.config)
+            _finish(inputs.config, trainings, folder, setup)
+
+
+def resume_run(folder: Path, changes: Mapping[str, Any], setup: Setup, go_on: bool = True) -> None:
+    """Changes are checked in full before anything in the folder is touched."""
+    read_config(folder)
+    _check_cluster(setup.compute)
+    with exclusively(folder), open_workers(setup.compute.workers) as workers:
+        before = read_config(folder)
+        lasting = {key: value for key, value in changes.items() if key.rpartition(".")[2] not in _ONE_OFF}
+        inputs = Inputs(before.changed(lasting))
+        _refuse_another_run(before, inputs.config)
+        trainings = _trainings(inputs, folder, workers)
+        for training in trainings:
+            training.restore()
+        changed = _apply(changes, trainings, inputs)
+        if changes:
+            (folder / SUMMARY).unlink(missing_ok=True)
+            inputs.write(folder)
+            for training in changed:
+                training.save()
+            write_config(folder, inputs.config)
+        if go_on:
+            _finish(inputs.config, trainings, folder, setup)
+
+
+@contextmanager
+def opened(folder: Path, learner: str | None, having: str) -> Iterator[Training]:
+    """A learner as at its last checkpoint, to look at. `folder` is a run's or a learner's."""
+    run = folder.resolve().parent if (folder / "strategy.json").is_file() else folder
+    inputs = Inputs(read_config(run))
+    folders = learner_folders(inputs.config.learners)
+    able = [name for name, plan in inputs.config.learners.items() if hasattr(plan.kind, having)]
+    wanted = [
+        name
+        for name in able
+        if (name == learner if learner else run == folder or folders[name] == folder.resolve().name)
+    ]
+    what = "a tally" if having == "erase" else "parents"
+    if not wanted:
+        raise InputError(
+            f"{learner or folder} is no learner with {what}. In this run these have: {', '.join(able) or 'none'}"
+        )
+    name = min(wanted, key=lambda name: inputs.config.learners[name].method != "tally")
+    with open_workers(1) as workers:
+        training = Training(name, inputs, run / folders[name], workers)
+        training.restore()
+        yield training
+
+
+def _trainings(inputs: Inputs, folder: Path, workers: Workers) -> list[Training]:
+    return [
+        Training(name, inputs, folder / own, workers)
+        for name, own in learner_folders(inputs.config.learners).items()
+    ]
+
+
+def _finish(config: Config, trainings: list[Training], folder: Path, setup: Setup) -> None:
+    for training in trainings:
+        with _interrupt_deferred() as interrupted:
+            training.train(setup.watch, interrupted.is_set)
+    write_json(folder / SUMMARY, summarise(config, trainings, setup.compute))
+    setup.present(folder)
+
+
+def _check_cluster(compute: Compute) -> None:
+    with open_workers(compute.workers, compute.cluster):
+        pass
+
+
+def _refuse_another_run(before: Config, after: Config) -> None:
+    if (before.rules, before.seed, before.sweep) != (after.rules, after.seed, after.sweep):
+        raise InputError(
+            "a run's game, seed and sweep can't change. Start another run; its learners can 'start' from these charts"
+        )
+    if list(after.learners)[: len(before.learners)] != list(before.learners):
+        raise InputError("a run's learners can't be removed or renamed")
+    for name, plan in before.learners.items():
+        if plan.method != after.learners[name].method:
+            raise InputError(f"the method of the learner {name!r} can't change")
+
+
+def _apply(changes: Mapping[str, Any], trainings: list[Training], inputs: Inputs) -> list[Training]:
+    """Carry out the one-off changes, and return the learners that any change concerns."""
+    changed, placed = [], set()
+    for training in trainings:
+        prefix = f"learners.{training.name}."
+        own = {key.removeprefix(prefix): value for key, value in changes.items() if key.startswith(prefix)}
+        placed |= {prefix + key for key in own}
+        if "erase" in own:
+            training.intervene("erase", own["erase"] if isinstance(own["erase"], list) else [own["erase"]])
+        if "parents" in own:
+            training.intervene("put_parents", _parents(own["parents"], inputs))
+            own["parents"] = "edited"
+        if own:
+            training.note_change(own)
+            changed.append(training)
+    for key in changes:
+        if key.rpartition(".")[2] in _ONE_OFF and key not in placed:
+            raise InputError(
+                f"{key} names no learner. Write learners.NAME.{key.rpartition('.')[2]}, with one of: {', '.join(inputs.config.learners)}"
+            )
+    return changed
+
+
+def _parents(given: Any, inputs: Inputs) -> dict[int, Chart]:
+    """From a folder of parent-1.csv and so on, a list of strategies, or a mapping by number."""
+    if isinstance(given, str | Path) and Path(given).is_dir():
+        files = [
+            path
+            for path in sorted(Path(given).glob("parent-*"))
+            if path.stem.removeprefix("parent-").isdecimal()
+        ]
+        if not files:
+            raise InputError(
+                f"{given} holds no files named parent-1.csv and so on; 'upcard parents' writes them"
+            )
+        given = {path.stem.removeprefix("parent-"): path.resolve() for path in files}
+    numbered = (
+        given
+        if isinstance(given, Mapping)
+        else dict(enumerate(given if isinstance(given, list) else [given], 1))
+    )
+    if not all(str(number).isdecimal() for number in numbered):
+        raise InputError("parents are numbered from 1")
+    return {
+        int(number) - 1: source if isinstance(source, Chart) else inputs.parent(str(source)).chart
+        for number, source in numbered.items()
+    }
+
+
+@contextmanager
+def _interrupt_deferred() -> Iterator[threading.Event]:
+    """The first Ctrl-C waits for the step to end and be saved. A second doesn't wait."""
+    interrupted = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield interrupted
+        return
+
+    def note(number: int, frame: object) -> None:
+        interrupted.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    previous = signal.signal(signal.SIGINT, note)
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    if interrupted.is_set():
+        raise KeyboardInterrupt

@@ -1,0 +1,83 @@
+"""Scoring a run's learners, from outside, and writing summary.json."""
+
+import math
+import platform
+from importlib.metadata import PackageNotFoundError, version
+from typing import Any
+
+from upcard.engine.random import stream_of
+from upcard.exact.calculator import calculator
+from upcard.exact.regret import differences
+from upcard.experiment.config import Config
+from upcard.experiment.counting_score import counting_figures
+from upcard.experiment.folder import SUMMARY_VERSION
+from upcard.experiment.training import Training
+from upcard.simulation.dealing import SimulationJob
+from upcard.simulation.figures import ev_of
+from upcard.simulation.jobs import Compute, run_job
+from upcard.strategy.strategy import Strategy
+
+_PACKAGES = ("upcard", "numpy", "numba", "deap", "gymnasium", "torch", "stable-baselines3", "sb3-contrib")
+
+
+def outline(config: Config) -> dict[str, Any]:
+    versions = {"python": platform.python_version()}
+    for package in _PACKAGES:
+        try:
+            versions[package] = version(package)
+        except PackageNotFoundError:
+            continue
+    return {
+        "format_version": SUMMARY_VERSION,
+        "name": config.name,
+        "rules": config.rules.to_dict(),
+        "seed": config.seed,
+        "versions": versions,
+    }
+
+
+def summarise(config: Config, trainings: list[Training], compute: Compute) -> dict[str, Any]:
+    solver = calculator(config.rules)
+    return {
+        **outline(config),
+        "score_rounds": config.score.rounds,
+        "basic": {"ev": solver.basic_ev, **_simulated(Strategy(solver.basic), config, compute)},
+        "learners": {training.name: _entry(training, config, compute) for training in trainings},
+    }
+
+
+def _entry(training: Training, config: Config, compute: Compute) -> dict[str, Any]:
+    solver, strategy = calculator(config.rules), training.strategy()
+    entry = {
+        "method": training.plan.method,
+        "chart": f"{training.folder.name}/chart.csv",
+        "strategy": f"{training.folder.name}/strategy.json",
+        "ev": None if strategy.uses_count else solver.ev(strategy.chart),
+        "regret": training.regret(),
+        "rounds": int(training.learner.rounds),
+        "seconds": training.seconds,
+    }
+    if training.plan.method == "counting":
+        entry |= counting_figures(strategy, training.plan.settings, config, compute)
+    else:
+        entry |= _simulated(strategy, config, compute)
+    if training.start:
+        entry["changed_cells"] = [
+            {
+                "hand": cell.hand,
+                "dealer": cell.dealer,
+                "from": cell.plays,
+                "to": cell.reference,
+                "gain": cell.cost,
+            }
+            for cell in differences(solver, training.start, strategy.chart)
+        ]
+    if training.changes:
+        entry["changes"] = training.changes
+    return entry | {name: value for name, value in (training.details or {}).items() if name not in entry}
+
+
+def _simulated(strategy: Strategy, config: Config, compute: Compute) -> dict[str, Any]:
+    job = SimulationJob((strategy,), config.rules, stream_of(config.seed, "score"), config.score.rounds)
+    ev = job.moments(run_job(job, compute)[0]).estimate(ev_of)
+    return {"simulated_ev": ev.value, "stderr": ev.stderr if math.isfinite(ev.stderr) else None}

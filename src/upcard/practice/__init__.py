@@ -1,0 +1,1 @@
+"""Tables to sit at: objects for Python, and the practice game that the terminal and the browser share."""

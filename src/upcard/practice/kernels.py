@@ -1,0 +1,64 @@
+"""The engine's steps, for one table that Python drives."""
+
+from typing import Any
+
+from upcard.engine.counting import betting_slot, count_slot, running_count, unrounded_count
+from upcard.engine.play import choose, stake
+from upcard.engine.round import deal_round, take_action
+from upcard.engine.shoe import draw, open_shoe, show, shuffle_up_to
+from upcard.engine.state import Records
+from upcard.engine.tally import count_round
+from upcard.jit import kernel
+
+
+@kernel
+def next_shoe(tables: Records, ordered: int) -> None:
+    """The whole shoe is put in order at once, so that it can be stacked and saved."""
+    shoe = tables[0].shoe
+    open_shoe(shoe, shoe.number + 1)
+    shuffle_up_to(shoe, ordered)
+
+
+@kernel
+def draw_card(tables: Records) -> Any:
+    card = draw(tables[0].shoe)
+    show(tables[0].shoe, card)
+    return card
+
+
+@kernel
+def deal(tables: Records) -> None:
+    deal_round(tables[0])
+
+
+@kernel
+def act(tables: Records, action: int) -> None:
+    take_action(tables[0], action)
+
+
+@kernel
+def tally(tables: Records, counts: Records) -> None:
+    count_round(tables[0], counts[0])
+
+
+@kernel
+def chosen_action(tables: Records, players: Records) -> Any:
+    return choose(tables[0], players[0])
+
+
+@kernel
+def chosen_bet(
+    tables: Records, players: Records, cash: float, last_stake: int, last_net: float, seat: int
+) -> Any:
+    """Cents on each spot, and the number of spots."""
+    shoe, player = tables[0].shoe, players[0]
+    slot = betting_slot(player.counter, shoe)
+    return stake(player.bettor, slot, cash, last_stake, last_net, shoe, seat), player.bettor.spots[slot]
+
+
+@kernel
+def counts_now(tables: Records, counters: Records) -> Any:
+    """The count as it is played by: unrounded, and as a slot."""
+    counter = counters[0]
+    running, unseen = running_count(counter, counter.playing_values, tables[0].shoe)
+    return unrounded_count(counter, running, unseen), count_slot(counter, running, unseen)

@@ -1,0 +1,133 @@
+"""The engine's shoe, as an object."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from upcard.cards import DECK_SIZE, RANK_NAMES, VALUE_BITS, Card, Cards, from_byte, parse_cards, to_byte
+from upcard.engine.players import COUNTER, fill_counter
+from upcard.engine.random import stream_of
+from upcard.engine.state import new_tables
+from upcard.errors import InputError
+from upcard.games import Game, load_game
+from upcard.practice import kernels
+from upcard.strategy.count import COUNT_LIMIT, CountLike
+from upcard.strategy.count import count as count_of
+
+_AHEAD_OF_AN_INFINITE_SHOE = 2 * DECK_SIZE
+
+
+class Shoe:
+    """A game's decks, shuffled. Without a seed, they differ every time."""
+
+    def __init__(self, game: Game = "standard", seed: int | None = None) -> None:
+        self.rules = load_game(game)
+        self._tables = new_tables(
+            self.rules, stream_of(secrets.randbits(64) if seed is None else seed, "table")
+        )
+        self._own = self._tables["shoe"][0]
+        self.shuffle()
+
+    @property
+    def size(self) -> int | None:
+        """None for an infinite shoe."""
+        return int(self._own["size"]) or None
+
+    @property
+    def dealt(self) -> int:
+        """Cards gone since the shuffle, burnt ones included."""
+        return int(self._own["position"])
+
+    @property
+    def cut(self) -> int:
+        """Once so many cards are dealt, the next round begins with a shuffle."""
+        return int(self._own["cut"])
+
+    @property
+    def spent(self) -> bool:
+        return self.dealt >= self.cut
+
+    @property
+    def seen(self) -> dict[str, int]:
+        """By rank, the cards that have been shown since the shuffle."""
+        return dict(zip(RANK_NAMES, self._own["seen"][2:].tolist(), strict=True))
+
+    def shuffle(self) -> None:
+        kernels.next_shoe(self._tables, self.size or _AHEAD_OF_AN_INFINITE_SHOE)
+
+    def draw(self) -> Card:
+        """Take the next card, face up. An empty shoe is shuffled first."""
+        if self.dealt >= (self.size or _AHEAD_OF_AN_INFINITE_SHOE):
+            self.shuffle()
+        return from_byte(kernels.draw_card(self._tables))
+
+    def stack(self, cards: Cards) -> None:
+        """Bring cards of these values to the top, in order, shuffling first if a shuffle is due."""
+        self._place(dict(enumerate(parse_cards(cards))))
+
+    def running_count(self, count: CountLike = "hi-lo") -> float:
+        system = count_of(count)
+        return system.initial(self._decks()) + float(np.dot(system.values, self._own["seen"][2:]))
+
+    def true_count(self, count: CountLike = "hi-lo", *, rounded: bool = False) -> float:
+        """The count that is played by. For one that is not divided by the decks left, that is the running count."""
+        counters = np.zeros(1, COUNTER)
+        fill_counter(counters[0], count_of(count), self._decks())
+        exact, slot = kernels.counts_now(self._tables, counters)
+        return float(slot - COUNT_LIMIT if rounded else exact)
+
+    def __repr__(self) -> str:
+        return f"Shoe({self.dealt} of {self.size} cards dealt)" if self.size else "Shoe(infinite)"
+
+    def _decks(self) -> int:
+        if self.rules.decks == "infinite":
+            raise InputError(
+                "a count means nothing on an infinite shoe, where no card dealt changes what comes next"
+            )
+        return self.rules.decks
+
+    def _place(self, wanted: Mapping[int, Card]) -> None:
+        """Swap cards to places counted from the top, so that the shoe still holds what it did."""
+        if self.spent:
+            self.shuffle()
+        rest = self._own["cards"][self.dealt : self._own["shuffled"]].copy()
+        free = np.ones(len(rest), bool)
+        for place, card in wanted.items():
+            alike = free & (rest & VALUE_BITS == card.value)
+            if place >= len(rest) or (self.size and not alike.any()):
+                raise InputError(f"the shoe has no {card.rank} left to stack")
+            if self.size:
+                same_face = alike & (rest & 63 == to_byte(card) & 63)
+                found = np.flatnonzero(same_face if same_face.any() else alike)[-1]
+                rest[[place, found]] = rest[[found, place]]
+            else:
+                rest[place] = to_byte(card)
+            free[place] = False
+        self._own["cards"][self.dealt : self._own["shuffled"]] = rest
+
+    def _state(self) -> dict[str, Any]:
+        numbers = {name: int(self._own[name]) for name in ("number", "position", "cut")}
+        cards = " ".join(str(from_byte(card)) for card in self._own["cards"][: self._own["shuffled"]])
+        return {
+            "stream": str(self._own["stream"]),
+            "key": str(self._own["key"]),
+            **numbers,
+            "seen": list(self.seen.values()),
+            "cards": cards,
+        }
+
+    def _restore(self, state: Mapping[str, Any]) -> None:
+        cards = [to_byte(Card(word[:-1], word[-1])) for word in state["cards"].split()]
+        whole = not self.size or sorted(cards) == sorted(self._own["cards"][: self.size].tolist())
+        fits = 0 <= state["position"] <= len(cards) <= (
+            self.size or _AHEAD_OF_AN_INFINITE_SHOE
+        ) and 0 <= state["cut"] <= (self.size or 1)
+        if not (whole and fits and 0 <= min(state["seen"]) <= sum(state["seen"]) <= state["position"]):
+            raise InputError("its shoe is not one that this game could have")
+        for name in ("stream", "key", "number", "position", "cut"):
+            self._own[name] = int(state[name])
+        self._own["seen"][2:] = state["seen"]
+        self._own["cards"][: len(cards)] = cards
+        self._own["shuffled"], self._own["restocked"] = len(cards), False

@@ -1,0 +1,278 @@
+"""Players and a table, as objects over the one engine."""
+
+import math
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from upcard.api.tally import Tally
+from upcard.cards import Hand
+from upcard.engine.players import new_players
+from upcard.engine.state import FINISHED, Records, ticks_per_bet
+from upcard.engine.view import dealer_shows, hand_of
+from upcard.errors import InputError, quoted
+from upcard.experiment.functions import Asked
+from upcard.experiment.library import StrategyLike, load_strategy
+from upcard.games import Game
+from upcard.learn.tally.book import Book
+from upcard.practice import kernels
+from upcard.practice.shoe import Shoe
+from upcard.rules import MAX_BET, MAX_SEATS
+from upcard.strategy.bets import BetLike
+from upcard.strategy.codes import ACTIONS, MAY_INSURE, Action, actions_in
+
+LOAN = 500
+
+
+class PlayedHand(NamedTuple):
+    """A hand on the table. `result` and `net` are None until the round is over."""
+
+    hand: Hand
+    stake: float
+    insured: bool
+    result: str | None
+    """won, lost, tied, blackjack, bust or surrendered."""
+    net: float | None
+
+
+@dataclass(eq=False)
+class Player:
+    """`strategy` is a name, a file, a chart or any function of the two hands; with None, you decide through `Table.act`."""
+
+    name: str
+    strategy: StrategyLike | None = "basic"
+    balance: float = 500
+    """Money in hand. It changes when a round ends, and when the player has to borrow."""
+    bet: BetLike | None = None
+    """By default the strategy's own, or else the table minimum."""
+    debt: float = 0
+    hands: list[PlayedHand] = field(default_factory=list, init=False, repr=False)
+    last_stake: float = field(default=0, init=False, repr=False)
+    last_net: float = field(default=0, init=False, repr=False)
+
+
+class Table:
+    """Play whole rounds with `play`, or go a decision at a time with `deal` and `act`."""
+
+    def __init__(self, players: Sequence[Player], game: Game = "standard", seed: int | None = None) -> None:
+        if not 1 <= len(players) <= MAX_SEATS:
+            raise InputError(f"a table seats 1 to {MAX_SEATS} players, not {len(players)}")
+        self.players = list(players)
+        self.shoe = Shoe(game, seed)
+        self.rules = self.shoe.rules
+        self.rounds = 0
+        self.log: list[str] = []
+        self._tables, self._table = self.shoe._tables, self.shoe._tables[0]
+        self._book = Book(self.rules, traced=False)
+        self._chance = random.Random(seed)
+        self._spots: list[tuple[Player, float]] = []
+        self._actions: list[str] = []
+        self._prepared: dict[Player, tuple[Any, Any, Records, Asked | None]] = {}
+
+    @property
+    def turn(self) -> Player | None:
+        """Who has to decide, or None between rounds."""
+        return None if self._table["phase"] == FINISHED else self._spots[self._table["turn"]][0]
+
+    @property
+    def hand(self) -> Hand:
+        """The hand that is being decided."""
+        return hand_of(self._table["seats"][self._table["turn"]]["hands"][self._table["hand"]])
+
+    @property
+    def dealer(self) -> Hand:
+        """The dealer's cards that are face up."""
+        return dealer_shows(self._table)
+
+    @property
+    def legal(self) -> tuple[Action, ...]:
+        return actions_in(int(self._table["legal"]))
+
+    @property
+    def tally(self) -> Tally:
+        return Tally(self._book)
+
+    def play(self, rounds: int = 1) -> dict[str, list[float]]:
+        """Play rounds by the players' strategies. Returns each one's balance, net of debt, before and after each."""
+        if waiting := [player.name for player in self.players if player.strategy is None]:
+            raise InputError(f"{waiting[0]} has no strategy: use deal() and act()")
+        curves = [[player.balance - player.debt] for player in self.players]
+        for _ in range(rounds):
+            self.deal()
+            for curve, player in zip(curves, self.players, strict=True):
+                curve.append(player.balance - player.debt)
+        return {player.name: curve for player, curve in zip(self.players, curves, strict=True)}
+
+    def deal(self, bets: Mapping[Player, float] | None = None) -> None:
+        """Take bets, deal, and play until the round ends or a player with no strategy has to decide."""
+        self._begin(bets or {})
+        self._play_on()
+
+    def act(self, action: Action | int | str) -> None:
+        """Make the decision at hand, and play on."""
+        self._take(action)
+        self._play_on()
+
+    def _begin(self, bets: Mapping[Player, float]) -> None:
+        if self.turn:
+            raise InputError(f"the round is not over: {self.turn.name} has to decide")
+        for player, amount in bets.items():
+            if not self.rules.table_min <= amount <= (self.rules.table_max or MAX_BET):
+                raise InputError(
+                    f"{player.name}'s bet of {amount:,.10g} is outside the table's limits, {self._limits}"
+                )
+        if self.shoe.spent:
+            self.shoe.shuffle()
+            self.log += ["The shoe is shuffled."] * bool(self.shoe.size and self.rules.penetration[1])
+        spots = [
+            (player, amount)
+            for player in self.players
+            for amount in ([bets[player]] if player in bets else self._bets_of(player))
+        ]
+        if len(spots) > MAX_SEATS:
+            raise InputError(f"these players want {len(spots)} spots, and the table has {MAX_SEATS}")
+        self.rounds += 1
+        self.log.append(f"Round {self.rounds}")
+        for player in self.players:
+            if (short := sum(amount for owner, amount in spots if owner is player) - player.balance) > 0:
+                self._lend(player, LOAN * math.ceil(short / LOAN))
+        self._lay_out(spots)
+        self.log += [
+            f"{player.name} bets {amount:,.10g} and has {hand_of(self._seat(n)['hands'][0])}."
+            for n, (player, amount) in enumerate(spots)
+        ]
+        self.log.append(f"The dealer shows {Hand(self.dealer.cards[: 1 + self.rules.exposed])}.")
+        self._settle_if_over()
+
+    @property
+    def _limits(self) -> str:
+        return f"{self.rules.table_min:,.10g} to {self.rules.table_max or MAX_BET:,.0f}"
+
+    def _lay_out(self, spots: list[tuple[Player, float]]) -> None:
+        self._spots, self._table["seated"] = spots, len(spots)
+        self._shoe_at_deal, self._actions = self._tables["shoe"].copy(), []
+        kernels.deal(self._tables)
+        self._show_hands()
+
+    def _take(self, action: Action | int | str, settling: bool = True) -> None:
+        player, seat, before = self.turn, int(self._table["turn"]), int(self._table["hand"])
+        if player is None:
+            raise InputError("the round is over: deal another")
+        chosen = next((legal for legal in self.legal if action in (legal, ACTIONS[legal])), None)
+        if chosen is None:
+            raise InputError(
+                f"{quoted(action)} is not legal on {self.hand}. Choose from: {', '.join(ACTIONS[one] for one in self.legal)}"
+            )
+        offer = "insurance" if self._table["legal"] & MAY_INSURE else "to surrender"
+        kernels.act(self._tables, int(chosen))
+        self._actions.append(ACTIONS[chosen])
+        self._show_hands()
+        if settling:
+            drawn = (
+                f": {hand_of(self._seat(seat)['hands'][before])}"
+                if Action.HIT <= chosen <= Action.SPLIT
+                else ""
+            )
+            self.log.append(
+                f"{player.name} {ACTIONS[chosen]}s{f' {offer}' * (chosen == Action.DECLINE)}{drawn}."
+            )
+            self._settle_if_over()
+
+    def _play_on(self) -> None:
+        while self.turn and self.turn.strategy is not None:
+            self._take(self._choice(self.turn))
+
+    def _choice(self, player: Player) -> Action:
+        records, asked = self._ready(player)
+        if asked is None:
+            return Action(kernels.chosen_action(self._tables, records))
+        if self._table["legal"] & MAY_INSURE and not asked.knows_legal:
+            return Action.DECLINE
+        return self._chance.choices(
+            list(Action), asked.chances(self.hand, self.dealer, int(self._table["legal"]))
+        )[0]
+
+    def _ready(self, player: Player) -> tuple[Records, Asked | None]:
+        known = self._prepared.get(player)
+        if known is None or known[0] is not player.strategy or known[1] != player.bet:
+            asked = Asked(player.strategy) if callable(player.strategy) else None
+            strategy = load_strategy(
+                "never-hit" if asked or player.strategy is None else player.strategy,
+                self.rules,
+                bet=player.bet,
+            )
+            if strategy.count:
+                self.shoe._decks()
+            known = self._prepared[player] = (
+                player.strategy,
+                player.bet,
+                new_players([strategy], self.rules),
+                asked,
+            )
+        return known[2:]
+
+    def _bets_of(self, player: Player) -> list[float]:
+        last = round(100 * player.last_stake), float(player.last_net)
+        cents, spots = kernels.chosen_bet(
+            self._tables, self._ready(player)[0], 100.0 * player.balance, *last, self.players.index(player)
+        )
+        return [cents / 100] * spots
+
+    def _lend(self, player: Player, amount: float) -> None:
+        player.balance += amount
+        player.debt += amount
+        self.log.append(f"{player.name} borrows {amount:,.10g}.")
+
+    def _seat(self, number: int) -> Any:
+        return self._table["seats"][number]
+
+    def _show_hands(self) -> None:
+        for player in self.players:
+            player.hands = []
+        for number, (player, amount) in enumerate(self._spots):
+            seat = self._seat(number)
+            for hand in seat["hands"][: seat["count"]]:
+                cards, net = (
+                    hand_of(hand),
+                    None if self.turn else amount * int(hand["net"]) / ticks_per_bet(self.rules),
+                )
+                natural = seat["count"] == 1 and len(cards) == 2 and cards.total == 21
+                special = (
+                    "surrendered"
+                    if hand["surrendered"]
+                    else "bust"
+                    if cards.bust
+                    else "blackjack"
+                    if natural and hand["net"] > 0
+                    else None
+                )
+                result = (
+                    None
+                    if self.turn
+                    else special or ("won" if hand["net"] > 0 else "lost" if hand["net"] < 0 else "tied")
+                )
+                player.hands.append(
+                    PlayedHand(cards, amount * int(hand["stake"]), bool(seat["insured"]), result, net)
+                )
+
+    def _settle_if_over(self) -> None:
+        if self.turn:
+            return
+        kernels.tally(self._tables, self._book.counts)
+        self.log.append(f"The dealer has {self.dealer}{' and is bust' * self.dealer.bust}.")
+        for player in self.players:
+            own = [
+                (amount, int(self._seat(number)["net"]))
+                for number, (owner, amount) in enumerate(self._spots)
+                if owner is player
+            ]
+            player.last_stake = own[0][0]
+            player.last_net = sum(round(100 * amount) * ticks for amount, ticks in own) / (
+                100 * ticks_per_bet(self.rules)
+            )
+            player.balance = round(player.balance + player.last_net, 6)
+            results = ", ".join(str(hand.result) for hand in player.hands)
+            self.log.append(
+                f"{player.name}: {results}, {player.last_net:+,.10g}. Balance {player.balance:,.10g}."
+            )

@@ -1,0 +1,172 @@
+"""Writing a strategy in the format that a file's extension names."""
+
+import io
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from html import escape
+from pathlib import Path
+
+from upcard.errors import unknown, warn
+from upcard.files import write_atomically
+from upcard.reporting.sections import describe_rules, printable, sections_html
+from upcard.reporting.views import game_grid
+from upcard.rules import Rules
+from upcard.strategy.bets import Bet
+from upcard.strategy.chart import Chart
+from upcard.strategy.chart_csv import chart_csv, chart_rows
+from upcard.strategy.codes import MEANINGS
+from upcard.strategy.document import to_document
+from upcard.strategy.markup import COLOURS, STYLE, chart_grid
+from upcard.strategy.strategy import Strategy
+
+_LEGEND = "; ".join(f"{code}: {meaning}" for code, meaning in MEANINGS.items()) + "."
+_LATEX_SPECIALS = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
+    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}",
+}
+
+
+def write_strategy(strategy: Strategy, rules: Rules, path: Path) -> list[str]:
+    """Returns, and warns of, whatever the format can't hold."""
+    suffix = path.suffix.lower()
+    if suffix not in _WRITERS:
+        raise unknown("file extension", suffix, _WRITERS)
+    lost = ["probabilities"] * strategy.chart.mixed + ["count"] * bool(strategy.count)
+    lost += ["indices"] * bool(strategy.indices) + ["bets"] * (strategy.bet != Bet())
+    lost = [] if suffix == ".json" else [what for what in lost if suffix != ".pdf" or what == "probabilities"]
+    write_atomically(path, _WRITERS[suffix](strategy, rules))
+    if lost:
+        likeliest = "; each cell has its likeliest code" * ("probabilities" in lost)
+        warn(
+            f"{suffix} can't hold this strategy's {', '.join(lost)}{likeliest}. A .json file holds everything"
+        )
+    return lost
+
+
+def _title(strategy: Strategy) -> str:
+    """On one line, and never to be taken for a row or a section of the chart when the file is read back."""
+    return f"Upcard chart: {' '.join(printable(strategy.name).split())[:200]}"
+
+
+def _json(strategy: Strategy, rules: Rules) -> str:
+    return (
+        json.dumps(
+            to_document(replace(strategy, rules=strategy.rules or rules)), indent=2, ensure_ascii=False
+        )
+        + "\n"
+    )
+
+
+def _tsv(strategy: Strategy, rules: Rules) -> str:
+    return "".join("\t".join(row) + "\n" for row in chart_rows(strategy.chart))
+
+
+def _markdown(strategy: Strategy, rules: Rules) -> str:
+    header, *rows = chart_rows(strategy.chart)
+    title = "".join(
+        f"\\{letter}" if letter in "\\`*_[]#|~$!" else letter
+        for letter in escape(_title(strategy), quote=False)
+    )
+    lines = ["| " + " | ".join(row) + " |" for row in (header, ["---", *[":-:"] * (len(header) - 1)], *rows)]
+    return "\n".join([f"# {title}", "", describe_rules(rules), "", *lines, "", _LEGEND, ""])
+
+
+def _html(strategy: Strategy, rules: Rules) -> str:
+    title = escape(_title(strategy))
+    likeliest = Chart.from_codes(strategy.chart.codes, strategy.chart.insure > 0.5)
+    body = sections_html([describe_rules(rules), chart_grid(likeliest)])
+    return (
+        f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+        f"<title>{title}</title>\n<style>body{{font-family:system-ui,sans-serif;margin:2rem}}{STYLE}</style>\n<h1>{title}</h1>\n{body}\n</html>\n"
+    )
+
+
+def _latex(strategy: Strategy, rules: Rules) -> str:
+    def text(words: str) -> str:
+        return "".join(_LATEX_SPECIALS.get(letter, letter) for letter in words)
+
+    header, *rows = chart_rows(strategy.chart)
+    body = [
+        " & ".join([hand, *(rf"\cellcolor[HTML]{{{COLOURS[code[0]][1:].upper()}}}{code}" for code in codes)])
+        + r" \\"
+        for hand, *codes in rows
+    ]
+    table = [
+        rf"\begin{{tabular}}{{l{'c' * (len(header) - 1)}}}",
+        " & ".join(header) + r" \\",
+        r"\hline",
+        *body,
+        r"\end{tabular}",
+    ]
+    if strategy.chart.exposed:
+        table = [r"\resizebox{\textwidth}{!}{", *table, "}"]
+    preamble = [
+        r"\documentclass{article}",
+        r"\usepackage[table]{xcolor}",
+        r"\usepackage{graphicx}",
+        r"\usepackage[margin=2cm]{geometry}",
+    ]
+    heading = [
+        r"\begin{document}",
+        rf"\section*{{{text(_title(strategy))}}}",
+        text(describe_rules(rules)),
+        "",
+        r"\medskip\noindent",
+    ]
+    return "\n".join(
+        [*preamble, *heading, *table, "", rf"\medskip\noindent {_LEGEND}", r"\end{document}", ""]
+    )
+
+
+def _xlsx(strategy: Strategy, rules: Rules) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.styles import Alignment, Font, PatternFill
+
+    book = Workbook()
+    sheet = book.active
+    sheet.title, sheet.freeze_panes = "Chart", "B2"
+    for row in chart_rows(strategy.chart):
+        sheet.append(row)
+    for cell in (cell for row in sheet.iter_rows() for cell in row):
+        cell.alignment = Alignment(horizontal="center" if cell.column > 1 else "left")
+        if cell.row == 1 or cell.column == 1:
+            cell.font = Font(bold=True)
+        else:
+            cell.fill = PatternFill("solid", fgColor=COLOURS[cell.value[0]][1:])
+    about = book.create_sheet("About")
+    about.column_dimensions["A"].width = about.column_dimensions["B"].width = 24
+    for key, value in {"name": printable(strategy.name)[:200], **rules.to_dict(), **MEANINGS}.items():
+        about.append([key, str(value)])
+        about.cell(about.max_row, 2).data_type = "s"  # text, even if it starts with =
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def _picture(kind: str) -> Callable[[Strategy, Rules], bytes]:
+    def draw(strategy: Strategy, rules: Rules) -> bytes:
+        from upcard.reporting.card import card_figure
+        from upcard.reporting.drawing import grids_figure, rendered, styled
+
+        with styled():
+            if kind == "pdf":
+                return rendered(card_figure(strategy, rules), kind)
+            return rendered(
+                grids_figure([game_grid(strategy.chart, rules, strategy.name)], describe_rules(rules)), kind
+            )
+
+    return draw
+
+
+_WRITERS: dict[str, Callable[[Strategy, Rules], str | bytes]] = {
+    ".csv": lambda strategy, rules: chart_csv(strategy.chart),
+    ".tsv": _tsv,
+    ".json": _json,
+    ".xlsx": _xlsx,
+    ".md": _markdown,
+    ".html": _html,
+    ".tex": _latex,
+    **{f".{kind}": _picture(kind) for kind in ("png", "svg", "pdf")},
+}

@@ -1,0 +1,133 @@
+"""A finished run's pictures, and report.html: one file that needs no network."""
+
+import base64
+import shlex
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+from matplotlib.figure import Figure
+
+from upcard.checkpoints import load_checkpoint
+from upcard.exact.calculator import calculator
+from upcard.exact.regret import agreement, differences
+from upcard.experiment.folder import CONFIG, CURVES, REPORT, learner_folders, read_history, read_summary
+from upcard.files import read_json, read_text, write_atomically
+from upcard.learn.tally.book import book_from
+from upcard.reporting.card import card_figure
+from upcard.reporting.drawing import grids_figure, rendered, styled
+from upcard.reporting.run_plots import curves_figure, diversity_figure, ranking_figure
+from upcard.reporting.sections import Section, Table, describe_rules, percent, points, sections_html
+from upcard.reporting.tally_views import TallyView
+from upcard.reporting.views import (
+    counting_sections,
+    differences_table,
+    game_grid,
+    ranking_sections,
+    sweep_sections,
+)
+from upcard.rules import Rules
+from upcard.strategy.document import from_document
+from upcard.strategy.markup import STYLE
+
+
+def write_report(folder: Path) -> Path:
+    summary = read_summary(folder)
+    rules = Rules.parse(summary["rules"])
+    page = {
+        "summary": summary,
+        "rules": describe_rules(rules),
+        "config": read_text(folder / CONFIG),
+        "command": shlex.join(["upcard", "run", f"{folder.resolve().name}/{CONFIG}"]),
+        "style": Markup(STYLE),
+    }
+    with styled():
+        page |= (
+            {"ranking": _html(sweep_sections(summary))}
+            if "groups" in summary
+            else _run_page(folder, summary, rules)
+        )
+    templates = jinja2.Environment(loader=jinja2.PackageLoader("upcard.reporting", "."), autoescape=True)
+    write_atomically(folder / REPORT, templates.get_template("report.html.jinja").render(page))
+    return folder / REPORT
+
+
+def _run_page(folder: Path, summary: dict[str, Any], rules: Rules) -> dict[str, Any]:
+    folders = {name: folder / own for name, own in learner_folders(summary["learners"]).items()}
+    histories = {name: read_history(own) for name, own in folders.items()}
+    with_regret = {
+        name: history
+        for name, history in histories.items()
+        if any(value is not None for value in history.get("regret", ()))
+    }
+    page: dict[str, Any] = {
+        "ranking": _html(ranking_sections(summary)),
+        "ranking_plot": _embedded(ranking_figure(summary)),
+    }
+    if with_regret:
+        curves = curves_figure(with_regret)
+        write_atomically(folder / CURVES, rendered(curves, "png"))
+        page["curves"] = _embedded(curves)
+    if any("diversity" in history for history in histories.values()):
+        page["diversity"] = _embedded(diversity_figure(histories))
+    page["basic"] = _html([game_grid(calculator(rules).basic, rules, "Basic strategy")])
+    page["learners"] = {
+        name: _learner_page(own, summary["learners"][name], rules) for name, own in folders.items()
+    }
+    return page
+
+
+def _learner_page(folder: Path, entry: dict[str, Any], rules: Rules) -> dict[str, Any]:
+    solver = calculator(rules)
+    strategy = from_document(read_json(folder / "strategy.json"), str(folder / "strategy.json"))
+    wrong = differences(solver, strategy.chart, solver.basic)
+    plain, weighted = agreement(solver, strategy.chart)
+    regret = points(solver.basic_ev - solver.ev(strategy.chart))
+    verdict = f"Chart regret {regret} points. {percent(plain, 1, False)} of cells match basic strategy, {percent(weighted, 1, False)} by frequency."
+    picture = grids_figure(
+        [game_grid(strategy.chart, rules, strategy.name, wrong)], f"{describe_rules(rules)}. {verdict}"
+    )
+    write_atomically(folder / "chart.png", rendered(picture, "png"))
+    if strategy.uses_count:
+        write_atomically(folder / "card.pdf", rendered(card_figure(strategy, rules), "pdf"))
+    sections = [
+        *differences_table("Dearest mistakes", wrong, "Basic", 10),
+        *_counting_tables(entry),
+        *counting_sections(strategy),
+    ]
+    state = load_checkpoint(folder) or {}
+    tallied = "tally_counts" in state and state["tally_counts"].any()
+    return {
+        "verdict": verdict,
+        "chart": _html([game_grid(strategy.chart, rules, "Learned", wrong)]),
+        "sections": _html(sections),
+        "tally": [_html([grid]) for grid in TallyView(book_from(state, rules)).grids()] if tallied else [],
+        "changes": entry.get("changes", []),
+    }
+
+
+def _counting_tables(entry: dict[str, Any]) -> list[Section]:
+    rows = [
+        [" ".join(f"{value:+g}" for value in one["values"]), one["complexity"], f"{one['score']:.1f}"]
+        for one in entry.get("front", [])
+    ]
+    return (
+        [
+            Table(
+                "Simplicity against SCORE, as the search estimates it",
+                ["Values, 2 to A", "Complexity", "SCORE"],
+                rows,
+            )
+        ]
+        if rows
+        else []
+    )
+
+
+def _html(sections: list[Section]) -> Markup:
+    return Markup(sections_html(sections))
+
+
+def _embedded(figure: Figure) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(rendered(figure, "svg")).decode()

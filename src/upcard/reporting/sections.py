@@ -1,0 +1,95 @@
+"""What a result is made of, to people: lines of text, tables and coloured grids."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+from upcard.rules import Rules
+from upcard.simulation.estimates import Z_95, Estimate
+from upcard.strategy.markup import Grid, grid_html
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    text_columns: int = 1
+    """The leading columns that are words; the rest are figures."""
+
+
+Section = str | Table | Grid
+
+
+def percent(value: float | None, places: int = 4, signed: bool = True) -> str:
+    return "n/a" if value is None or math.isnan(value) else f"{100 * value:{'+' * signed}.{places}f}%"
+
+
+def points(value: float | None) -> str:
+    return "n/a" if value is None else f"{round(100 * value, 4) + 0:.4f}"
+
+
+def with_margin(estimate: Estimate, unit: str = "%", signed: bool = True) -> str:
+    """With its 95% margin, and no more places than that margin leaves meaningful."""
+    scale = 100 if unit == "%" else 1
+    value, margin = scale * estimate.value, scale * Z_95 * estimate.stderr
+    if not math.isfinite(value):
+        return "n/a"
+    places = min(max(1 - math.floor(math.log10(margin)), 0), 5) if margin > 0 else 2
+    return f"{value:{'+' * signed},.{places}f}{unit}" + (
+        f" ± {margin:,.{places}f}" if math.isfinite(margin) else ""
+    )
+
+
+def compact(count: float) -> str:
+    for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if count >= size:
+            return f"{count / size:.1f}".removesuffix(".0") + suffix
+    return f"{count:.0f}"
+
+
+def printable(text: object) -> str:
+    """A user's text without control characters, which a terminal would obey and XML can't hold."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", str(text))
+
+
+def describe_rules(rules: Rules) -> str:
+    decks = "Infinite shoe" if rules.decks == "infinite" else f"{rules.decks} deck{'s' * (rules.decks != 1)}"
+    words = [decks, "H17" if rules.soft_17 == "hit" else "S17", rules.to_dict()["blackjack_pays"]]
+    if rules.double != "none" and rules.max_hands > 1:
+        words.append("DAS" if rules.double_after_split else "no DAS")
+    said = ("decks", "soft_17", "blackjack_pays", "double_after_split")
+    others = {key: value for key, value in rules.differences(Rules()).items() if key not in said}
+    shown = {
+        key: f"{value:.4g}" if isinstance(value, float) else str(value).lower()
+        for key, value in others.items()
+    }
+    return ", ".join([*words, *(f"{key}: {value}" for key, value in shown.items())])
+
+
+def sections_html(sections: Iterable[Section]) -> str:
+    return "\n".join(map(_html, sections))
+
+
+def _html(section: Section) -> str:
+    if isinstance(section, str):
+        return f"<p>{escape(section)}</p>"
+    title = f"<h4>{escape(section.title)}</h4>" if section.title else ""
+    if isinstance(section, Grid):
+        return title + grid_html(section)
+
+    def line(tag: str, cells: Sequence[object]) -> str:
+        sides = ("left" if n < section.text_columns else "right" for n in range(len(cells)))
+        return (
+            "<tr>"
+            + "".join(
+                f'<{tag} style="text-align:{side}">{escape(str(cell))}</{tag}>'
+                for side, cell in zip(sides, cells, strict=True)
+            )
+            + "</tr>"
+        )
+
+    head = f"<thead>{line('th', section.header)}</thead>" if section.header else ""
+    return f'{title}<div class="upcard-table"><table>{head}<tbody>{"".join(line("td", row) for row in section.rows)}</tbody></table></div>'

@@ -1,0 +1,188 @@
+"""Sections for a strategy and for a run, shared by the terminal, notebooks, exports and the report."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from upcard.cards import RANK_NAMES
+from upcard.exact.regret import Difference
+from upcard.reporting.sections import Section, Table, compact, percent, points, with_margin
+from upcard.rules import Rules
+from upcard.simulation.estimates import Estimate
+from upcard.strategy.bets import Bet
+from upcard.strategy.canonical import insurable, reachable
+from upcard.strategy.chart import Chart
+from upcard.strategy.count import Count
+from upcard.strategy.markup import Grid, chart_grid
+from upcard.strategy.strategy import Strategy
+
+
+def game_grid(chart: Chart, rules: Rules, title: str = "", wrong: Sequence[Difference] = ()) -> Grid:
+    """Only the rows that the game can reach."""
+    rows = np.flatnonzero(reachable(rules).any(1) | (insurable(rules) & (chart.insure > 0)))
+    return chart_grid(
+        chart, title, {(cell.hand, cell.dealer): (cell.reference, cell.cost) for cell in wrong}, rows.tolist()
+    )
+
+
+def differences_table(
+    title: str, cells: Sequence[Difference], reference: str, most: int = 15
+) -> list[Section]:
+    rows = [
+        [
+            cell.hand,
+            cell.dealer,
+            cell.plays,
+            cell.reference,
+            percent(cell.frequency, 3, False),
+            points(cell.cost),
+        ]
+        for cell in cells[:most]
+    ]
+    table = Table(title, ["Hand", "Dealer", "Plays", reference, "Frequency", "Cost, points"], rows, 4)
+    rest = cells[most:]
+    more = (
+        [f"And {len(rest)} more, which cost {points(sum(cell.cost for cell in rest))} points in all."]
+        if rest
+        else []
+    )
+    return [table, *more] if cells else []
+
+
+def describe_count(count: Count) -> str:
+    kind = f"True count (decks left: {count.decks_left})" if count.divided else "Running count"
+    side = f"; each surplus ace adds {count.ace_side_count:g} for bets" if count.ace_side_count else ""
+    return f"{kind}, rounding: {count.rounding}{side}"
+
+
+def counting_sections(strategy: Strategy) -> list[Section]:
+    sections: list[Section] = []
+    if count := strategy.count:
+        sections += [
+            Table(
+                f"Count: {count.name}",
+                RANK_NAMES,
+                [[f"{value:+g}" if value else "0" for value in count.values]],
+                0,
+            ),
+            describe_count(count) + ".",
+        ]
+    if strategy.bet.ramp:
+        rows = [
+            [f"{step.count_from:+d}", f"{step.spots} x " * (step.spots > 1) + f"{step.units:g}"]
+            for step in strategy.bet.ramp
+        ]
+        lowest = strategy.bet.step_at(strategy.bet.ramp[0].count_from - 1)
+        unit = f"units of {strategy.bet.amount:g}" if strategy.bet.amount else "table minimums"
+        sections.append(
+            Table(f"Bets, in {unit}", ["From count", "Bet"], [["below", f"{lowest.units:g}"], *rows], 0)
+        )
+    elif strategy.bet != Bet():
+        sections.append(
+            "Bets: "
+            + ", ".join(
+                f"{key} {value}" for key, value in strategy.bet.model_dump(exclude_defaults=True).items()
+            )
+        )
+    if strategy.indices:
+        learned = any(index.worth is not None for index in strategy.indices)
+        rows = [
+            [index.play, f"{'<' if index.below else '≥'} {index.at:+d}"]
+            + (
+                ["" if index.stderr is None else f"{index.stderr:.2f}", points(index.worth)]
+                if learned
+                else []
+            )
+            for index in strategy.indices
+        ]
+        sections.append(
+            Table(
+                "Index plays", ["Play", "Count", *(["Std. error", "Worth, points"] if learned else [])], rows
+            )
+        )
+    return sections
+
+
+def estimate_in(entry: Mapping[str, Any], value: str = "simulated_ev", error: str = "stderr") -> Estimate:
+    return Estimate(entry[value], math.nan if entry[error] is None else entry[error])
+
+
+def ranked(summary: Mapping[str, Any]) -> list[tuple[str, Mapping[str, Any]]]:
+    """Basic strategy and the learners, by exact EV where there is one."""
+    entries = [("basic strategy", {**summary["basic"], "regret": 0}), *summary["learners"].items()]
+    return sorted(
+        entries,
+        key=lambda item: -round(item[1]["simulated_ev"] if item[1]["ev"] is None else item[1]["ev"], 12),
+    )
+
+
+def ranking_sections(summary: Mapping[str, Any]) -> list[Section]:
+    rows = [
+        [name, percent(entry["ev"]), points(entry["regret"]), with_margin(estimate_in(entry))]
+        + ([compact(entry["rounds"]), f"{entry['seconds']:.1f} s"] if "rounds" in entry else ["", ""])
+        for name, entry in ranked(summary)
+    ]
+    sections: list[Section] = [
+        Table("", ["Strategy", "Exact EV", "Regret", "Simulated EV", "Rounds", "Time"], rows),
+        f"Regret is in points (0.01 of EV). Simulated EV: {compact(summary['score_rounds'])} rounds, ± 95%.",
+    ]
+    for name, entry in summary["learners"].items():
+        if "network_ev" in entry:
+            sections.append(
+                f"{name}: the network itself has a simulated EV of {with_margin(estimate_in(entry, 'network_ev', 'network_stderr'))}."
+            )
+        if "score" in entry:
+            own, baseline = (
+                with_margin(estimate_in(entry, key, f"{key}_stderr"), "", False)
+                for key in ("score", "baseline_score")
+            )
+            ratio = (
+                ""
+                if entry["score_ratio"] is None
+                else f" Ratio on the same shoes: {with_margin(estimate_in(entry, 'score_ratio', 'score_ratio_stderr'), '', False)}."
+            )
+            sections.append(f"{name}: SCORE {own}; Hi-Lo with the published indices {baseline}.{ratio}")
+    for name, entry in summary["learners"].items():
+        if cells := entry.get("changed_cells"):
+            rows = [
+                [cell["hand"], cell["dealer"], cell["from"], cell["to"], points(cell["gain"])]
+                for cell in cells[:15]
+            ]
+            sections.append(
+                Table(
+                    f"{name} changed {len(cells)} cells of its starting chart",
+                    ["Hand", "Dealer", "From", "To", "Gain, points"],
+                    rows,
+                    4,
+                )
+            )
+    return sections
+
+
+def sweep_sections(summary: Mapping[str, Any]) -> list[Section]:
+    keys = list(summary["groups"][0]["settings"])
+    rows = [
+        [
+            group["learner"],
+            *group["settings"].values(),
+            group["runs"],
+            *(points(group[f"regret_{which}"]) for which in ("median", "min", "max")),
+            f"{group['seconds_median']:.1f} s",
+        ]
+        for group in summary["groups"]
+    ]
+    header = [
+        "Learner",
+        *(key.rpartition(".")[2] for key in keys),
+        "Runs",
+        "Median regret",
+        "Least",
+        "Most",
+        "Median time",
+    ]
+    return [
+        Table("", header, rows, 1 + len(keys)),
+        f"Regret is in points. Every run is a row of {summary['table']}.",
+    ]

@@ -1,0 +1,151 @@
+"""A bankroll study as a job: many tables, each with its players' strategies taken in turn."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.engine.players import new_players
+from upcard.engine.state import Records, new_tables, ticks_per_bet
+from upcard.engine.tally import as_numbers, new_counts
+from upcard.rules import MAX_SEATS
+from upcard.simulation.dealing import StrategiesJob
+from upcard.simulation.estimates import Moments, add_moments
+from upcard.simulation.jobs import Totals, added
+from upcard.simulation.sessions import PLACE, PURSE, PURSE_FIELDS, TERMS, play_session
+
+FIGURES = (
+    *PURSE_FIELDS,
+    *(f"{kind}_{outcome}" for kind in ("plain", "doubled") for outcome in ("won", "lost", "tied")),
+)
+"""What is kept for each player."""
+NET, WAGERED = FIGURES.index("net"), FIGURES.index("wagered")
+SUMMED = FIGURES.index("ruined") + 1
+"""Figures up to this one get standard errors."""
+
+MOST_POINTS = 4000
+MOST_CURVES = 600
+_CHUNK_ROUNDS = 1 << 19
+_BY_PLAYER = ("figures", "curves")
+
+
+@dataclass(frozen=True)
+class BankrollJob(StrategiesJob):
+    """`rounds` is the total over all players; `players` is for each strategy."""
+
+    players: int
+    rounds_each: int
+    balance: float
+    loan: float
+    seats: int
+
+    @property
+    def everyone(self) -> int:
+        return self.players * len(self.strategies)
+
+    @property
+    def table_size(self) -> int:
+        """Whole sets of the strategies where they fit, so that every table is alike."""
+        size = self.seats // max(strategy.bet.most_spots for strategy in self.strategies)
+        return size - size % len(self.strategies) or size
+
+    @property
+    def tables_per_chunk(self) -> int:
+        return min(max(_CHUNK_ROUNDS // (self.table_size * self.rounds_each), 1), 2048)
+
+    @property
+    def chunks(self) -> int:
+        return math.ceil(self.everyone / (self.table_size * self.tables_per_chunk))
+
+    @property
+    def stride(self) -> int:
+        return math.ceil(self.rounds_each / MOST_POINTS)
+
+    @property
+    def points(self) -> NDArray[np.int64]:
+        """The rounds after which balances are recorded."""
+        return np.minimum(np.arange(0, self.rounds_each + self.stride, self.stride), self.rounds_each)
+
+    def __call__(self, index: int) -> Totals:
+        size, kinds = self.table_size, len(self.strategies)
+        first = index * self.tables_per_chunk * size
+        numbers = np.arange(first, min(first + self.tables_per_chunk * size, self.everyone))
+        places, purses = np.zeros(len(numbers), PLACE), np.zeros(len(numbers), PURSE)
+        places["strategy"], purses["players"] = numbers % kinds, 1
+        nets, counts = np.zeros((len(numbers), len(self.points))), new_counts()
+        tables, players = self.new_tables(), new_players(self.strategies, self.rules)
+        seating, terms = np.zeros(MAX_SEATS, np.uint8), np.zeros(1, TERMS)
+        terms[0] = (
+            *(round(100 * money) for money in (self.balance, self.loan, self.rules.table_min)),
+            self.rounds_each,
+            self.stride,
+        )
+        for start in range(0, len(numbers), size):
+            at = slice(start, start + size)
+            play_session(
+                tables,
+                players,
+                seating,
+                terms,
+                (first + start) // size,
+                places[at],
+                purses[at],
+                nets[at],
+                counts,
+            )
+        figures, nets = self._in_money(purses), nets / (100 * ticks_per_bet(self.rules))
+        own = [places["strategy"] == kind for kind in range(kinds)]
+        by_kind = [self._moments(figures[chosen], numbers[chosen] // size) for chosen in own]
+        return {
+            "first": np.array([first]),
+            "figures": figures,
+            "curves": nets[: max(MOST_CURVES - first, 0)],
+            "tables": np.array([moments.shoes for moments in by_kind]),
+            "sums": np.array([figures[chosen].sum(0) for chosen in own]),
+            "products": np.array([moments.products for moments in by_kind]),
+            "by_round": np.array([[nets[chosen].sum(0), (nets[chosen] ** 2).sum(0)] for chosen in own]),
+            "tally": as_numbers(counts),
+        }
+
+    def new_tables(self) -> Records:
+        return new_tables(self.rules, self.stream)
+
+    def merge(self, totals: Totals, chunk: Totals) -> Totals:
+        """Everyone's result is kept; curves and full figures only for the first players."""
+        first, figures = int(chunk["first"][0]), chunk["figures"]
+        endings = totals["endings"] if totals else np.zeros((self.everyone, 2))
+        endings[first : first + len(figures)] = figures[:, [NET, WAGERED]]
+        kept = {name: chunk[name][: max(MOST_CURVES - first, 0)] for name in _BY_PLAYER}
+        return {
+            **added(
+                totals, {name: values for name, values in chunk.items() if name not in ("first", *_BY_PLAYER)}
+            ),
+            **{
+                name: np.concatenate([totals[name], values]) if totals else values
+                for name, values in kept.items()
+            },
+            "endings": endings,
+        }
+
+    def _in_money(self, purses: Records) -> NDArray[np.float64]:
+        per_unit = 100.0 * ticks_per_bet(self.rules)
+        for name, divisor in {
+            "net": per_unit,
+            "squares": per_unit**2,
+            "bet": 100,
+            "wagered": 100,
+            "debt": 100,
+        }.items():
+            purses[name] /= divisor
+        return purses.view(np.float64).reshape(len(purses), -1)
+
+    @staticmethod
+    def _moments(figures: NDArray[np.float64], tables: NDArray[Any]) -> Moments:
+        """Players at one table share a dealer, so it is the tables that are independent."""
+        starts = np.unique(tables, return_index=True)[1]
+        sums, products = np.zeros(SUMMED), np.zeros((SUMMED, SUMMED))
+        if len(starts):
+            add_moments(np.add.reduceat(np.ascontiguousarray(figures[:, :SUMMED]), starts), sums, products)
+        return Moments(len(starts), sums, products)

@@ -1,0 +1,120 @@
+import pytest
+
+import upcard
+from upcard import Player, Shoe, Table
+
+
+def table_at(count, cards, strategy="hi-lo", **rules):
+    """A one-deck shoe, counted without dividing, at which these cards will leave the count at `count`."""
+    game = upcard.game(decks=1, penetration=1, **rules)
+    shown = upcard.Hand(cards.split()[:3]).values
+    start = count - sum(upcard.count().values[value - 2] for value in shown)
+    strategy = upcard.load_strategy(
+        strategy, game, count={"base": "hi-lo", "true_count": False, "start": start}
+    )
+    table = Table([Player("Ada", strategy)], game, seed=1)
+    table.shoe.stack(cards)
+    table.play()
+    return " ".join(table.log)
+
+
+def test_the_bet_is_sized_before_the_deal():
+    table = Table([Player("Ada", bet="1:10")], upcard.game(decks=1), seed=1)
+    table.shoe.stack("5 4 6")
+    table.play()
+    assert table.players[0].last_stake == 5
+
+
+def test_the_bet_after_the_cut_is_sized_on_the_new_shoe():
+    table = Table([Player("Ada", bet="1:10")], upcard.game(decks=1, penetration=0.1), seed=1)
+    table.shoe.stack("2 3 4 5 6 2")
+    for _ in range(6):
+        table.shoe.draw()
+    table.play()
+    assert table.players[0].last_stake == 5
+
+
+def test_the_hole_card_is_counted_when_shown_and_not_before():
+    table = Table([Player("Ada", None)], seed=1)
+    table.shoe.stack("9 A 7 T")
+    table.deal()
+    assert table.shoe.running_count() == -1
+    table.act("decline")
+    assert table.shoe.running_count() == -2
+
+
+def test_burnt_cards_are_not_counted():
+    assert sum(Shoe(upcard.game(burn_cards=5), 1).seen.values()) == 0
+
+
+def test_the_true_count_is_over_the_decks_left_even_at_the_last_card():
+    shoe = Shoe(upcard.game(decks=6, penetration=1), 1)
+    shoe.stack("2x24 3x24 4x24 5x24 6x7 Tx80 Ax17 7x24 8x24 9x12")
+    for _ in range(260):
+        shoe.draw()
+    assert (shoe.running_count(), shoe.true_count()) == (6, 6.0)
+    for _ in range(52):
+        shoe.draw()
+    assert shoe.true_count() == 0
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({}, -3),
+        ({"rounding": "truncate"}, -2),
+        ({"rounding": "round"}, -3),
+        ({"decks_left": "up"}, -3),
+        ({"decks_left": "up", "rounding": "round"}, -2),
+    ],
+)
+def test_rounding(settings, expected):
+    shoe = Shoe(upcard.game(decks=2), 1)
+    shoe.stack("Tx5")
+    for _ in range(5):
+        shoe.draw()
+    assert shoe.true_count(upcard.count("hi-lo", **settings), rounded=True) == expected
+
+
+def test_an_unbalanced_count_runs_from_its_usual_start():
+    assert Shoe(upcard.game(decks=6), 1).true_count("ko") == -20
+
+
+def test_a_side_count_of_aces_raises_bets_when_aces_are_left():
+    def stake(side):
+        game = upcard.game(decks=1)
+        strategy = upcard.load_strategy(
+            "basic", game, count=upcard.count("hi-opt-i", ace_side_count=side), bet="1:4"
+        )
+        table = Table([Player("Ada", strategy)], game, seed=1)
+        table.shoe.stack("7x4 8x4 9x4 2")
+        for _ in range(13):
+            table.shoe.draw()
+        table.play()
+        return table.players[0].last_stake
+
+    assert (stake(0), stake(1)) == (5, 20)
+
+
+@pytest.mark.parametrize(
+    ("count", "cards", "rules", "expected"),
+    [
+        (0, "T 4 2 9", {}, "Ada stands"),
+        (-1, "T 4 2 9", {}, "Ada hits"),
+        (1, "T T 6 9", {"surrender": "late"}, "Ada surrenders"),
+        (1, "T T 6 9", {}, "Ada stands"),
+        (-1, "T T 5 9", {"surrender": "late"}, "Ada hits"),
+        (3, "A A 2 9", {}, "Ada insures"),
+        (2, "A A 2 9", {}, "Ada declines insurance"),
+        (4, "5 T 5 9", {}, "Ada doubles"),
+        (4, "T 6 T 9", {}, "Ada splits"),
+        (9, "8 T 8 9", {}, "Ada splits"),
+    ],
+)
+def test_index_plays(count, cards, rules, expected):
+    assert (
+        table_at(count, cards, **rules)
+        .partition("The dealer shows")[2]
+        .partition(". ")[2]
+        .startswith(expected)
+    )

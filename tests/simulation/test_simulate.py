@@ -1,0 +1,159 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+from scipy import stats
+from support import Z, random_chart, random_rules, reference_rows, rules_of
+
+import upcard
+from upcard.simulation.dealing import Croupier
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_fast_path_gives_the_engines_results_shoe_for_shoe(seed):
+    rules = random_rules(
+        seed, decks=(1, 2, 6)[seed % 3], penetration=([0.5, 1], 1, 0.75, [0.7, 0.9])[seed % 4]
+    )
+    counting = {}
+    if seed % 2:
+        dealers = ["hard 12", "soft 13"] if rules.exposed else ["6", "10", "A"]
+        plays = [("stand", "hard 16"), ("double", "hard 9"), ("split", "pair 10"), ("surrender", "hard 15")]
+        counting = {
+            "count": upcard.count(
+                ("halves", "ko", "hi-opt-ii")[seed % 3],
+                ace_side_count=seed % 4 // 2,
+                decks_left=("exact", "half", "up")[seed // 2 % 3],
+            ),
+            "indices": [{"action": "insure", "at": 1}]
+            + [
+                {"action": action, "hand": hand, "dealer": dealer, "at": n - 1}
+                for n, dealer in enumerate(dealers)
+                for action, hand in plays
+            ],
+            "bet": "-3:0,0:1,2:5",
+        }
+    strategy = upcard.load_strategy(random_chart(seed, rules.exposed), rules, **counting)
+    fast, engine = Croupier(strategy, rules, seed), Croupier(strategy, rules, seed)
+    assert fast.automaton is not None
+    np.testing.assert_array_equal(fast.whole_shoes(7, 2003), engine.up_to(7, 2003, 10**9))
+    np.testing.assert_array_equal(fast.ledgers["totals"], engine.ledgers["totals"])
+
+
+@pytest.mark.parametrize("strategy", ["basic", "hi-lo"])
+def test_results_depend_on_the_seed_and_not_on_the_workers(strategy):
+    one, three, other = (
+        upcard.simulate(strategy, rounds=3_456_789, seed=seed, workers=workers).to_dict()
+        for seed, workers in ((1, 1), (1, 3), (2, 3))
+    )
+    assert one["rounds"] == 3_456_789
+    assert one | {"seconds": 0} == three | {"seconds": 0}
+    assert one["ev"] != other["ev"]
+
+
+def test_memory_does_not_grow_with_rounds():
+    def peak(rounds):
+        tracemalloc.start()
+        upcard.simulate("basic", rounds=rounds, workers=1)
+        found = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return found
+
+    peak(1)
+    assert peak(40_000_000) < 1.5 * peak(4_000_000)
+
+
+@pytest.mark.parametrize("figure", ["ev", "frequency"])
+def test_errors_match_the_spread_between_seeds(figure):
+    """The frequency of a count is strongly correlated within a shoe; an error that ignored this would be far too small."""
+    strategy, runs = upcard.load_strategy("hi-lo"), 150
+    results = [upcard.simulate(strategy, rounds=30_000, seed=seed, workers=1) for seed in range(runs)]
+    found = [
+        upcard.Estimate(one.ev, one.stderr)
+        if figure == "ev"
+        else next(at.frequency for at in one.by_count if at.count == 1)
+        for one in results
+    ]
+    ratio = np.var([one.value for one in found], ddof=1) / np.mean([one.stderr**2 for one in found])
+    low, high = stats.chi2.interval(1 - 1e-4, runs - 1)
+    assert low < ratio * (runs - 1) < high
+
+
+def test_precision_stops_at_the_chosen_error():
+    result = upcard.simulate("basic", precision="0.05%")
+    assert result.stderr <= 5e-4 < result.stderr * (result.rounds / (result.rounds - 2**20)) ** 0.5
+
+
+def test_other_players_do_not_change_a_fresh_shoes_value():
+    game = upcard.game(decks=2, penetration=0)
+    result = upcard.simulate("wizard", game, seats=6, position=4, rounds=2_000_000)
+    assert abs(result.ev - upcard.evaluate("wizard", game).ev) < Z * result.stderr
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        row
+        for row in reference_rows("variant_ev.csv")
+        if row["strategy"] != "optimal" and row["hole_card"] == "exposed"
+    ],
+)
+def test_the_classroom_players(row):
+    assert rules_of(row).replace(penetration=0, table_min=1, insurance=False) == upcard.game("classroom")
+    result = upcard.simulate(row["strategy"], "classroom", rounds=4_000_000)
+    assert abs(result.ev - float(row["ev"])) < Z * result.stderr
+
+
+@pytest.mark.parametrize("bet", ["conservative", "moderate", "aggressive", "martingale", {"spots": 2}])
+def test_no_way_of_betting_changes_the_ev_per_money_bet(bet):
+    game = upcard.game(decks="infinite", table_max=500)
+    found = upcard.simulate("basic", game, bet=bet, rounds=5_000_000).ev_per_bet
+    assert abs(found.value - upcard.solve(game).ev) < Z * found.stderr
+
+
+def test_spots_share_a_dealer_so_their_variance_is_more_than_doubled():
+    one, two = (upcard.simulate("never-hit", bet={"spots": spots}, rounds=1_000_000) for spots in (1, 2))
+    assert two.stddev - Z * two.stddev_stderr > 2**0.5 * (one.stddev + Z * one.stddev_stderr)
+
+
+def test_a_spread_changes_the_counters_advantage_and_not_the_house_edge():
+    flat = upcard.simulate("basic", "vegas-strip", count="hi-lo", rounds=20_000_000)
+    spread = upcard.simulate("basic", "vegas-strip", bet="1:2,2:4,3:8,4:12", rounds=20_000_000)
+    assert flat.by_count == spread.by_count
+    assert sum(at.frequency.value * at.advantage.value for at in spread.by_count) == pytest.approx(flat.ev)
+    assert flat.ev + Z * flat.stderr < 0 < spread.ev - Z * spread.stderr
+    assert (
+        spread.score.value
+        == pytest.approx(1e6 * (spread.ev / spread.stddev) ** 2)
+        == pytest.approx(1e6 / spread.n0.value)
+    )
+
+
+def test_sitting_out_bets_nothing_at_low_counts():
+    result = upcard.simulate("basic", bet="0:0,1:1", rounds=200_000)
+    assert result.mean_bet.value == pytest.approx(
+        5 * sum(at.frequency.value for at in result.by_count if at.count >= 1)
+    )
+
+
+def test_a_count_on_an_infinite_shoe_is_explained():
+    with pytest.raises(upcard.InputError, match="infinite shoe"):
+        upcard.simulate("hi-lo", upcard.game(decks="infinite"))
+
+
+def test_compare_pairs_its_errors():
+    basic = upcard.solve().chart
+    result = upcard.compare(
+        [basic.with_cell("hard 16", 7, "S"), "basic", "mimic-dealer"],
+        upcard.game(penetration=0),
+        rounds=1_000_000,
+    )
+    assert [one.name for one in result.ranking] == ["basic", "chart", "mimic-dealer"]
+    gap = result.differences[0]
+    assert gap.stderr < result.ranking[0].stderr / 5
+    assert abs(gap.simulated - gap.exact) < Z * gap.stderr
+    assert [(cell.hand, cell.dealer) for cell in gap.cells] == [("hard 16", "7")]
+
+
+def test_compare_ranks_counters_by_simulation():
+    result = upcard.compare(["basic", "hi-lo"], "vegas-strip", rounds=3_000_000)
+    assert (result.paired_by, result.ranking[0].name, result.ranking[0].ev) == ("shoe", "hi-lo", None)
