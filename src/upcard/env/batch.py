@@ -16,7 +16,7 @@ from upcard.env.kernels import ASK_BET, BETTING, COUNT, EPISODE, FIRST_BET, MAX_
 from upcard.errors import InputError, quoted
 from upcard.games import Game
 from upcard.games import game as rules_of
-from upcard.rules import Rules
+from upcard.rules import MAX_HANDS, Rules
 from upcard.settings import parse_number
 from upcard.strategy.count import CountLike
 from upcard.strategy.count import count as count_of
@@ -56,7 +56,7 @@ class Batch:
         elif self.count:
             fill_counter(self.options["counter"][0], self.count, self.rules.decks)
         columns = len(column_names(self.rules.exposed))
-        self.sizes = [23, 2, 11, columns, ASK_BET + 1, 2, 2, 2] + [2 * SHOWN_COUNT + 1] * (
+        self.sizes = [23, 2, 11, columns, ASK_BET + 1, 2, 2, 2, 2, MAX_HANDS + 1] + [2 * SHOWN_COUNT + 1] * (
             self.count is not None
         )
         self.actions = FIRST_BET + len(self.bets)

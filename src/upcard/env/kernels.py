@@ -16,7 +16,9 @@ from upcard.strategy.count import COUNT_LIMIT
 from upcard.strategy.squares import FIRST_PAIR
 
 # The observation's entries, and what its QUESTION can be.
-TOTAL, SOFT, PAIR, DEALER, QUESTION, CAN_HIT, CAN_DOUBLE, CAN_SURRENDER, COUNT = range(9)
+TOTAL, SOFT, PAIR, DEALER, QUESTION, CAN_HIT, CAN_DOUBLE, CAN_SURRENDER, INSURED, SPLIT_HAND, COUNT = range(
+    11
+)
 ASK_PLAY, ASK_INSURANCE, ASK_EARLY_SURRENDER, ASK_NOTHING, ASK_BET = range(5)
 SHOWN_COUNT = 10
 """The observed count runs from minus this to plus this."""
@@ -119,6 +121,8 @@ def _observe(episode: Record, options: Record, seen: Any, mask: Any) -> None:
     seen[CAN_HIT] = legal & MAY_HIT > 0
     seen[CAN_DOUBLE] = legal & MAY_DOUBLE > 0
     seen[CAN_SURRENDER] = legal & MAY_SURRENDER > 0
+    seen[INSURED] = dealt and table.seats[0].insured
+    seen[SPLIT_HAND] = (table.hand + 1) * (dealt and table.seats[0].count > 1)
     if len(seen) > COUNT:
         slot = (
             playing_slot(options.counter, table.shoe) if dealt else betting_slot(options.counter, table.shoe)

@@ -63,10 +63,10 @@ def play_policy(policy: Policy, batch: Batch, rounds: int, seed: int) -> Iterato
 
 
 def question(row: int, column: int, legal: int) -> list[int]:
-    """The default observation for a decision."""
+    """The default observation for a decision on a hand that is neither insured nor split."""
     asked = ASK_INSURANCE if legal & MAY_INSURE else ASK_EARLY_SURRENDER if legal & MAY_DECLINE else ASK_PLAY
     flags = [int(legal & flag > 0) for flag in (MAY_HIT, MAY_DOUBLE, MAY_SURRENDER)]
-    return [*TOTALS[row], max(row - FIRST_PAIR + 1, 0), column, asked, *flags]
+    return [*TOTALS[row], max(row - FIRST_PAIR + 1, 0), column, asked, *flags, 0, 0]
 
 
 def masks_of(legal: Array) -> Array:

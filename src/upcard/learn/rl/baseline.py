@@ -17,6 +17,7 @@ from upcard.env.kernels import ASK_BET, COUNT, FIRST_BET, QUESTION, SHOWN_COUNT
 from upcard.env.policies import chart_of_chances, every_decision, masks_of, policy_of, question, read_policy
 from upcard.learn.policy_value import policy_ev
 from upcard.learn.protocol import Context, Learner
+from upcard.learn.rl.features import Features
 from upcard.learn.rl.masked_dqn import MaskedDQN, MaskedPolicy
 from upcard.learn.rl.settings import BaselineSettings, DqnSettings
 from upcard.learn.rl.vec_env import Tables
@@ -137,7 +138,11 @@ class Baseline(Learner):
             "env": self.tables,
             "batch_size": settings.batch_size,
             "gamma": settings.gamma,
-            "policy_kwargs": {"net_arch": list(settings.hidden)},
+            "policy_kwargs": {
+                "net_arch": list(settings.hidden),
+                "activation_fn": torch.nn.ReLU,
+                "features_extractor_class": Features,
+            },
             "device": "cpu",
         }
         rollout = settings.envs * settings.n_steps

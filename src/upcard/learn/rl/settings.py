@@ -24,18 +24,18 @@ class BaselineSettings(LearnerSettings):
     """Steps in each gradient update."""
     hidden: tuple[Annotated[Positive, Field(le=4096)], ...] = (64, 64)
     """Sizes of the hidden layers."""
-    learning_rate: Annotated[Schedule, between(0, 1)] = (3e-3, 0)
+    learning_rate: Annotated[Schedule, between(0, 1)] = (6e-3, 0)
     """A number, or [first, last]."""
     gamma: Share = 1
     """The discount."""
     n_epochs: Positive = 2
     """Passes over each rollout; for DQN, the same number of updates, drawn from the replay buffer."""
-    ent_coef: Annotated[Schedule, between(0, 10)] = (0.03, 0.02)
+    ent_coef: Annotated[Schedule, between(0, 10)] = (0.1, 0.03)
     """PPO: the entropy bonus, a number or [first, last]."""
     clip_range: Real = Field(0.2, gt=0, le=1)
     """PPO: the clipping range."""
-    gae_lambda: Share = 0.95
-    """PPO: the weight of later rewards in the advantage."""
+    gae_lambda: Share = 1
+    """PPO: the weight of later rewards in the advantage. Below 1, what earlier split hands did is lost."""
     exploration: Annotated[Schedule, between(0, 1)] = (1, 0.2)
     """DQN: the share of random actions, a number or [first, last]."""
     buffer_size: Positive = Field(200_000, le=2_000_000)

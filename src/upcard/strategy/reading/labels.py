@@ -15,7 +15,10 @@ _NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine"
 _CARD_WORDS = {
     **{word + plural: str(n) for n, word in enumerate(_NUMBER_WORDS, 2) for plural in ("", "s", "es")},
     **{word + plural: "10" for word in ("jack", "queen", "king", "face") for plural in ("", "s")},
-    "ace": "a", "aces": "a", "deuce": "2", "deuces": "2",
+    "ace": "a",
+    "aces": "a",
+    "deuce": "2",
+    "deuces": "2",
 }
 _KINDS = {
     "hard": "hard",
@@ -27,7 +30,43 @@ _KINDS = {
 _KINDS |= dict.fromkeys(("pair", "pairs", "paired", "split", "splits", "splitting"), "pair")
 _LETTER_KINDS = {"h": "hard", "n": "hard", "p": "pair", "sp": "pair", "s": "s"}
 _FILLERS = frozenset(
-    ["total", "totals", "hand", "hands", "table", "tables", "chart", "strategy", "player", "players", "your", "of", "the", "late", "early", "basic", "vs", "versus", "dealer", "dealers", "upcard", "up", "card", "cards", "value", "values", "sum", "csv", "tsv", "txt", "md", "decisions", "rules", "matrix", "actions"]
+    [
+        "total",
+        "totals",
+        "hand",
+        "hands",
+        "table",
+        "tables",
+        "chart",
+        "strategy",
+        "player",
+        "players",
+        "your",
+        "of",
+        "the",
+        "late",
+        "early",
+        "basic",
+        "vs",
+        "versus",
+        "dealer",
+        "dealers",
+        "upcard",
+        "up",
+        "card",
+        "cards",
+        "value",
+        "values",
+        "sum",
+        "csv",
+        "tsv",
+        "txt",
+        "md",
+        "decisions",
+        "rules",
+        "matrix",
+        "actions",
+    ]
 )
 _OPEN_ENDS = (
     (re.compile(r"(?:>=|≥) ?(.+)|(.+?) ?(?:\+|(?:or|and|&) (?:more|above|higher|over|up))"), 0, 1),

@@ -24,7 +24,22 @@ _COMPOUNDS = {code.lower(): code for code in ("Dh", "Ds", "Rh", "Rs", "Rp", "Ph"
 _COMPOUNDS |= {f"{stem}{last}": f"R{last}" for stem in ("u", "sr", "su", "sur") for last in "hsp"}
 _COMPOUNDS |= {"yn": "Pn", "dbh": "Dh", "dbs": "Ds", "sph": "Ph"}
 _FILLERS = frozenset(
-    ["down", "else", "or", "otherwise", "if", "allowed", "possible", "permitted", "not", "then", "the", "pair", "is", "offered"]
+    [
+        "down",
+        "else",
+        "or",
+        "otherwise",
+        "if",
+        "allowed",
+        "possible",
+        "permitted",
+        "not",
+        "then",
+        "the",
+        "pair",
+        "is",
+        "offered",
+    ]
 )
 _LEGEND = re.compile(
     r"(?<![\w/])([\w/]{1,4}) ?[=:] ?([a-z][a-z ,/()]{2,60}?)(?=[,;.|]? +[\w/]{1,4} ?[=:]|[;.|]|,* *$)"

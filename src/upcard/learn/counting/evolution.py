@@ -1,0 +1,82 @@
+"""Evolving a count's values with DEAP's NSGA-II, for a high SCORE and a low complexity."""
+
+import random
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from deap import base, tools
+
+from upcard.cards import RANKS_PER_DECK
+from upcard.learn.counting.settings import CountingSettings
+
+POPULATION = 100
+Values = tuple[int, ...]
+
+
+class Fitness(base.Fitness):  # type: ignore[misc]
+    weights = (1.0, -1.0)
+
+
+class Candidate(list[int]):
+    def __init__(self, values: Sequence[int], score: float) -> None:
+        super().__init__(values)
+        self.fitness = Fitness((score, complexity(values)))
+
+
+def complexity(values: Sequence[int]) -> int:
+    return sum(map(abs, values))
+
+
+class Evolution:
+    """Draws from the global generator, as DEAP does."""
+
+    def __init__(self, settings: CountingSettings, score: Callable[[Any], float]) -> None:
+        self.settings = settings
+        self.score = cache(lambda values: score(np.array(values, float)))
+
+    def founders(self) -> list[Values]:
+        limit = self.settings.max_value
+        return [
+            self._allowed([random.randint(-limit, limit) for _ in RANKS_PER_DECK]) for _ in range(POPULATION)
+        ]
+
+    def next_generation(self, population: list[Values]) -> list[Values]:
+        children = []
+        for _ in range(POPULATION):
+            child, _ = tools.cxUniform(*map(list, random.choices(population, k=2)), 0.5)
+            tools.mutUniformInt(child, -self.settings.max_value, self.settings.max_value, 0.1)
+            children.append(self._allowed(child))
+        return [
+            tuple(chosen)
+            for chosen in tools.selNSGA2(self._candidates(population + children), POPULATION, nd="log")
+        ]
+
+    def front(self, population: list[Values]) -> list[dict[str, Any]]:
+        """For each complexity, the best count, where it beats all simpler ones. Simplest first."""
+        best = tools.sortNondominated(self._candidates(population), len(population), first_front_only=True)[0]
+        return [
+            {"values": list(one), "complexity": complexity(one), "score": one.fitness.values[0]}
+            for one in sorted(best, key=complexity)
+        ]
+
+    def _candidates(self, population: list[Values]) -> list[Candidate]:
+        """A count and its negative tell the same, so each is turned the way in which it pays."""
+        turned = (max(values, tuple(-value for value in values), key=self.score) for values in population)
+        return [Candidate(values, self.score(values)) for values in dict.fromkeys(turned)]
+
+    def _allowed(self, values: list[int]) -> Values:
+        """Move values a step at a time, at random, until they keep the user's limits."""
+        limit, most = self.settings.max_value, self.settings.max_complexity or 100
+        while True:
+            imbalance = int(np.dot(values, RANKS_PER_DECK)) * self.settings.balanced
+            rank = random.randrange(len(values))
+            if complexity(values) > most:
+                values[rank] -= int(np.sign(values[rank]))
+            elif imbalance and abs(imbalance) >= RANKS_PER_DECK[rank]:
+                values[rank] = min(max(values[rank] - int(np.sign(imbalance)), -limit), limit)
+            elif len(set(values)) == 1:
+                values[rank] = random.randint(-limit, limit)
+            elif not imbalance:
+                return tuple(values)

@@ -1,0 +1,201 @@
+"""Playing rounds, and playing each close decision the other way on the same cards."""
+
+from typing import Any
+
+import numpy as np
+
+from upcard.cards import DECK_SIZE, RANKS_PER_DECK
+from upcard.engine.counting import betting_slot, playing_slot
+from upcard.engine.play import choose, choose_at
+from upcard.engine.players import BY_COUNT
+from upcard.engine.round import deal_round, take_action
+from upcard.engine.shoe import is_spent, open_shoe
+from upcard.engine.state import DECISION, FINISHED, MAX_DECISIONS, Record, Records, record
+from upcard.jit import inlined, kernel, never_inlined
+from upcard.strategy.codes import (
+    CHOICE,
+    DECLINE,
+    DOUBLE,
+    HIT,
+    INSURE,
+    MAY_HIT,
+    MAY_INSURE,
+    SPLIT,
+    STAND,
+    SURRENDER,
+)
+from upcard.strategy.count import COUNT_LIMIT
+from upcard.strategy.squares import UNSPLIT_ROW
+
+# A question is whether to take one of these in one square. Each is asked only where none before it was taken.
+QUESTIONS = (SURRENDER, SPLIT, DOUBLE, STAND)
+
+TALLIED_COUNTS = 30
+"""The tally runs from minus this to plus this."""
+# By question and count: times asked, what yes gained and its square, the rise in the squared result, and the bets.
+ASKED, GAIN, GAIN_SQUARED, RISK, BET, BET_SQUARED = range(6)
+# By question, with a last row for the round itself: times asked, the gain and its square; then the shoe's
+# surpluses by rank, and those times the gain.
+SURPLUS, SURPLUS_GAIN, SURVEY_FIELDS = 3, 13, 23
+
+SCRATCH = record(
+    seen_before=("i2", 12),
+    seen_after=("i2", 12),
+    surplus=("f8", 10),
+    slots=("u1", MAX_DECISIONS),
+    log=(DECISION, MAX_DECISIONS),
+)
+
+_UNSPLIT_ROW = np.array(UNSPLIT_ROW)
+_SHARES = np.array(RANKS_PER_DECK) / DECK_SIZE
+
+
+@kernel
+def question_rounds(
+    tables: Records,
+    players: Records,
+    scratch: Records,
+    ids: Any,
+    rounds: int,
+    tally: Any,
+    survey: Any,
+    surpluses: Any,
+) -> tuple[int, int]:
+    """Play whole shoes until so many rounds are done, replays included; returns how many were, and how many
+    of them were dealt afresh.
+
+    `ids` is by row, column and action: a question's number, or -1. Results go to `tally` unless it is empty, and
+    otherwise to `survey`, with each round's surpluses to `surpluses` for as long as it has room.
+    """
+    table, player, work = tables[0], players[0], scratch[0]
+    shoe, played, dealt = table.shoe, 0, 0
+    while played < rounds:
+        open_shoe(shoe, shoe.number + 1)
+        while not is_spent(shoe):
+            start = shoe.position
+            bet = player.bettor.stakes[betting_slot(player.counter, shoe)] / player.bettor.least
+            _copy(shoe.seen, work.seen_before)
+            if not tally.size:
+                _measure_surplus(shoe, work.surplus)
+            deal_round(table)
+            while table.phase != FINISHED:
+                work.slots[table.logged] = slot = playing_slot(player.counter, shoe)
+                take_action(table, choose_at(table, player, slot))
+            played += 1
+            if shoe.restocked:
+                break
+            net, decisions, end = table.seats[0].net / table.rules.ticks, table.logged, shoe.position
+            for number in range(decisions):
+                work.log[number] = table.log[number]
+            _copy(shoe.seen, work.seen_after)
+            if not tally.size:
+                _survey(survey[-1], net, work.surplus)
+                if dealt < len(surpluses):
+                    _copy(work.surplus, surpluses[dealt])
+            dealt += 1
+            for number in range(decisions):
+                played += _ask(table, player, work, number, start, net, bet, ids, tally, survey)
+            if shoe.restocked:
+                break
+            shoe.position = end
+            _copy(work.seen_after, shoe.seen)
+    return played, dealt
+
+
+@inlined
+def _ask(
+    table: Record,
+    player: Record,
+    work: Record,
+    number: int,
+    start: int,
+    net: float,
+    bet: float,
+    ids: Any,
+    tally: Any,
+    survey: Any,
+) -> int:
+    """Returns the number of replays."""
+    decision, slot, replays = work.log[number], work.slots[number], 0
+    for wanted in QUESTIONS:
+        action = INSURE if decision.legal & MAY_INSURE else wanted
+        question = ids[decision.row, table.column, action]
+        taken = decision.action == action
+        if question >= 0 and decision.legal >> action & 1 and (action != STAND or decision.legal & MAY_HIT):
+            other = _instead(player, decision, table.column, slot) if taken else action
+            replayed = _replay(table, player, work, number, start, other)
+            replays += 1
+            if table.shoe.restocked:
+                break
+            gain, risk = (
+                (net - replayed, net**2 - replayed**2) if taken else (replayed - net, replayed**2 - net**2)
+            )
+            if tally.size:
+                at = tally[
+                    question,
+                    min(max(np.int64(slot) - COUNT_LIMIT, -TALLIED_COUNTS), TALLIED_COUNTS) + TALLIED_COUNTS,
+                ]
+                for field, amount in enumerate((1.0, gain, gain * gain, risk, bet, bet * bet)):
+                    at[field] += amount
+            else:
+                _survey(survey[question], gain, work.surplus)
+        if taken or action == INSURE:
+            break
+    return replays
+
+
+@inlined
+def _instead(player: Record, decision: Record, column: int, slot: int) -> Any:
+    """What the player would have done, had the action that it took been barred."""
+    if decision.action == INSURE:
+        return DECLINE
+    if decision.action == STAND:
+        return HIT
+    row = _UNSPLIT_ROW[decision.row] if decision.action == SPLIT else np.int64(decision.row)
+    code = player.codes[row, column]
+    if code == BY_COUNT:
+        code = player.code_at[row, column, slot]
+    return np.int64(CHOICE[decision.legal & ~(1 << decision.action), code])
+
+
+@kernel
+def _replay(table: Record, player: Record, work: Record, number: int, start: int, action: int) -> Any:
+    never_inlined()
+    if table.shoe.restocked:
+        return 0.0
+    table.shoe.position = start
+    _copy(work.seen_before, table.shoe.seen)
+    deal_round(table)
+    for earlier in range(number):
+        take_action(table, np.int64(work.log[earlier].action))
+    take_action(table, action)
+    while table.phase != FINISHED:
+        take_action(table, choose(table, player))
+    return table.seats[0].net / table.rules.ticks
+
+
+@inlined
+def _measure_surplus(shoe: Record, surplus: Any) -> None:
+    """By rank, the cards seen beyond their share, per deck left. Any true count is a weighted sum of these."""
+    seen = 0
+    for rank in range(10):
+        seen += shoe.seen[rank + 2]
+    per_deck = DECK_SIZE / max(np.int64(shoe.size) - seen, 1)
+    for rank in range(10):
+        surplus[rank] = (shoe.seen[rank + 2] - seen * _SHARES[rank]) * per_deck
+
+
+@inlined
+def _survey(sums: Any, gain: float, surplus: Any) -> None:
+    sums[ASKED] += 1
+    sums[GAIN] += gain
+    sums[GAIN_SQUARED] += gain * gain
+    for rank in range(10):
+        sums[SURPLUS + rank] += surplus[rank]
+        sums[SURPLUS_GAIN + rank] += surplus[rank] * gain
+
+
+@inlined
+def _copy(source: Any, target: Any) -> None:
+    for place in range(len(source)):
+        target[place] = source[place]

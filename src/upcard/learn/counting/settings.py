@@ -1,0 +1,49 @@
+"""The counting learner's settings."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from upcard.errors import InputError, warn
+from upcard.learn.protocol import LearnerSettings
+from upcard.rules import MAX_BET, Money, Rules
+from upcard.settings import Positive, Real, Whole
+from upcard.strategy.count import Count, count
+
+
+class CountingSettings(LearnerSettings):
+    rounds: Positive = 2_000_000_000
+    """Rounds to play in all, replays included."""
+    count: Annotated[Count | None, BeforeValidator(lambda given: given and count(given))] = None
+    """A count to keep, such as `hi-lo`. By default the values are evolved from random ones."""
+    max_value: Positive = Field(2, le=4)
+    """The largest value, either way, that an evolved count may give a card."""
+    balanced: bool = True
+    """Whether an evolved count's values must add up to zero over a deck."""
+    max_complexity: Positive | None = Field(None, ge=2)
+    """A limit on the sum of the sizes of its ten values. Hi-Lo's is 7."""
+    generations: Positive = 80
+    """Generations of the search for values."""
+    max_indices: Annotated[Whole, Field(ge=0)] | None = None
+    """Keep only so many index plays, those worth most."""
+    risk_averse: bool | None = None
+    """Set indices for the best SCORE, and not the best EV as published ones are. By default, only for an evolved count."""
+    spread: Real = Field(12, ge=1, le=1000)
+    """The greatest bet over the least."""
+    sit_out: bool = False
+    """Whether rounds at low counts may go by without a bet."""
+    bankroll: Money = 20_000
+    """The money that the bets are sized for."""
+    risk: Real = Field(0.05, gt=0, lt=1)
+    """The accepted chance of ever losing all of it."""
+    chip: Money = 5
+    """Bets are whole multiples of this."""
+
+    def check_against(self, rules: Rules) -> None:
+        if rules.table_min * self.spread > (rules.table_max or MAX_BET):
+            raise InputError(
+                f"a spread of 1 to {self.spread:g} needs bets up to {rules.table_min * self.spread:g}, "
+                f"but the table's limits are {rules.table_min:g} to {rules.table_max or MAX_BET:g}"
+            )
+        if rules.decks == "infinite" or rules.penetration[1] < 0.1:
+            warn("counting can't help in this game, where every bet is made on a fresh or nearly fresh shoe")
