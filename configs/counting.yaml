@@ -5,7 +5,7 @@ game: {base: standard, decks: 6, surrender: late, penetration: 0.75}
 learners:
   counting:
     method: counting
-    rounds: 2B
+    rounds: 1B
     count: null       # evolve the values; or keep a count, such as hi-lo
     max_value: 2
     balanced: true
@@ -14,4 +14,4 @@ learners:
     bankroll: 20000
     risk: 5%
     chip: 5
-score: {rounds: 2B}
+score: {rounds: 1B}

@@ -13,15 +13,17 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from upcard.errors import InputError, warn
-from upcard.files import check_version, write_atomically
+from upcard.files import check_version, write_atomically, write_json
 
 FORMAT_VERSION = 1
+COMMAND = "command.json"
 MAX_UNPACKED_BYTES = 400_000_000
 
 State = dict[str, Any]
 """Each value is a NumPy array, or anything that JSON can hold."""
 
 _HEADER = "__header__"
+_WORTH_COMPRESSING = 12_000_000  # bytes; beyond this it takes too long
 
 
 def save_checkpoint(folder: Path, state: Mapping[str, Any]) -> None:
@@ -30,7 +32,8 @@ def save_checkpoint(folder: Path, state: Mapping[str, Any]) -> None:
     header = json.dumps({"format_version": FORMAT_VERSION, "values": plain})
     archive = io.BytesIO()
     arrays[_HEADER] = np.frombuffer(header.encode(), np.uint8)
-    np.savez_compressed(archive, allow_pickle=False, **arrays)
+    large = sum(array.nbytes for array in arrays.values()) > _WORTH_COMPRESSING
+    (np.savez if large else np.savez_compressed)(archive, allow_pickle=False, **arrays)
     older = _newest_first(folder)
     number = _number(older[0]) + 1 if older else 1
     write_atomically(folder / f"checkpoint-{number:06}.npz", archive.getvalue())
@@ -82,6 +85,25 @@ def exclusively(folder: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def note_command(folder: Path, arguments: list[str], working_folder: Path) -> None:
+    """Keep the command that `upcard resume` is to repeat. A relative working folder is taken from `folder`."""
+    write_json(
+        folder / COMMAND,
+        {"format_version": FORMAT_VERSION, "folder": str(working_folder), "arguments": arguments},
+    )
+
+
+def is_held(folder: Path) -> bool:
+    """Whether a process is working in a folder."""
+    if not (folder / ".lock").exists():
+        return False
+    try:
+        with FileLock(folder / ".lock", timeout=0):
+            return False
+    except (Timeout, OSError):
+        return True
 
 
 def _read(path: Path) -> State:

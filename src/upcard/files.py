@@ -8,7 +8,9 @@ import math
 import os
 import re
 import secrets
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -20,6 +22,7 @@ from upcard.errors import InputError
 MAX_FILE_BYTES = 2_000_000
 
 _PACKAGE = Path(__file__).parent
+_confinement: ContextVar[Path | None] = ContextVar("confinement", default=None)
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -38,12 +41,31 @@ def cache_folder() -> Path:
     return Path(os.environ.get("UPCARD_CACHE") or platformdirs.user_cache_dir("upcard"))
 
 
+@contextmanager
+def confined_to(folder: Path) -> Iterator[None]:
+    """Within this, files outside the folder, other than shipped ones, don't exist and can't be read."""
+    token = _confinement.set(folder.resolve())
+    try:
+        yield
+    finally:
+        _confinement.reset(token)
+
+
 def exists(path: str | Path) -> bool:
     """Like `Path.exists`, but a name too long to be a file is simply not one."""
-    return os.path.exists(path)  # noqa: PTH110
+    return _may_read(Path(path)) and os.path.exists(path)  # noqa: PTH110
+
+
+def _may_read(path: Path) -> bool:
+    root = _confinement.get()
+    if root is None or any(path in shipped(folder).values() for folder in ("envs", "configs")):
+        return True
+    return "\0" not in str(path) and Path(os.path.realpath(path)).is_relative_to(root)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    if not _may_read(path):
+        raise InputError(f"{path} is outside the data folder")
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)

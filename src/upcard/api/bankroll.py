@@ -101,7 +101,6 @@ class Bankroll(Result):
         from upcard.reporting.drawing import rendered, styled
 
         folder = Path(folder)
-        write_json(folder / "bankroll.json", self.to_dict())
         write_records(
             folder / "players.csv",
             [
@@ -138,6 +137,7 @@ class Bankroll(Result):
             write_atomically(
                 folder / "endings.png", rendered(endings_figure(self.strategies, self.balance), "png")
             )
+        write_json(folder / "bankroll.json", self.to_dict())
 
     def _sections(self) -> list[Section]:
         balances = [
@@ -218,10 +218,7 @@ def bankroll(
         strategies if isinstance(strategies, Sequence) and not isinstance(strategies, str) else [strategies]
     )
     found = load_several(listed, rules, 1, count=count, indices=indices, bet=bet)
-    players, rounds = (
-        whole("players", players, 1, MAX_PLAYERS // len(found)),
-        whole("rounds", rounds, 1, MAX_ROUNDS),
-    )
+    players, rounds = check_size(players, rounds, len(found))
     start, seats = positive("balance", balance), whole("seats", seats, 1, MAX_SEATS)
     if start < rules.table_min:
         raise InputError(f"a balance of {start:g} can't make the table's least bet of {rules.table_min:g}")
@@ -237,6 +234,10 @@ def bankroll(
     as_numbers(book.counts)[:] = totals["tally"]
     fortunes = tuple(_fortunes(job, totals, kind) for kind in range(len(found)))
     return Bankroll(fortunes, players, rounds, start, lent, seed, seconds, rules, job.points, Tally(book))
+
+
+def check_size(players: object, rounds: object, strategies: int) -> tuple[int, int]:
+    return whole("players", players, 1, MAX_PLAYERS // strategies), whole("rounds", rounds, 1, MAX_ROUNDS)
 
 
 def _fortunes(job: BankrollJob, totals: Totals, kind: int) -> Fortunes:

@@ -7,18 +7,21 @@ from typing import Any
 
 from pydantic import Field
 
-from upcard.api.bankroll import Bankroll, bankroll
+from upcard.api.bankroll import Bankroll, bankroll, check_size
+from upcard.checkpoints import note_command
 from upcard.errors import InputError
 from upcard.experiment.config import Seed
 from upcard.experiment.library import built_in_strategies, load_strategy
-from upcard.files import check_version, exists
+from upcard.files import check_version, exists, write_atomically, write_json
 from upcard.games import Game, load_game, overlaid
 from upcard.rules import MAX_SEATS, Rules
 from upcard.settings import Positive, Real, Settings
+from upcard.strategy.document import to_document
 from upcard.strategy.strategy import Strategy
-from upcard.yaml_files import read_yaml
+from upcard.yaml_files import dump_yaml, read_yaml
 
 FORMAT_VERSION = 1
+STUDY = "study.yaml"
 
 
 class Entrant(Settings):
@@ -62,10 +65,10 @@ def bankroll_study(study: str | Path | Mapping[str, Any], **options: Any) -> Ban
 
 
 def planned_study(
-    study: str | Path | Mapping[str, Any], game: Game | None, rules: Mapping[str, Any]
+    study: str | Path | Mapping[str, Any], game: Game | None, rules: Mapping[str, Any], beside: Path = Path()
 ) -> tuple[list[Strategy], Rules, dict[str, Any]]:
     document, where, folder = (
-        (study, "study", Path())
+        (study, "study", beside)
         if isinstance(study, Mapping)
         else (read_yaml(Path(study)), str(study), Path(study).parent)
     )
@@ -75,6 +78,24 @@ def planned_study(
     played = overlaid(load_game(plan.game, folder) if game is None else load_game(game), rules, "--rule")
     strategies = [_strategy(name, entrant, played, folder) for name, entrant in plan.strategies.items()]
     return strategies, played, plan.model_dump(exclude={"format_version", "game", "strategies"})
+
+
+def lay_down_study(document: Mapping[str, Any], beside: Path, folder: Path) -> None:
+    """Make a folder that `upcard resume` can run and continue, with copies of the strategies."""
+    strategies, rules, plan = planned_study(document, None, {}, beside)
+    bankroll(strategies, rules, **plan | {"players": 1, "rounds": 1})
+    check_size(plan["players"], plan["rounds"], len(strategies))
+    files = {f"inputs/{number}.json": strategy for number, strategy in enumerate(strategies, 1)}
+    for name, strategy in files.items():
+        write_json(folder / name, to_document(strategy))
+    note_command(folder, ["bankroll", STUDY, "--out", "."], Path())
+    entrants = {strategy.name: {"strategy": name} for name, strategy in files.items()}
+    write_atomically(
+        folder / STUDY,
+        dump_yaml(
+            {"format_version": FORMAT_VERSION, "game": rules.to_dict(), "strategies": entrants, **plan}
+        ),
+    )
 
 
 def is_study(source: str) -> bool:

@@ -4,6 +4,7 @@ import io
 import logging
 import os
 import re
+import signal
 import sys
 import warnings
 from typing import Annotated, Any
@@ -11,7 +12,7 @@ from typing import Annotated, Any
 import typer
 
 import upcard
-from upcard.cli import chart_commands, exact_commands, run_commands, simulation_commands
+from upcard.cli import chart_commands, exact_commands, run_commands, simulation_commands, table_commands
 from upcard.errors import InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -34,6 +35,8 @@ _COMMANDS: list[Any] = [
 for command in _COMMANDS:
     app.command()(command)
 app.command("list")(chart_commands.list_names)
+app.command()(table_commands.play)
+app.command()(table_commands.serve)
 
 
 def _print_version(asked: bool) -> None:
@@ -62,6 +65,8 @@ class _Notices(logging.Handler):
 
 
 def main() -> None:
+    # A shell starts background jobs with Ctrl-C ignored, and these too must be able to stop and save.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

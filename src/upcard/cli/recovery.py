@@ -10,11 +10,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from upcard.api.result import plain
+from upcard.checkpoints import COMMAND, FORMAT_VERSION, is_held, note_command
 from upcard.errors import InputError
-from upcard.files import cache_folder, check_version, read_json, write_json
-
-FORMAT_VERSION = 1
-COMMAND = "command.json"
+from upcard.files import cache_folder, check_version, read_json
 
 
 @contextmanager
@@ -36,15 +35,12 @@ def checkpoints(chosen: Path | None, work: object) -> Iterator[Path | None]:
         yield None
         return
     if not (folder / COMMAND).exists():
-        write_json(
-            folder / COMMAND,
-            {"format_version": FORMAT_VERSION, "folder": str(Path.cwd()), "arguments": sys.argv[1:]},
-        )
+        note_command(folder, sys.argv[1:], Path.cwd())
     try:
         with advising_resume(folder, COMMAND):
             yield folder
     except InputError:
-        if chosen is None and not any(folder.glob("checkpoint-*")) and not _in_use(folder):
+        if chosen is None and not any(folder.glob("checkpoint-*")) and not is_held(folder):
             shutil.rmtree(folder, ignore_errors=True)
         raise
     if chosen is None:
@@ -64,8 +60,8 @@ def saved_arguments(folder: Path) -> list[str] | None:
         raise InputError(f"{folder / COMMAND} holds no simulation to continue")
     own = folder.resolve().parent == _home().resolve()
     arguments += [] if own else ["--checkpoint", str(folder.resolve())]
-    if Path(saved.get("folder", "")).is_dir():
-        os.chdir(saved.get("folder", "."))
+    if (working_folder := folder / str(saved.get("folder"))).is_dir():
+        os.chdir(working_folder)
     return arguments
 
 
@@ -74,18 +70,10 @@ def _home() -> Path:
 
 
 def _own_folder(work: object) -> Path | None:
-    """None where there is nowhere to write, or the same work is already going on; it then runs without checkpoints."""
-    from upcard.api.result import plain
-
+    """None where there is nowhere to write, or the same work is going on; it then runs without checkpoints."""
     folder = _home() / hashlib.sha256(json.dumps(plain(work)).encode()).hexdigest()[:12]
-    return None if _in_use(folder) else folder
-
-
-def _in_use(folder: Path) -> bool:
-    from upcard.checkpoints import exclusively
-
     try:
-        with exclusively(folder):
-            return False
-    except InputError:
-        return True
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return None
+    return None if is_held(folder) or not os.access(folder, os.W_OK) else folder

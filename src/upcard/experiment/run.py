@@ -31,6 +31,8 @@ class Setup:
     watch: Watcher | None = None
     present: Callable[[Path], None] = lambda folder: None
     """Makes the report, while the folder is still held."""
+    only_prepare: bool = False
+    """Lay down the folder, or make the changes, and leave the work for a later resume."""
 
 
 def start_run(config: Config, folder: Path, setup: Setup) -> None:
@@ -44,7 +46,7 @@ def start_run(config: Config, folder: Path, setup: Setup) -> None:
             _finish(inputs.config, trainings, folder, setup)
 
 
-def resume_run(folder: Path, changes: Mapping[str, Any], setup: Setup, go_on: bool = True) -> None:
+def resume_run(folder: Path, changes: Mapping[str, Any], setup: Setup) -> None:
     """Changes are checked in full before anything in the folder is touched."""
     read_config(folder)
     _check_cluster(setup.compute)
@@ -63,8 +65,7 @@ def resume_run(folder: Path, changes: Mapping[str, Any], setup: Setup, go_on: bo
             for training in changed:
                 training.save()
             write_config(folder, inputs.config)
-        if go_on:
-            _finish(inputs.config, trainings, folder, setup)
+        _finish(inputs.config, trainings, folder, setup)
 
 
 @contextmanager
@@ -99,6 +100,8 @@ def _trainings(inputs: Inputs, folder: Path, workers: Workers) -> list[Training]
 
 
 def _finish(config: Config, trainings: list[Training], folder: Path, setup: Setup) -> None:
+    if setup.only_prepare:
+        return
     for training in trainings:
         with _interrupt_deferred() as interrupted:
             training.train(setup.watch, interrupted.is_set)

@@ -48,7 +48,8 @@ def start_sweep(config: Config, folder: Path, setup: Setup) -> None:
             write_config(_run_folder(folder, number), plan.config)
         inputs.write(folder)
         write_config(folder, inputs.config)
-        _finish(config, folder, setup)
+        if not setup.only_prepare:
+            _finish(config, folder, setup)
 
 
 def resume_sweep(folder: Path, changes: Mapping[str, Any], setup: Setup) -> None:

@@ -107,15 +107,14 @@ class Shoe:
             free[place] = False
         self._own["cards"][self.dealt : self._own["shuffled"]] = rest
 
-    def _state(self) -> dict[str, Any]:
-        numbers = {name: int(self._own[name]) for name in ("number", "position", "cut")}
-        cards = " ".join(str(from_byte(card)) for card in self._own["cards"][: self._own["shuffled"]])
+    @staticmethod
+    def _state(shoe: Any) -> dict[str, Any]:
+        """Of the engine's record of a shoe. The 64-bit numbers are text, which any JSON reader keeps whole."""
         return {
-            "stream": str(self._own["stream"]),
-            "key": str(self._own["key"]),
-            **numbers,
-            "seen": list(self.seen.values()),
-            "cards": cards,
+            **{name: str(shoe[name]) for name in ("stream", "key")},
+            **{name: int(shoe[name]) for name in ("number", "position", "cut")},
+            "seen": shoe["seen"][2:].tolist(),
+            "cards": " ".join(str(from_byte(card)) for card in shoe["cards"][: shoe["shuffled"]]),
         }
 
     def _restore(self, state: Mapping[str, Any]) -> None:

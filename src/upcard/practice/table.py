@@ -5,6 +5,7 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from upcard.api.tally import Tally
 from upcard.cards import Hand
@@ -68,7 +69,9 @@ class Table:
         self._chance = random.Random(seed)
         self._spots: list[tuple[Player, float]] = []
         self._actions: list[str] = []
-        self._prepared: dict[Player, tuple[Any, Any, Records, Asked | None]] = {}
+        self._prepared: WeakKeyDictionary[Player, tuple[Any, Any, Records, Asked | None]] = (
+            WeakKeyDictionary()
+        )
 
     @property
     def turn(self) -> Player | None:
@@ -128,7 +131,9 @@ class Table:
         spots = [
             (player, amount)
             for player in self.players
-            for amount in ([bets[player]] if player in bets else self._bets_of(player))
+            for amount in (
+                [bets[player]] if player in bets else self._bets_of(player, self._ready(player)[0])
+            )
         ]
         if len(spots) > MAX_SEATS:
             raise InputError(f"these players want {len(spots)} spots, and the table has {MAX_SEATS}")
@@ -151,7 +156,7 @@ class Table:
 
     def _lay_out(self, spots: list[tuple[Player, float]]) -> None:
         self._spots, self._table["seated"] = spots, len(spots)
-        self._shoe_at_deal, self._actions = self._tables["shoe"].copy(), []
+        self._shoe_at_deal, self._actions = self._tables["shoe"][0].copy(), []
         kernels.deal(self._tables)
         self._show_hands()
 
@@ -212,10 +217,10 @@ class Table:
             )
         return known[2:]
 
-    def _bets_of(self, player: Player) -> list[float]:
+    def _bets_of(self, player: Player, records: Records) -> list[float]:
         last = round(100 * player.last_stake), float(player.last_net)
         cents, spots = kernels.chosen_bet(
-            self._tables, self._ready(player)[0], 100.0 * player.balance, *last, self.players.index(player)
+            self._tables, records, 100.0 * player.balance, *last, self.players.index(player)
         )
         return [cents / 100] * spots
 

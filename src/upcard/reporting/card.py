@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from upcard.cards import RANK_NAMES
 from upcard.reporting.drawing import canvas, draw_legend, draw_part
 from upcard.reporting.sections import describe_rules, printable
-from upcard.reporting.views import describe_count, game_grid
+from upcard.reporting.views import describe_count, game_grid, ramp_steps
 from upcard.rules import Rules
 from upcard.strategy.strategy import Strategy
 
@@ -44,11 +44,9 @@ def _notes(strategy: Strategy) -> list[str]:
             f"{rank}: {value:+g}" for rank, value in zip(RANK_NAMES, count.values, strict=True) if value
         )
         notes += [f"Count ({printable(count.name)[:30]})", f"{values}\n{describe_count(count)}"]
-    if ramp := strategy.bet.ramp:
-        unit = f"units of {strategy.bet.amount:g}" if strategy.bet.amount else "table minimums"
-        steps = [f"{step.count_from:+d}: {str(step).partition(':')[2]}" for step in ramp]
-        lowest = strategy.bet.step_at(ramp[0].count_from - 1).units
-        notes += [f"Bets by count, in {unit}", "   ".join([f"below: {lowest:g}", *steps])]
+    if strategy.bet.ramp:
+        title, steps = ramp_steps(strategy.bet)
+        notes += [title, "   ".join(f"{count}: {amount}" for count, amount in steps)]
     return notes
 
 

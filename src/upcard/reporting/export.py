@@ -35,18 +35,22 @@ _LATEX_SPECIALS = {
 def write_strategy(strategy: Strategy, rules: Rules, path: Path) -> list[str]:
     """Returns, and warns of, whatever the format can't hold."""
     suffix = path.suffix.lower()
-    if suffix not in _WRITERS:
-        raise unknown("file extension", suffix, _WRITERS)
     lost = ["probabilities"] * strategy.chart.mixed + ["count"] * bool(strategy.count)
     lost += ["indices"] * bool(strategy.indices) + ["bets"] * (strategy.bet != Bet())
     lost = [] if suffix == ".json" else [what for what in lost if suffix != ".pdf" or what == "probabilities"]
-    write_atomically(path, _WRITERS[suffix](strategy, rules))
+    write_atomically(path, in_format(strategy, rules, suffix))
     if lost:
         likeliest = "; each cell has its likeliest code" * ("probabilities" in lost)
         warn(
             f"{suffix} can't hold this strategy's {', '.join(lost)}{likeliest}. A .json file holds everything"
         )
     return lost
+
+
+def in_format(strategy: Strategy, rules: Rules, suffix: str) -> str | bytes:
+    if suffix not in _WRITERS:
+        raise unknown("file extension", suffix, _WRITERS)
+    return _WRITERS[suffix](strategy, rules)
 
 
 def _title(strategy: Strategy) -> str:

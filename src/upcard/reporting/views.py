@@ -57,6 +57,17 @@ def describe_count(count: Count) -> str:
     return f"{kind}, rounding: {count.rounding}{side}"
 
 
+def ramp_steps(bet: Bet) -> tuple[str, list[tuple[str, str]]]:
+    """A heading, and each count with its bet."""
+    steps = [bet.step_at(bet.ramp[0].count_from - 1), *bet.ramp]
+    amounts = [
+        f"{step.spots} x " * (step.spots > 1) + f"{round(step.units * (bet.amount or 1), 2):,.10g}"
+        for step in steps
+    ]
+    counts = ["below", *(f"{step.count_from:+d}" for step in bet.ramp)]
+    return "Bets by count" + ", in table minimums" * (not bet.amount), list(zip(counts, amounts, strict=True))
+
+
 def counting_sections(strategy: Strategy) -> list[Section]:
     sections: list[Section] = []
     if count := strategy.count:
@@ -70,15 +81,8 @@ def counting_sections(strategy: Strategy) -> list[Section]:
             describe_count(count) + ".",
         ]
     if strategy.bet.ramp:
-        rows = [
-            [f"{step.count_from:+d}", f"{step.spots} x " * (step.spots > 1) + f"{step.units:g}"]
-            for step in strategy.bet.ramp
-        ]
-        lowest = strategy.bet.step_at(strategy.bet.ramp[0].count_from - 1)
-        unit = f"units of {strategy.bet.amount:g}" if strategy.bet.amount else "table minimums"
-        sections.append(
-            Table(f"Bets, in {unit}", ["From count", "Bet"], [["below", f"{lowest.units:g}"], *rows], 0)
-        )
+        title, steps = ramp_steps(strategy.bet)
+        sections.append(Table(title, ["From count", "Bet"], steps, 0))
     elif strategy.bet != Bet():
         sections.append(
             "Bets: "

@@ -31,6 +31,12 @@ _CHUNK_ROUNDS = 1 << 19
 _BY_PLAYER = ("figures", "curves")
 
 
+def recorded_rounds(rounds: int) -> NDArray[np.int64]:
+    """The rounds after which balances are recorded."""
+    stride = math.ceil(rounds / MOST_POINTS)
+    return np.minimum(np.arange(0, rounds + stride, stride), rounds)
+
+
 @dataclass(frozen=True)
 class BankrollJob(StrategiesJob):
     """`rounds` is the total over all players; `players` is for each strategy."""
@@ -60,13 +66,8 @@ class BankrollJob(StrategiesJob):
         return math.ceil(self.everyone / (self.table_size * self.tables_per_chunk))
 
     @property
-    def stride(self) -> int:
-        return math.ceil(self.rounds_each / MOST_POINTS)
-
-    @property
     def points(self) -> NDArray[np.int64]:
-        """The rounds after which balances are recorded."""
-        return np.minimum(np.arange(0, self.rounds_each + self.stride, self.stride), self.rounds_each)
+        return recorded_rounds(self.rounds_each)
 
     def __call__(self, index: int) -> Totals:
         size, kinds = self.table_size, len(self.strategies)
@@ -75,12 +76,12 @@ class BankrollJob(StrategiesJob):
         places, purses = np.zeros(len(numbers), PLACE), np.zeros(len(numbers), PURSE)
         places["strategy"], purses["players"] = numbers % kinds, 1
         nets, counts = np.zeros((len(numbers), len(self.points))), new_counts()
-        tables, players = self.new_tables(), new_players(self.strategies, self.rules)
+        tables, players = new_tables(self.rules, self.stream), new_players(self.strategies, self.rules)
         seating, terms = np.zeros(MAX_SEATS, np.uint8), np.zeros(1, TERMS)
         terms[0] = (
             *(round(100 * money) for money in (self.balance, self.loan, self.rules.table_min)),
             self.rounds_each,
-            self.stride,
+            self.points[1],
         )
         for start in range(0, len(numbers), size):
             at = slice(start, start + size)
@@ -108,9 +109,6 @@ class BankrollJob(StrategiesJob):
             "by_round": np.array([[nets[chosen].sum(0), (nets[chosen] ** 2).sum(0)] for chosen in own]),
             "tally": as_numbers(counts),
         }
-
-    def new_tables(self) -> Records:
-        return new_tables(self.rules, self.stream)
 
     def merge(self, totals: Totals, chunk: Totals) -> Totals:
         """Everyone's result is kept; curves and full figures only for the first players."""

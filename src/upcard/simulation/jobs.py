@@ -15,7 +15,7 @@ from upcard.errors import InputError
 from upcard.jit import clock
 from upcard.simulation.workers import open_workers
 
-CHECKPOINT_SECONDS = 3
+CHECKPOINT_SECONDS = 1
 
 Totals = dict[str, NDArray[Any]]
 Progress = Callable[[int, int], None]
@@ -82,10 +82,9 @@ def run_job(job: Job, compute: Compute) -> tuple[Totals, float]:
                         next_save = clock() + max(CHECKPOINT_SECONDS, 20 * (clock() - now))
                     if compute.progress:
                         compute.progress(job.rounds * state["chunks"] // job.chunks, job.rounds)
-        except KeyboardInterrupt:
+        finally:
             if folder and state["chunks"]:
                 save_checkpoint(folder, state)
-            raise
     return _totals(state), state["seconds"]
 
 

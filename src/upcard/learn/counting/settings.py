@@ -12,7 +12,7 @@ from upcard.strategy.count import Count, count
 
 
 class CountingSettings(LearnerSettings):
-    rounds: Positive = 2_000_000_000
+    rounds: Positive = 1_000_000_000
     """Rounds to play in all, replays included."""
     count: Annotated[Count | None, BeforeValidator(lambda given: given and count(given))] = None
     """A count to keep, such as `hi-lo`. By default the values are evolved from random ones."""

@@ -1,0 +1,14 @@
+# MaskablePPO, trained through the Gymnasium environment and read out as a chart.
+name: ppo
+seed: 1
+game: standard
+learners:
+  ppo:
+    method: ppo
+    steps: 10M
+    n_steps: 32
+    batch_size: 4096
+    n_epochs: 1
+    learning_rate: [0.008, 0]
+    ent_coef: [0.12, 0.03]
+score: {rounds: 20M}

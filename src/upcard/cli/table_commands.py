@@ -1,0 +1,64 @@
+"""The practice table, in a terminal and in a browser."""
+
+from pathlib import Path
+from typing import Annotated
+
+from upcard.cli import options as o
+from upcard.errors import require_extra
+
+Data = Annotated[Path, o.option("The folder for runs, saved games and strategies (default: results).", "DIR")]
+
+
+def play(
+    strategy: Annotated[
+        str | None, o.option("The strategy that hints follow (default: basic).", "STRATEGY")
+    ] = None,
+    saved: Annotated[str | None, o.option("A saved game's name or file.", "NAME", "--open")] = None,
+    drill: Annotated[
+        str | None, o.option("Any of pairs, hard, soft and insurance, with commas.", "DRILLS")
+    ] = None,
+    checking: Annotated[
+        str | None, o.option("On a mistake: off, beep or hint (default: hint).", "MODE")
+    ] = None,
+    count: o.CountName = None,
+    seed: Annotated[int | None, o.option("Deal the same cards every time.")] = None,
+    data: Data = Path("results"),
+    game: o.GameName = None,
+    rule: o.RuleChanges = None,
+) -> None:
+    """Play at the practice table in this terminal."""
+    from upcard.cli.terminal_table import TerminalTable
+    from upcard.practice.session import Session
+
+    rules = o.rules_from(game, rule)
+    table = TerminalTable(Session(rules, seed=seed), data)
+    if saved:
+        table.open(saved)
+    if strategy:
+        table.session.set_strategy(o.strategy_from(strategy, table.session.rules))
+    table.session.set_preferences(
+        o.given(
+            drills=drill and drill.split(","),
+            checking=checking,
+            count=count,
+            show_running_count=count and True,
+            show_true_count=count and True,
+        )
+    )
+    table.run()
+
+
+def serve(
+    port: Annotated[int, o.option("0 takes any free port (default: 8021).")] = 8021,
+    host: Annotated[
+        str, o.option("Anyone who can reach this address can use the app (default: 127.0.0.1).", "ADDRESS")
+    ] = "127.0.0.1",
+    data: Data = Path("results"),
+    game: o.GameName = None,
+    rule: o.RuleChanges = None,
+) -> None:
+    """Open the practice table and the lab in a browser."""
+    require_extra("web", "upcard serve", "fastapi", "uvicorn")
+    from upcard.web.server import serve_forever
+
+    serve_forever(host, port, data, o.rules_from(game, rule) if game or rule else None)

@@ -1,0 +1,218 @@
+"""The practice table in a terminal: bet, see the cards, act, see the result, play again."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from upcard.errors import InputError
+from upcard.files import exists, safe_name
+from upcard.practice.saves import open_game, save_game, save_path, saved_names
+from upcard.practice.session import Hint, Session
+from upcard.practice.view import statistics_sections, table_view
+from upcard.reporting.sections import Section, describe_rules, percent, printable
+from upcard.reporting.terminal import show_sections
+from upcard.reporting.views import game_grid
+
+HELP = """\
+Between rounds, type a bet, or Enter for the same again. In a round, type an action or its key. At any time:
+  hint or ?          each action's exact EV
+  count              show or hide the running and true counts
+  drill KINDS        pairs, hard, soft, insurance, mistakes; or off
+  check MODE         on a mistake: off, beep or hint
+  stats, chart, tally
+  save NAME, open NAME
+  help, quit"""
+
+
+class TerminalTable:
+    def __init__(self, session: Session, data: Path) -> None:
+        self.session, self.data = session, data
+        self.console = Console(highlight=False)
+        self.path: Path | None = None
+        self.unsaved = False
+        self.commands: dict[str, Callable[[str], object]] = {
+            "hint": lambda _: self._show_hint(self.session.hint()),
+            "count": self._toggle_counts,
+            "drill": lambda kinds: self._prefer(
+                drills=[] if kinds == "off" else kinds.replace(",", " ").split()
+            ),
+            "check": lambda mode: self._prefer(checking=mode),
+            "stats": lambda _: self._show(statistics_sections(self.session)),
+            "chart": lambda _: self._show(
+                [game_grid(self.session.strategy.chart, self.session.rules, self.session.strategy.name)]
+            ),
+            "tally": lambda _: self._show(self.session.table.tally._sections()),
+            "save": self._save,
+            "open": lambda name: self._may_leave() and self.open(name),
+            "help": lambda _: self._say(HELP),
+        }
+
+    def run(self) -> None:
+        self._say(f"{describe_rules(self.session.rules)}. Type help for the commands.")
+        self._draw()
+        try:
+            while (entry := self._ask()).lower() not in ("q", "quit", "exit") or not self._may_leave():
+                try:
+                    self._obey(entry)
+                except InputError as error:
+                    self._say(f"{str(error)[0].upper()}{str(error)[1:]}.", "yellow")
+        except (EOFError, KeyboardInterrupt) as ending:
+            self._say("")
+            if self.unsaved:
+                self._save("interrupted", asking=False)
+            if isinstance(ending, KeyboardInterrupt):
+                raise
+
+    def open(self, name: str) -> None:
+        path = Path(name) if name.endswith(".json") else save_path(self.data, name)
+        if not exists(path):
+            raise InputError(
+                f"there is no saved game {name!r}. Saved games: {', '.join(saved_names(self.data)) or 'none'}"
+            )
+        self.session, self.path, self.unsaved = open_game(path), path, False
+
+    def _ask(self) -> str:
+        session = self.session
+        if session.playing:
+            keys = session.preferences.keys
+            return input(
+                ", ".join(f"{action} [{keys[action]}]" for action in table_view(session)["legal"]) + " > "
+            ).strip()
+        humans = [seat for seat in session.seats if seat.kind == "human"]
+        return input(
+            f"Bet [{' '.join(f'{seat.bet:g}' for seat in humans)}] > " if humans else "Enter to deal > "
+        ).strip()
+
+    def _obey(self, entry: str) -> None:
+        session = self.session
+        word, _, rest = entry.partition(" ")
+        word = {key.lower(): action for action, key in session.preferences.keys.items()}.get(
+            word.lower(), word.lower()
+        )
+        if word in ("q", "quit", "exit"):
+            return
+        if word in self.commands:
+            self.commands[word](rest.strip())
+            if word == "open":
+                self._draw()
+            return
+        if not session.playing:
+            humans = [number for number, seat in enumerate(session.seats) if seat.kind == "human"]
+            for number, amount in zip(humans, entry.split(), strict=False):
+                session.change_bet(number, "set", amount)
+            session.deal()
+        elif hint := session.act(word):
+            self.unsaved = True
+            self.console.bell()
+            self._say("That is not the strategy's play. Choose again; your second choice stands.", "yellow")
+            if session.preferences.checking == "hint":
+                self._show_hint(hint)
+            return
+        self.unsaved = True
+        self._draw()
+
+    def _draw(self) -> None:
+        view = table_view(self.session)
+        shown = self.session.preferences
+        self._say("")
+        if view["dealer"]:
+            self.console.print(
+                Text.assemble(
+                    f"{'Dealer':10} ",
+                    self._cards(view["dealer"]),
+                    Text(" [??]" * view["dealer"]["hidden"], "dim"),
+                )
+            )
+        for seat in view["seats"]:
+            for hand in seat["hands"]:
+                notes = (
+                    f"  bet {hand['stake']:,.10g}"
+                    + ", insured" * hand["insured"]
+                    + (f"  {hand['result']} {hand['net']:+,.10g}" if hand["result"] else "")
+                )
+                self.console.print(
+                    Text.assemble(
+                        f"{printable(seat['name']):10} ",
+                        self._cards(hand["hand"]),
+                        notes,
+                        "  <" * hand["active"],
+                    )
+                )
+        facts = (
+            []
+            if view["playing"]
+            else [
+                f"{printable(seat['name'])}: {seat['balance']:,.10g} chips"
+                + f", debt {seat['debt']:,.10g}" * bool(seat["debt"])
+                for seat in view["seats"]
+                if seat["kind"] != "empty"
+            ]
+        )
+        if view["counts"]:
+            facts += [f"running count {view['counts']['running']:+g}"] * shown.show_running_count + [
+                f"true count {view['counts']['true']:+.1f}"
+            ] * shown.show_true_count
+            facts += (
+                []
+                if view["playing"]
+                else [
+                    "shuffling next"
+                    if view["shoe"]["spent"]
+                    else f"{view['shoe']['dealt']} of {view['shoe']['size']} cards dealt"
+                ]
+            )
+        facts += ["drill: not a fair shoe"] * bool(shown.drills)
+        if facts:
+            self._say(" · ".join(facts), "dim")
+
+    def _cards(self, hand: dict[str, Any]) -> Text:
+        cards = [
+            Text(f"[{card['rank']}{card['suit']}]", "bold red" if card["suit"] in "♥♦" else "bold")
+            for card in hand["cards"]
+        ]
+        total = f" {'soft ' * hand['soft']}{hand['total']}" * self.session.preferences.show_values
+        return Text(" ").join(cards) + Text(total)
+
+    def _show_hint(self, hint: Hint) -> None:
+        values = ", ".join(
+            f"{action} {percent(ev, 1)}" for action, ev in sorted(hint.evs.items(), key=lambda item: -item[1])
+        )
+        self._say(f"{self.session.strategy.name} says {hint.play}. EV: {values}", "cyan")
+
+    def _toggle_counts(self, _: str) -> None:
+        self.session.table.shoe.running_count()
+        show = not self.session.preferences.show_true_count
+        self._prefer(show_running_count=show, show_true_count=show)
+
+    def _prefer(self, **changes: object) -> None:
+        self.session.set_preferences(changes)
+        self._draw()
+
+    def _save(self, name: str, asking: bool = True) -> None:
+        path = save_path(self.data, name) if name else self.path
+        if path is None:
+            raise InputError("give the game a name, as in: save evening")
+        if path != self.path and exists(path):
+            if not asking:
+                path = save_path(self.data, safe_name(name, saved_names(self.data)))
+            elif not _agrees(f"Replace the saved game {path.stem}?"):
+                return
+        save_game(self.session, path)
+        self.path, self.unsaved = path, False
+        self._say(f"Saved. To go on later: upcard play --open {path}")
+
+    def _may_leave(self) -> bool:
+        return not self.unsaved or _agrees("This game is not saved. Leave it?")
+
+    def _show(self, sections: list[Section]) -> None:
+        show_sections(self.console, sections)
+
+    def _say(self, text: str, style: str = "") -> None:
+        self.console.print(Text(printable(text), style), soft_wrap=True)
+
+
+def _agrees(question: str) -> bool:
+    return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")

@@ -1,0 +1,282 @@
+"""The practice game: seats, bets, checking and drills, over one table."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from upcard.engine.players import new_players
+from upcard.errors import InputError, unknown
+from upcard.experiment.library import load_strategy
+from upcard.practice import coach, kernels
+from upcard.practice.setup import CLASSIC_STYLES, Mistake, Preferences, Seat, default_styles
+from upcard.practice.table import LOAN, Player, Table
+from upcard.rules import MAX_BET, MAX_SEATS, Rules
+from upcard.settings import parse_number, whole
+from upcard.strategy.bets import Bet, bet
+from upcard.strategy.codes import ACTIONS
+from upcard.strategy.squares import HANDS, column_names
+from upcard.strategy.strategy import Strategy
+
+
+class Hint(NamedTuple):
+    play: str
+    """What the active strategy does."""
+    evs: dict[str, float]
+
+
+class Session:
+    def __init__(self, rules: Rules, strategy: Strategy | None = None, seed: int | None = None) -> None:
+        self.rules = rules
+        self.seats = [Seat(kind="human", name="You", bet=rules.table_min, balance=100 * rules.table_min)]
+        self.seats += [
+            Seat(name=f"Player {number}", balance=100 * rules.table_min) for number in range(2, MAX_SEATS + 1)
+        ]
+        self.preferences = Preferences.parse({"styles": default_styles(rules.table_min)})
+        self.mistakes: list[Mistake] = []
+        self.decisions = 0
+        self.warned = False
+        """Whether a wrong try at the decision at hand has been stopped already."""
+        self.table = Table([Player("")], rules, seed)
+        self.players: dict[int, Player] = {}
+        self.set_strategy(strategy or load_strategy("basic", rules))
+
+    @property
+    def playing(self) -> bool:
+        return self.table.turn is not None
+
+    def set_strategy(self, strategy: Strategy) -> None:
+        if strategy.count:
+            self.table.shoe._decks()
+        self._adviser = new_players([strategy], self.rules)
+        self.strategy = strategy
+        self._seat_players()
+
+    def set_rules(self, rules: Rules) -> None:
+        """With a new shoe. Basic strategy is computed anew; any other is kept if it still fits."""
+        self._between_rounds("the rules")
+        keeps = (
+            self.strategy.name != "basic"
+            and rules.exposed == self.rules.exposed
+            and not (self.strategy.count and rules.decks == "infinite")
+        )
+        strategy = self.strategy if keeps else load_strategy("basic", rules)
+        old, self.table = self.table, Table([Player("")], rules)
+        self.table.rounds = old.rounds
+        if rules.exposed == self.rules.exposed:
+            self.table._book.restore(old._book.save())
+        else:
+            self.mistakes = []
+        self.rules, self.players = rules, {}
+        possible = {"insurance": rules.offers_insurance, "mistakes": bool(self.mistakes)}
+        self.preferences = self.preferences.replace(
+            drills=[drill for drill in self.preferences.drills if possible.get(drill, True)]
+        )
+        self.seats = [
+            seat.replace(bet=min(max(seat.bet, rules.table_min), rules.table_max or MAX_BET))
+            for seat in self.seats
+        ]
+        self.set_strategy(strategy)
+
+    def set_seats(self, seats: list[Mapping[str, Any]]) -> None:
+        self._between_rounds("the seats")
+        if len(seats) != MAX_SEATS:
+            raise InputError(f"the table has {MAX_SEATS} seats")
+        changed = [
+            Seat.parse({**old.to_dict(), **new}, f"seat {number}")
+            for number, (old, new) in enumerate(zip(self.seats, seats, strict=True), 1)
+        ]
+        if all(seat.kind == "empty" for seat in changed):
+            raise InputError("at least one seat must be taken")
+        self.seats, self.players = (
+            [self._solvent(seat.replace(bet=seat.bet or self.rules.table_min)) for seat in changed],
+            {},
+        )
+        self.table._spots = []
+        self._seat_players()
+
+    def set_preferences(self, changes: Mapping[str, Any]) -> None:
+        preferences = self.preferences.replace(**changes)
+        coach.check_drills(preferences.drills, self.rules, self.mistakes)
+        self.preferences = preferences
+        self._seat_players()
+
+    def change_bet(self, number: int, change: str, amount: object = 0) -> None:
+        """`add`, `minus` or `set` an amount; or `clear`, `all`, `half` or `double`."""
+        self._between_rounds("a bet")
+        seat = self.seats[whole("seat", number, 0, MAX_SEATS - 1)]
+        if (chips := float(parse_number(amount))) < 0:
+            raise InputError("a bet can't be less than nothing")
+        most = self.rules.table_max or MAX_BET
+        bets = {
+            "add": seat.bet + chips,
+            "minus": max(seat.bet - chips, 0),
+            "set": chips,
+            "clear": 0,
+            "all": math.floor(100 * min(seat.balance, most)) / 100,
+            "half": seat.bet / 2,
+            "double": 2 * seat.bet,
+        }
+        if change not in bets:
+            raise unknown("change of bet", change, bets)
+        self._check_bet(seat, wanted := round(bets[change], 2), building=change in ("add", "minus", "clear"))
+        self.seats[number] = seat.replace(bet=wanted)
+
+    def deal(self) -> None:
+        self._between_rounds("the cards")
+        humans = [number for number in self.players if self.seats[number].kind == "human"]
+        for number in humans:
+            self._check_bet(self.seats[number], self.seats[number].bet)
+        if self.preferences.drills:
+            self._stack_drill(
+                [spot for spot, number in enumerate(self.players) if number in humans or not humans]
+            )
+        self.table.log.clear()
+        self.table.deal({self.players[number]: self.seats[number].bet for number in humans})
+        self._after_play()
+
+    def hint(self) -> Hint:
+        if not self.playing:
+            raise InputError("there is no decision to give a hint for")
+        return Hint(self._advised(), coach.action_evs(self.table, counting=bool(self.strategy.indices)))
+
+    def act(self, action: str) -> Hint | None:
+        """Returns a hint, and plays nothing, if checking is on and this is the first wrong try."""
+        if action not in [ACTIONS[legal] for legal in self.table.legal]:
+            self.table.act(action)  # which says why not
+        if not self.warned:
+            self.decisions += 1
+            if action != self._advised():
+                hint = self.hint()
+                self._note_mistake(action, hint)
+                if self.preferences.checking != "off":
+                    self.warned = True
+                    return hint
+        self.warned = False
+        self.table.act(action)
+        self._after_play()
+        return None
+
+    def _advised(self) -> str:
+        return ACTIONS[kernels.chosen_action(self.table._tables, self._adviser)]
+
+    def _note_mistake(self, action: str, hint: Hint) -> None:
+        state = self.table._table
+        square = {"hand": HANDS[state["row"]], "dealer": column_names(self.rules.exposed)[state["column"]]}
+        cost = max(hint.evs[hint.play] - hint.evs[action], 0) * self.table._spots[state["turn"]][1]
+        fresh = Mistake.parse({**square, "played": action, "better": hint.play})
+        before = next((one for one in self.mistakes if one.replace(times=0, cost=0) == fresh), fresh)
+        others = [one for one in self.mistakes if one is not before]
+        self.mistakes = sorted(
+            [*others, before.replace(times=before.times + 1, cost=before.cost + cost)],
+            key=lambda one: -one.cost,
+        )
+
+    def _stack_drill(self, spots: list[int]) -> None:
+        """One deck may lack the cards for several hands, so try others, and then a fresh shoe."""
+        shoe = self.table.shoe
+        chance = random.Random(f"{shoe._own['key']}/{shoe.dealt}")
+        for attempt in range(20):
+            if attempt == 10:
+                shoe.shuffle()
+            try:
+                return shoe._place(
+                    coach.drill_cards(
+                        self.preferences.drills,
+                        self.mistakes,
+                        self.rules,
+                        len(self.players),
+                        spots[: max(20 - 2 * attempt, 1)],
+                        chance,
+                    )
+                )
+            except InputError:
+                continue
+        return None
+
+    def _check_bet(self, seat: Seat, amount: float, building: bool = False) -> None:
+        if amount > (most := self.rules.table_max or MAX_BET):
+            raise InputError(f"a bet of {amount:,.10g} is above the table's maximum of {most:,.10g}")
+        if amount > seat.balance:
+            raise InputError(
+                f"a bet of {amount:,.10g} is more than the balance of {seat.balance:,.10g} ({seat.name})"
+            )
+        if amount < self.rules.table_min and not building:
+            raise InputError(
+                f"a bet of {amount:,.10g} is below the table's minimum of {self.rules.table_min:,.10g} ({seat.name})"
+            )
+
+    def _between_rounds(self, what: str) -> None:
+        if self.playing:
+            raise InputError(f"{what} can't change until this round is over")
+
+    def _seat_players(self) -> None:
+        for number, seat in enumerate(self.seats):
+            if seat.kind != "empty":
+                player = self.players.setdefault(number, Player(seat.name))
+                player.strategy = (
+                    replace(self.strategy, bet=self._one_spot(seat)) if seat.kind == "computer" else None
+                )
+                player.balance, player.debt, player.last_stake, player.last_net = (
+                    seat.balance,
+                    seat.debt,
+                    seat.last_stake,
+                    seat.last_net,
+                )
+        self.table.players = list(self.players.values())
+
+    def _one_spot(self, seat: Seat) -> Bet:
+        if seat.style in CLASSIC_STYLES:
+            return self.preferences.styles[seat.style].as_bet()
+        own = self.strategy.bet
+        return (
+            own.replace(spots=1, ramp={step.count_from: step.units for step in own.ramp})
+            if seat.style == "strategy"
+            else bet(seat.style)
+        )
+
+    def _after_play(self) -> None:
+        for number, player in self.players.items():
+            seat = self.seats[number].replace(balance=player.balance, debt=player.debt)
+            if not self.playing:
+                seat = self._solvent(
+                    seat.replace(
+                        last_stake=player.last_stake,
+                        last_net=player.last_net,
+                        statistics=_with_round(seat.statistics, player),
+                    )
+                )
+                player.balance, player.debt = seat.balance, seat.debt
+                seat = seat.replace(bet=self._next_bet(seat, player))
+            self.seats[number] = seat
+
+    def _next_bet(self, seat: Seat, player: Player) -> float:
+        if seat.kind == "computer" or seat.style == "flat":
+            return min(seat.bet, math.floor(seat.balance))
+        records = new_players([replace(self.strategy, bet=self._one_spot(seat))], self.rules)
+        # Once the cut card is out, the next bet is made on a fresh shoe.
+        records["counter"]["counts"] &= not self.table.shoe.spent
+        suggested = self.table._bets_of(player, records)[0]
+        return min(max(suggested, self.rules.table_min), math.floor(seat.balance))
+
+    def _solvent(self, seat: Seat) -> Seat:
+        loan = (
+            LOAN
+            * max(math.ceil((math.ceil(self.rules.table_min) - seat.balance) / LOAN), 0)
+            * (seat.kind != "empty")
+        )
+        return seat.replace(balance=seat.balance + loan, debt=seat.debt + loan)
+
+
+def _with_round(statistics: Mapping[str, float], player: Player) -> dict[str, float]:
+    added: Counter[str] = Counter(rounds=1, splits=len(player.hands) - 1)
+    for hand in player.hands:
+        outcome = {"blackjack": "won", "bust": "lost", "surrendered": "lost"}.get(
+            str(hand.result), str(hand.result)
+        )
+        added.update([outcome, *[f"doubled_{outcome}"] * (hand.stake > player.last_stake)])
+        added["blackjacks"] += len(player.hands) == 1 and len(hand.hand) == 2 and hand.hand.total == 21
+    totals = {name: statistics.get(name, 0) + added[name] for name in {*statistics, *added}}
+    return {**totals, "net": statistics.get("net", 0) + player.last_net}

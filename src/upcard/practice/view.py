@@ -1,0 +1,103 @@
+"""What may be shown of a practice game. No unseen card is ever in it."""
+
+from typing import Any
+
+from upcard.cards import Hand
+from upcard.practice.session import Session
+from upcard.reporting.sections import Section, Table, describe_rules, percent
+from upcard.strategy.codes import ACTIONS
+
+
+def table_view(session: Session) -> dict[str, Any]:
+    table, shoe, state = session.table, session.table.shoe, session.table._table
+    system, on_table = session.preferences.count, bool(table._spots)
+    seats = []
+    for number, seat in enumerate(session.seats):
+        player = session.players.get(number)
+        deciding = player is not None and player is table.turn
+        hands = [
+            {
+                **played._asdict(),
+                "hand": _hand(played.hand),
+                "active": bool(deciding and index == state["hand"]),
+            }
+            for index, played in enumerate(player.hands if player else ())
+        ]
+        seats.append({**seat.to_dict(), "hands": hands, "deciding": deciding})
+    return {
+        "rules": session.rules.to_dict(),
+        "rules_text": describe_rules(session.rules),
+        "strategy": session.strategy.name,
+        "preferences": session.preferences.to_dict(),
+        "playing": session.playing,
+        "round": table.rounds,
+        "dealer": {**_hand(table.dealer), "hidden": bool(state["hole_hidden"])} if on_table else None,
+        "seats": seats,
+        "legal": [ACTIONS[action] for action in table.legal],
+        "shoe": {"size": shoe.size, "dealt": shoe.dealt, "cut": shoe.cut, "spent": shoe.spent},
+        "counts": {"running": shoe.running_count(system), "true": shoe.true_count(system)}
+        if shoe.size
+        else None,
+        "mistakes": {
+            "times": sum(one.times for one in session.mistakes),
+            "cost": sum(one.cost for one in session.mistakes),
+        },
+    }
+
+
+def statistics_sections(session: Session) -> list[Section]:
+    rows = []
+    for seat in (seat for seat in session.seats if seat.kind != "empty"):
+        counted = [
+            f"{seat.statistics.get(name, 0):,.0f}"
+            for name in ("rounds", "won", "lost", "tied", "blackjacks", "splits")
+        ]
+        doubled = " / ".join(
+            f"{seat.statistics.get(f'doubled_{outcome}', 0):,.0f}" for outcome in ("won", "lost", "tied")
+        )
+        rows.append(
+            [seat.name, *counted, doubled, f"{seat.statistics.get('net', 0):+,.2f}", f"{seat.debt:,.0f}"]
+        )
+    sections: list[Section] = [
+        Table(
+            "Players",
+            [
+                "Name",
+                "Rounds",
+                "Won",
+                "Lost",
+                "Tied",
+                "Blackjacks",
+                "Splits",
+                "Doubles W / L / T",
+                "Net",
+                "Debt",
+            ],
+            rows,
+        )
+    ]
+    wrong, cost = sum(one.times for one in session.mistakes), sum(one.cost for one in session.mistakes)
+    if session.decisions:
+        right = percent(1 - wrong / session.decisions, 1, False)
+        sections.append(
+            f"{session.decisions - wrong:,} of {session.decisions:,} first tries followed the strategy ({right}). The others would cost {cost:,.2f} on average."
+        )
+    if session.mistakes:
+        dearest = [
+            [one.hand, one.dealer, one.played, one.better, one.times, f"{one.cost:,.2f}"]
+            for one in session.mistakes[:25]
+        ]
+        sections.append(
+            Table(
+                "Mistakes, dearest first", ["Hand", "Dealer", "Played", "Better", "Times", "Cost"], dearest, 4
+            )
+        )
+    return sections
+
+
+def _hand(hand: Hand) -> dict[str, Any]:
+    return {
+        "cards": [{"rank": card.rank, "suit": card.suit} for card in hand.cards],
+        "total": hand.total,
+        "soft": hand.soft,
+    }

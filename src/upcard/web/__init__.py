@@ -1,0 +1,1 @@
+"""The local app: the practice table and the lab. Its routes serve its own pages, and are private."""

@@ -1,0 +1,174 @@
+"""What the lab shows of a run, read from its folder as it stands."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from upcard.api.result import plain
+from upcard.api.runs import open_run
+from upcard.api.studies import STUDY, planned_study
+from upcard.api.tally import Tally
+from upcard.checkpoints import load_checkpoint
+from upcard.engine.tally import as_numbers
+from upcard.errors import InputError
+from upcard.exact.calculator import calculator
+from upcard.exact.regret import differences
+from upcard.experiment.folder import CONFIG, SUMMARY, learner_folders, read_history
+from upcard.experiment.library import load_strategy
+from upcard.files import exists
+from upcard.games import load_game
+from upcard.learn.genetic.genome import Genome
+from upcard.learn.tally.book import Book, book_from
+from upcard.reporting.histogram import histogram
+from upcard.reporting.sections import Table, describe_rules
+from upcard.reporting.views import counting_sections, game_grid
+from upcard.rules import Rules
+from upcard.simulation.bankrolls import FIGURES, recorded_rounds
+from upcard.web.shelf import editable_grid, section_json
+from upcard.yaml_files import read_yaml
+
+_MOST_POINTS, _MOST_CURVES = 300, 24
+
+
+def outline(folder: Path) -> dict[str, Any]:
+    """Read from the YAML as it is, which needs no learner's library."""
+    is_test = exists(folder / STUDY)
+    document = read_yaml(folder / (STUDY if is_test else CONFIG))
+    rules = load_game(document.get("game", "standard"), folder)
+    return {
+        "name": folder.name,
+        "is_test": is_test,
+        "rules": rules,
+        "rules_text": describe_rules(rules),
+        "config": document,
+    }
+
+
+def run_view(folder: Path) -> dict[str, Any]:
+    view = outline(folder)
+    if view["is_test"]:
+        return dict(plain({**view, **_test_view(folder)}))
+    learners = {} if view["config"].get("sweep") else learner_folders(view["config"]["learners"])
+    view["learners"] = [
+        {
+            "name": name,
+            "id": f"runs/{folder.name}/{own}",
+            "settings": view["config"]["learners"][name],
+            "history": _thinned(read_history(folder / own)),
+        }
+        for name, own in learners.items()
+    ]
+    view["results"] = (
+        [section_json(section) for section in open_run(folder)._sections()[1:-1]]
+        if exists(folder / SUMMARY)
+        else []
+    )
+    return dict(plain(view))
+
+
+def learner_view(
+    folder: Path, learner: str, part: str, square: str | None, tally_part: str | None
+) -> dict[str, Any]:
+    """One of a learner's `chart`, `parents` and `tally`."""
+    view = outline(folder)
+    rules: Rules = view["rules"]
+    own = (
+        folder
+        if view["is_test"]
+        else folder / learner_folders(view["config"]["learners"]).get(learner, "unknown")
+    )
+    state = load_checkpoint(own)
+    if state is None or not (view["is_test"] or exists(own / "strategy.json")):
+        return {"sections": [section_json("Nothing has been played yet.")]}
+    if part == "chart":
+        strategy, solver = load_strategy(own, rules), calculator(rules)
+        grid = game_grid(strategy.chart, rules, "", differences(solver, strategy.chart, solver.basic))
+        return {
+            "sections": [section_json(one) for one in (grid, *counting_sections(strategy))],
+            "editable": editable_grid(strategy.chart, rules, learner),
+        }
+    if part == "parents" and "parents" in state:
+        charts = Genome(rules).charts(state["parents"])
+        return {
+            "sections": [
+                editable_grid(chart, rules, f"Parent {number}") for number, chart in enumerate(charts[:24], 1)
+            ]
+        }
+    if part == "tally" and view["is_test"]:
+        book = Book(rules, traced=False)
+        as_numbers(book.counts)[:] = state["tally"]
+    elif part == "tally" and "tally_counts" in state:
+        book = book_from(state, rules)
+    else:
+        raise InputError(f"this learner has no {part}")
+    return {"sections": [section_json(one) for one in Tally(book, tally_part, square)._sections()[1:]]}
+
+
+def _thinned(history: dict[str, list[float | None]]) -> dict[str, list[float | None]]:
+    steps = len(history.get("step", ()))
+    kept = np.unique(np.linspace(0, steps - 1, min(steps, _MOST_POINTS)).round()).astype(int)
+    return {name: [values[step] for step in kept] for name, values in history.items()}
+
+
+def _test_view(folder: Path) -> dict[str, Any]:
+    state = load_checkpoint(folder)
+    if state is None:
+        return {"strategies": [], "results": [], "progress": 0}
+    strategies, _, plan = planned_study(folder / STUDY, None, {})
+    points, start = recorded_rounds(plan["rounds"]), plan["balance"]
+    kept = np.unique(np.linspace(0, len(points) - 1, _MOST_POINTS).round()).astype(int)
+    shown, rows = [], []
+    for kind, strategy in enumerate(strategies):
+        sums = dict(zip(FIGURES, state["sums"][kind], strict=True))
+        if done := int(sums["players"]):
+            endings = start + state["endings"][kind :: len(strategies), 0][:done]
+            counts, edges = histogram(endings)
+            curves = start + state["curves"][kind :: len(strategies)][:_MOST_CURVES, kept]
+            mean_curve = start + state["by_round"][kind, 0, kept] / done
+            shown.append(
+                {
+                    "name": strategy.name,
+                    "mean": endings.mean(),
+                    "counts": counts,
+                    "edges": edges,
+                    "curves": curves,
+                    "mean_curve": mean_curve,
+                }
+            )
+            money = [
+                f"{figure:,.2f}"
+                for figure in (
+                    endings.mean(),
+                    endings.min(),
+                    endings.max(),
+                    np.ptp(endings),
+                    sums["debt"] / done,
+                )
+            ]
+            hands = [
+                f"{(sums[f'plain_{outcome}'] + sums[f'doubled_{outcome}']) / done:,.1f}"
+                for outcome in ("won", "lost", "tied")
+            ]
+            rows.append([strategy.name, f"{done:,}", *money, f"{sums['ruined'] / done:.1%}", *hands])
+    header = [
+        "Strategy",
+        "Players",
+        "Mean",
+        "Least",
+        "Greatest",
+        "Range",
+        "Mean debt",
+        "Ruined",
+        "Won",
+        "Lost",
+        "Tied",
+    ]
+    progress = state["sums"][:, 0].sum() / (plan["players"] * len(strategies))
+    return {
+        "strategies": shown,
+        "points": points[kept],
+        "start": start,
+        "progress": progress,
+        "results": [section_json(Table("Ending balances, net of debt", header, rows))],
+    }

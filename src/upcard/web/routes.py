@@ -1,0 +1,218 @@
+"""The pages' requests."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from upcard.api.comparison import compare
+from upcard.api.tally import Tally
+from upcard.errors import InputError
+from upcard.experiment.folder import REPORT, learner_folders
+from upcard.files import exists, read_bytes, read_text, safe_name, shipped
+from upcard.games import descriptions, load_game
+from upcard.practice.saves import saved_names
+from upcard.practice.view import statistics_sections
+from upcard.reporting.export import in_format
+from upcard.reporting.views import counting_sections
+from upcard.strategy.bets import STYLES
+from upcard.strategy.count import COUNTS
+from upcard.strategy.reading.entries import Reading
+from upcard.strategy.reading.reader import parse_strategy
+from upcard.web import lab_views
+from upcard.web.lab import Lab
+from upcard.web.shelf import Shelf, editable_grid, edited, section_json
+from upcard.web.table_room import TableRoom
+from upcard.yaml_files import parse_yaml
+
+Json = Annotated[dict[str, Any], Body()]
+_LARGEST_DOWNLOAD = 300_000_000
+
+
+def table_routes(room: TableRoom) -> APIRouter:
+    router = APIRouter(prefix="/api/table")
+
+    @router.get("")
+    def view() -> Any:
+        with room.lock:
+            return room.view()
+
+    @router.post("")
+    def obey(command: Json) -> Any:
+        return room.obey(command)
+
+    @router.get("/statistics")
+    def statistics() -> Any:
+        with room.lock:
+            return {"sections": [section_json(one) for one in statistics_sections(room.session)]}
+
+    @router.get("/tally")
+    def tally(square: str | None = None, tally_part: str | None = None) -> Any:
+        with room.lock:
+            return {
+                "sections": [
+                    section_json(one)
+                    for one in Tally(room.session.table._book, tally_part, square)._sections()[1:]
+                ]
+            }
+
+    @router.get("/chart")
+    def chart() -> Any:
+        strategy = room.session.strategy
+        return {
+            "editable": editable_grid(strategy.chart, room.session.rules, ""),
+            "sections": [section_json(one) for one in counting_sections(strategy)],
+        }
+
+    @router.post("/chart")
+    async def upload_chart(request: Request, name: str, codes: str = "") -> Any:
+        rules = room.session.rules
+        strategy = await run_in_threadpool(
+            parse_strategy, await request.body(), name[-80:], rules, Reading.parse({"codes": codes})
+        )
+        return {"id": room.shelf.add(strategy, strategy.name), "assumptions": strategy.assumptions}
+
+    return router
+
+
+def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
+    router = APIRouter(prefix="/api")
+
+    @router.get("/catalogue")
+    def catalogue() -> Any:
+        return {
+            "games": {
+                name: {"about": about, "rules": load_game(name).to_dict()}
+                for name, about in descriptions("envs").items()
+            },
+            "configs": {name: read_text(path) for name, path in shipped("configs").items()},
+            "strategies": shelf.ids(),
+            "counts": {name: keys["values"] for name, keys in COUNTS.items()},
+            "bets": list(STYLES),
+            "saves": saved_names(lab.data),
+        }
+
+    @router.get("/runs")
+    def runs() -> Any:
+        return list(_listed(lab))
+
+    @router.post("/runs")
+    def start(form: Json) -> Any:
+        return {
+            "name": lab.start(
+                parse_yaml(str(form["yaml"]), "the config") if "yaml" in form else form["config"]
+            )
+        }
+
+    @router.get("/runs/{name}")
+    def run(name: str) -> Any:
+        return {**lab.status(lab.folder(name).name), **lab_views.run_view(lab.folder(name))}
+
+    @router.get("/runs/{name}/view")
+    def learner(
+        name: str, part: str, learner: str = "", square: str | None = None, tally_part: str | None = None
+    ) -> Any:
+        return lab_views.learner_view(lab.folder(name), learner, part, square, tally_part)
+
+    @router.post("/runs/{name}/pause")
+    def pause(name: str) -> None:
+        lab.pause(name)
+
+    @router.post("/runs/{name}/continue")
+    def go_on(name: str) -> None:
+        lab.go_on(name)
+
+    @router.post("/runs/{name}/change")
+    def change(name: str, form: Json) -> None:
+        settings = {key: parse_yaml(str(text), key) for key, text in form.get("settings", {}).items()}
+        lab.change(
+            name,
+            str(form["learner"]),
+            settings | {key: form[key] for key in ("erase", "parent") if key in form},
+        )
+
+    @router.post("/runs/{name}/chart")
+    def keep_chart(name: str, form: Json) -> Any:
+        strategy = shelf.load(form["id"], lab_views.outline(lab.folder(name))["rules"])
+        return {
+            "id": shelf.add(
+                replace(strategy, chart=edited(strategy.chart, form["edits"]), origin={}),
+                str(form.get("name") or "my chart"),
+            )
+        }
+
+    @router.get("/runs/{name}/report")
+    def report(name: str) -> Response:
+        policy = {
+            "content-security-policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+        }
+        return Response(
+            read_bytes(lab.folder(name) / REPORT, _LARGEST_DOWNLOAD), headers=policy, media_type="text/html"
+        )
+
+    @router.get("/runs/{name}/export")
+    def export(name: str, id: str, format: str) -> Response:
+        rules = lab_views.outline(lab.folder(name))["rules"]
+        strategy = shelf.load(id, rules)
+        return _download(in_format(strategy, rules, f".{format}"), strategy.name, format)
+
+    @router.get("/runs/{name}/files")
+    def files(name: str) -> Response:
+        folder, packed = lab.folder(name), io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as archive:
+            for path in sorted(folder.rglob("[!.]*")):
+                if exists(path) and path.is_file() and path.suffix != ".npz" and path.name != "command.json":
+                    archive.writestr(
+                        str(path.relative_to(folder.parent)), read_bytes(path, _LARGEST_DOWNLOAD)
+                    )
+        return _download(packed.getvalue(), name, "zip")
+
+    @router.post("/compare")
+    def compare_runs(form: Json) -> Any:
+        outlines = [lab_views.outline(lab.folder(name)) for name in form["runs"]]
+        if len({one["rules"] for one in outlines}) != 1 or any(one["is_test"] for one in outlines):
+            raise InputError("choose finished learning runs of one and the same game")
+        rules = outlines[0]["rules"]
+        named = {
+            f"{one['name']}: {learner}": f"runs/{one['name']}/{own}"
+            for one in outlines
+            for learner, own in learner_folders(one["config"]["learners"]).items()
+        }
+        strategies = [
+            replace(shelf.load(source, rules), name=name)
+            for name, source in {"basic": "basic", **named}.items()
+        ]
+        return {
+            "sections": [
+                section_json(one) for one in compare(strategies, rules, rounds=2_000_000)._sections()
+            ]
+        }
+
+    return router
+
+
+def _listed(lab: Lab) -> Iterator[dict[str, Any]]:
+    for name in lab.names():
+        try:
+            outline = lab_views.outline(lab.runs / name)
+            yield {
+                "name": name,
+                "is_test": outline["is_test"],
+                "about": outline["rules_text"],
+                **lab.status(name),
+            }
+        except (InputError, AttributeError) as error:
+            yield {"name": name, "is_test": False, "about": str(error), "status": "failed"}
+
+
+def _download(content: str | bytes, name: str, suffix: str) -> Response:
+    file = safe_name(name.encode("ascii", "ignore").decode())
+    return Response(
+        content,
+        headers={"content-disposition": f'attachment; filename="{file}.{suffix}"'},
+        media_type="application/octet-stream",
+    )

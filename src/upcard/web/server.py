@@ -1,0 +1,104 @@
+"""Putting the app together, and serving it."""
+
+import socket
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from upcard.api.exact import advise
+from upcard.cards import VALUES
+from upcard.checkpoints import exclusively
+from upcard.errors import InputError
+from upcard.files import confined_to
+from upcard.practice.session import Session
+from upcard.practice.view import table_view
+from upcard.rules import Rules
+from upcard.settings import whole
+from upcard.web.guards import Guards
+from upcard.web.lab import Lab
+from upcard.web.routes import lab_routes, table_routes
+from upcard.web.table_room import OutOfDate, TableRoom
+
+
+def create_app(data: Path, host: str = "127.0.0.1", rules: Rules | None = None) -> FastAPI:
+    data = data.resolve()
+    room, lab = TableRoom(data, rules), Lab(data)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        lab.close()
+
+    # FastAPI's own documentation pages load scripts from the network.
+    app = FastAPI(lifespan=lifespan, docs_url=None, redoc_url=None, openapi_url=None)
+    app.include_router(table_routes(room))
+    app.include_router(lab_routes(lab, room.shelf))
+    app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
+
+    @app.middleware("http")
+    async def answer(request: Request, handle: Any) -> Any:
+        try:
+            with confined_to(data):
+                return await handle(request)
+        except InputError as error:
+            return JSONResponse({"error": str(error)}, 400)
+        except OutOfDate:
+            return JSONResponse(
+                {"error": "the table had changed, perhaps in another tab; this is how it stands now"}, 409
+            )
+        except (
+            KeyError,
+            TypeError,
+            AttributeError,
+        ) as error:  # a field that is missing, or of the wrong kind
+            return JSONResponse(
+                {"error": f"that request can't be understood ({type(error).__name__}: {error})"}, 400
+            )
+
+    app.add_exception_handler(
+        RequestValidationError, lambda *_: JSONResponse({"error": "that request can't be understood"}, 400)
+    )
+    app.add_middleware(Guards, host=host)
+    return app
+
+
+def serve_forever(host: str, port: int, data: Path, rules: Rules | None) -> None:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, whole("port", port, 0, 65535)), family=family)
+    except OSError as error:
+        raise InputError(
+            f"can't listen on {host}, port {port}: {error.strerror}. Choose another with --port"
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with listener, exclusively(data):
+        app = create_app(data, host, rules)
+        _warm_up()
+        address = f"[{host}]" if ":" in host else host
+        print(
+            f"Upcard is at http://{address}:{listener.getsockname()[1]} and keeps its files in {data}. Ctrl-C stops it.",
+            file=sys.stderr,
+            flush=True,
+        )
+        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+
+
+def _warm_up() -> None:
+    """Compile and load now, so that the first round is as quick as any other."""
+    session = Session(Rules(), seed=1)
+    session.set_seats([{}, {"kind": "computer"}, {}, {}, {}, {}])
+    while not session.playing:
+        session.deal()
+    while session.playing:
+        session.act(session.hint().play)
+    table_view(session)
+    for card in VALUES:
+        advise("10,6", card)

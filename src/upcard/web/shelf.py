@@ -1,0 +1,98 @@
+"""The data folder's strategies, and sections as the pages take them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from upcard.errors import InputError, unknown
+from upcard.experiment.library import built_in_strategies, load_strategy
+from upcard.files import safe_name, write_json
+from upcard.reporting.sections import Section, Table
+from upcard.rules import Rules
+from upcard.strategy.chart import Chart, locate
+from upcard.strategy.document import to_document
+from upcard.strategy.markup import COLOURS, INSURE, Grid, chart_grid, code_square
+from upcard.strategy.squares import HANDS
+from upcard.strategy.strategy import Strategy
+
+
+class Shelf:
+    """A strategy's id is a built-in name, or its path within the data folder."""
+
+    def __init__(self, data: Path) -> None:
+        self.data = data
+
+    def ids(self) -> list[str]:
+        own = [
+            *sorted(self.data.glob("strategies/*.json")),
+            *sorted(path.parent for path in self.data.glob("runs/*/*/strategy.json")),
+        ]
+        return [*built_in_strategies(), *(path.relative_to(self.data).as_posix() for path in own)]
+
+    def load(self, name: object, rules: Rules) -> Strategy:
+        if name not in self.ids():
+            raise unknown("strategy", name, self.ids())
+        return load_strategy(str(name) if name in built_in_strategies() else self.data / str(name), rules)
+
+    def add(self, strategy: Strategy, name: str) -> str:
+        """Under a new file name, so that nothing is overwritten."""
+        stem = safe_name(name, [path.stem for path in self.data.glob("strategies/*.json")])
+        write_json(self.data / "strategies" / f"{stem}.json", to_document(replace(strategy, name=name[:60])))
+        return f"strategies/{stem}.json"
+
+
+def edited(chart: Chart, edits: Iterable[Mapping[str, Any]]) -> Chart:
+    """Each edit is a hand, a dealer column or `insure`, and a code."""
+    for edit in edits:
+        hand, dealer, code = (str(edit.get(key)) for key in ("hand", "dealer", "code"))
+        if dealer != INSURE:
+            chart = chart.with_cell(hand, dealer, code)
+        elif code in ("Y", "N"):
+            insure = chart.insure.copy()
+            insure[locate(hand, "A", False)[0]] = code == "Y"
+            chart = Chart(chart.probabilities, insure)
+        else:
+            raise InputError("insurance is Y or N")
+    return chart
+
+
+def editable_grid(chart: Chart, rules: Rules, title: str) -> dict[str, Any]:
+    """With an insurance column wherever the game has insurance."""
+    grid = chart_grid(chart, title)
+    if rules.offers_insurance and INSURE not in grid.columns:
+        parts = {
+            part: {hand: [*squares, code_square("N")] for hand, squares in hands.items()}
+            for part, hands in grid.parts.items()
+        }
+        grid = replace(grid, columns=(*grid.columns, INSURE), parts=parts)
+    return {
+        **section_json(grid),
+        "colours": COLOURS,
+        "fixed": [hand for hand in HANDS if hand.endswith(" 21")],
+    }
+
+
+def section_json(section: Section) -> dict[str, Any]:
+    if isinstance(section, str):
+        return {"kind": "text", "text": section}
+    if isinstance(section, Table):
+        return {"kind": "table", **asdict(section)}
+    return _grid_json(section)
+
+
+def _grid_json(grid: Grid) -> dict[str, Any]:
+    return {
+        "kind": "grid",
+        "title": grid.title,
+        "columns": grid.columns,
+        "headings": grid.headings,
+        "parts": [
+            [
+                [hand, [[one.text, one.colour, one.ink, one.marked, one.tip] for one in squares]]
+                for hand, squares in hands.items()
+            ]
+            for hands in grid.parts.values()
+        ],
+        "legend": [[square.text, square.colour, square.ink, meaning] for square, meaning in grid.legend],
+    }
