@@ -7,7 +7,8 @@ from pydantic import BeforeValidator, Field, model_validator
 from upcard.errors import InputError, unknown
 from upcard.settings import Real, Settings, Share, Whole, Word
 from upcard.strategy.bets import STYLES, Bet, bet
-from upcard.strategy.count import Count, count
+from upcard.strategy.count import Count
+from upcard.strategy.count import count as count_of
 
 CLASSIC_STYLES = ("conservative", "moderate", "aggressive")
 DRILLS = ("pairs", "hard", "soft", "insurance", "mistakes")
@@ -72,7 +73,7 @@ class Preferences(Settings):
     styles: dict[str, Style]
     checking: Annotated[Literal["off", "beep", "hint"], Word] = "hint"
     drills: tuple[str, ...] = ()
-    count: Annotated[Count, BeforeValidator(count)] = Field(default_factory=count)
+    count: Annotated[Count, BeforeValidator(count_of)] = Field(default_factory=count_of)
     show_values: bool = True
     show_running_count: bool = False
     show_true_count: bool = False

@@ -1,0 +1,189 @@
+// Drawing the table: cards, chips, seats and the shoe.
+
+import { button, h, money, signed } from "./dom.js";
+
+const SUIT_NAMES = { "♠": "spades", "♥": "hearts", "♦": "diamonds", "♣": "clubs" };
+let drawnBefore = new Set();
+let drawnNow = new Set();
+
+// Things move only the first time that they are drawn.
+function isNew(id) {
+  drawnNow.add(id);
+  return !drawnBefore.has(id);
+}
+
+export function chipValues({ table_min }) {
+  const unit = table_min < 1 ? 0.01 : table_min >= 100 ? 100 : 1;
+  return [1, 5, 25, 100, 500].map((value) => value * unit);
+}
+
+function cards({ cards, hidden }, id) {
+  let arriving = 0;
+  const faces = cards.map(({ rank, suit }, n) => {
+    const fresh = isNew(`${id}/${n}${rank}${suit}`);
+    const looks = {
+      className: `card${"♥♦".includes(suit) ? " red" : ""}${fresh ? " new" : ""}`,
+      style: { animationDelay: `${fresh ? 90 * arriving++ : 0}ms` },
+    };
+    const pip = `${suit}\uFE0E`;
+    return h(
+      "div",
+      { ...looks, role: "img", "aria-label": `${rank} of ${SUIT_NAMES[suit]}` },
+      h("span", { className: "corner" }, rank, h("br"), pip),
+      h("span", { className: "pip" }, pip),
+    );
+  });
+  return h(
+    "div",
+    { className: "cards" },
+    faces,
+    hidden && h("div", { className: "card back", role: "img", "aria-label": "a hidden card" }),
+  );
+}
+
+function stake(amount, rules, movement = "") {
+  const chips = [];
+  let left = amount;
+  chipValues(rules)
+    .map((value, rank) => [value, rank])
+    .reverse()
+    .forEach(([value, rank]) => {
+      for (; left >= value && chips.length < 5; left -= value)
+        chips.push(h("span", { className: `chip rank-${rank}`, style: { top: `${-3 * chips.length}px` } }));
+    });
+  return h(
+    "div",
+    { className: "stake" },
+    h("span", { className: `stack ${movement}` }, chips),
+    money(amount),
+  );
+}
+
+const tag = (text, kind = "") => h("span", { className: `tag ${kind}` }, text);
+const value = ({ total, soft }, view) =>
+  view.preferences.show_values && tag(soft && total < 21 ? `${total - 10} / ${total}` : String(total));
+
+function hand(played, id, view) {
+  const settling = played.result && isNew(`${id}/settled`);
+  const movement = played.net > 0 ? "paid" : played.net < 0 ? "taken" : "";
+  return h(
+    "div",
+    { className: `hand${played.active ? " active" : ""}` },
+    cards(played.hand, id),
+    h(
+      "div",
+      { className: "tags" },
+      value(played.hand, view),
+      played.insured && tag("insured"),
+      played.result && tag(played.result, played.result),
+    ),
+    played.result
+      ? h(
+          "div",
+          { className: "stake" },
+          settling && movement && stake(Math.abs(played.net), view.rules, movement).firstChild,
+          signed(played.net),
+        )
+      : stake(played.stake, view.rules),
+  );
+}
+
+function seat(own, number, view, betting) {
+  const chosen = view.playing ? own.deciding : number === betting.seat;
+  const staked = view.playing
+    ? own.hands.reduce((sum, one, n) => sum + one.stake + (one.insured && !n ? own.bet / 2 : 0), 0)
+    : 0;
+  const plate = [
+    h("strong", {}, own.name),
+    h("span", { className: "balance" }, money(own.balance - staked)),
+    own.debt > 0 && h("span", { className: "problem" }, `owes ${money(own.debt)}`),
+  ];
+  const bets = !view.playing && own.kind === "human";
+  return h(
+    "div",
+    { className: `seat${chosen ? " chosen" : ""}`, role: "group", "aria-label": own.name },
+    h(
+      "div",
+      { className: "hands" },
+      own.hands.map((played, n) => hand(played, `${view.round}/${number}/${n}`, view)),
+    ),
+    bets && h("div", { className: "row next-bet" }, "Bet", stake(own.bet, view.rules)),
+    bets && betting.several
+      ? button(plate, () => betting.choose(number), {
+          className: "plate",
+          "aria-pressed": String(chosen),
+          "data-focus": `seat ${number}`,
+        })
+      : h(
+          "div",
+          { className: "plate" },
+          plate,
+          own.kind === "computer" && h("span", { className: "quiet" }, "computer"),
+        ),
+  );
+}
+
+function shoe({ shoe: { size, dealt, cut, spent }, counts, preferences }) {
+  if (!size) return h("div", { className: "shoe" }, "Infinite shoe");
+  return h(
+    "div",
+    { className: "shoe" },
+    h(
+      "div",
+      { className: "shoe-bar", role: "img", "aria-label": `The cut is at card ${cut}` },
+      h("div", { className: "shoe-cards", style: { left: `${(100 * dealt) / size}%` } }),
+      h("div", { className: "shoe-cut", style: { left: `${(100 * cut) / size}%` } }),
+    ),
+    h("div", {}, spent ? "Shuffle before the next round" : `${dealt} of ${size} dealt`),
+    preferences.show_running_count && h("div", {}, `Running count ${signed(counts.running)}`),
+    preferences.show_true_count &&
+      h("div", {}, `True count ${signed(counts.true, Math.abs(counts.true).toFixed(1))}`),
+  );
+}
+
+// `betting` has the seat that is being bet for, whether there are several, and how to choose another.
+export function felt(view, betting) {
+  const { rules, dealer, mistakes, preferences } = view;
+  const taken = view.seats
+    .map((own, number) => own.kind !== "empty" && seat(own, number, view, betting))
+    .filter(Boolean);
+  const limits =
+    rules.table_max === "none"
+      ? `from ${money(rules.table_min)}`
+      : `${money(rules.table_min)} to ${money(rules.table_max)}`;
+  const parts = [
+    h(
+      "div",
+      { className: "facts" },
+      h("p", {}, view.rules_text),
+      h("p", {}, `Bets ${limits} · strategy: ${view.strategy}`),
+      mistakes.times > 0 &&
+        h(
+          "p",
+          {},
+          `${mistakes.times} mistake${mistakes.times > 1 ? "s" : ""}, costing ${mistakes.cost.toFixed(2)}`,
+        ),
+      preferences.drills.length > 0 && h("p", { className: "unfair" }, "Drill: not a fair shoe"),
+    ),
+    h(
+      "div",
+      { className: "dealer", role: "group", "aria-label": "Dealer" },
+      dealer &&
+        h(
+          "div",
+          { className: "hand" },
+          cards(dealer, `${view.round}/dealer`),
+          h("div", { className: "tags" }, value(dealer, view)),
+        ),
+    ),
+    shoe(view),
+    h(
+      "p",
+      { className: "motto" },
+      `Blackjack pays ${rules.blackjack_pays.replace(":", " to ")} · Dealer ${rules.soft_17 === "hit" ? "hits" : "stands on"} soft 17`,
+    ),
+    h("div", { className: `seats${taken.length > 3 ? " crowded" : ""}` }, taken),
+  ];
+  [drawnBefore, drawnNow] = [drawnNow, new Set()];
+  return parts;
+}

@@ -1,0 +1,61 @@
+// Form fields, and forms that show their errors in place.
+
+import { h } from "./dom.js";
+
+export function field(label, name, value, properties = {}) {
+  return h(
+    "label",
+    { className: "field" },
+    h("span", {}, label),
+    h("input", { name, value: value ?? "", autocomplete: "off", ...properties }),
+  );
+}
+
+export function choice(label, name, value, options, properties = {}) {
+  const pairs = Array.isArray(options) ? options.map((option) => [option, option]) : Object.entries(options);
+  const items = pairs.map(([key, text]) =>
+    h("option", { value: key, selected: key === String(value) }, text),
+  );
+  return h(
+    "label",
+    { className: "field" },
+    h("span", {}, label),
+    h("select", { name, "aria-label": label, ...properties }, items),
+  );
+}
+
+export const check = (label, name, checked) =>
+  h("label", { className: "check" }, h("input", { type: "checkbox", name, checked }), label);
+export const fields = (...children) => h("div", { className: "fields" }, children);
+export const group = (title, ...children) => h("fieldset", {}, h("legend", {}, title), children);
+export const problem = () => h("p", { className: "problem", role: "alert" });
+
+export function valuesOf(element) {
+  const named = [...element.elements].filter((one) => one.name);
+  return Object.fromEntries(
+    named.map((one) => [one.name, one.type === "checkbox" ? one.checked : one.value]),
+  );
+}
+
+export async function attempt(note, action) {
+  note.textContent = "";
+  try {
+    await action();
+  } catch (error) {
+    note.textContent = error.message;
+  }
+}
+
+export function form(label, submit, ...children) {
+  const note = problem();
+  const send = h("button", { className: "primary" }, label);
+  const element = h("form", {}, children, h("footer", { className: "row" }, send, note));
+  element.onsubmit = async (event) => {
+    event.preventDefault();
+    send.disabled = true;
+    await attempt(note, () => submit(valuesOf(element)));
+    send.disabled = false;
+    if (note.textContent) send.focus();
+  };
+  return element;
+}

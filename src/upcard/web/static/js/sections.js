@@ -1,0 +1,172 @@
+// The server's sections (text, tables and coloured grids), a tally to browse, and a chart to edit.
+
+import { button, fill, h } from "./dom.js";
+import { attempt, problem } from "./forms.js";
+
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const TOTAL_CODES = ["H", "S", "Dh", "Ds", "Rh", "Rs"];
+
+export function sections(list, pick) {
+  return list.map((section) => {
+    if (section.kind === "text") return h("p", {}, section.text);
+    return h(
+      "section",
+      {},
+      section.title && h("h4", {}, section.title),
+      section.kind === "grid" ? grid(section, pick) : table(section),
+    );
+  });
+}
+
+function table({ header, rows, text_columns }) {
+  const line = (tag, cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell, n) => h(tag, { className: n < text_columns ? "words" : "" }, String(cell))),
+    );
+  return h(
+    "div",
+    { className: "scroll", tabIndex: 0 },
+    h(
+      "table",
+      { className: "plain" },
+      h("thead", {}, line("th", header)),
+      h(
+        "tbody",
+        {},
+        rows.map((row) => line("td", row)),
+      ),
+    ),
+  );
+}
+
+// With `pick`, the squares are buttons: one stop for the Tab key in each table, and arrow keys within it.
+export function grid({ title, columns, headings, parts, legend, fixed = [] }, pick) {
+  const square =
+    (hand, first) =>
+    ([text, background, color, marked, tip], n) => {
+      const looks = {
+        className: `square${marked ? " marked" : ""}`,
+        style: { background, color },
+        title: tip || null,
+      };
+      if (!pick) return h("td", {}, h("span", looks, text));
+      const name = `${hand} vs ${columns[n]}`;
+      const disabled = fixed.includes(hand) && columns[n] !== "insure";
+      const onclick = (event) => pick(hand, columns[n], event.currentTarget);
+      return h(
+        "td",
+        {},
+        h(
+          "button",
+          {
+            ...looks,
+            type: "button",
+            onclick,
+            disabled,
+            tabIndex: first && !n ? 0 : -1,
+            "aria-label": `${name}: ${text}`,
+            "data-focus": title + name,
+          },
+          text,
+        ),
+      );
+    };
+  const part = (hands) =>
+    h(
+      "table",
+      { onkeydown: moveFocus },
+      h(
+        "thead",
+        {},
+        h(
+          "tr",
+          {},
+          h("td"),
+          headings.map((name) => h("th", { scope: "col" }, name)),
+        ),
+      ),
+      h(
+        "tbody",
+        {},
+        hands.map(([hand, squares], row) =>
+          h("tr", {}, h("th", { scope: "row" }, hand), squares.map(square(hand, !row))),
+        ),
+      ),
+    );
+  const key = legend.map(([text, background, color, meaning]) =>
+    h("span", {}, h("span", { className: "square", style: { background, color } }, text), meaning),
+  );
+  return [h("div", { className: "grid" }, parts.map(part)), h("div", { className: "key" }, key)];
+}
+
+function moveFocus(event) {
+  const cell = event.target.closest("td");
+  if (!ARROWS[event.key] || !cell) return;
+  const [down, across] = ARROWS[event.key];
+  event.preventDefault();
+  event.currentTarget.rows[cell.parentElement.rowIndex + down]?.cells[cell.cellIndex + across]
+    ?.querySelector("button")
+    ?.focus();
+}
+
+// Choosing a square steps it to the next code. `edits` lists what has been changed.
+export function chartEditor(editable) {
+  const changed = new Map();
+  const step = (hand, dealer, square) => {
+    const codes =
+      dealer === "insure" ? ["N", "Y"] : hand.startsWith("pair") ? ["P", ...TOTAL_CODES, "Rp"] : TOTAL_CODES;
+    const code = codes[(codes.indexOf(square.textContent) + 1) % codes.length];
+    changed.set(`${hand} vs ${dealer}`, { hand, dealer, code });
+    Object.assign(square, {
+      textContent: code,
+      className: "square marked",
+      ariaLabel: `${hand} vs ${dealer}: ${code}`,
+    });
+    square.style.background = editable.colours[code[0]];
+  };
+  const help = h(
+    "p",
+    { className: "quiet" },
+    "Choose a square to step through its codes. The arrow keys move between squares.",
+  );
+  return { element: h("div", {}, help, grid(editable, step)), edits: () => [...changed.values()] };
+}
+
+// `load(values)` fetches sections; `erase(target)`, if given, clears part of the tally.
+export function tallyBrowser(load, erase) {
+  const [parts, counts, views, note] = [
+    h("div", { className: "row" }),
+    h("div", { "aria-live": "polite" }),
+    h("div"),
+    problem(),
+  ];
+  let [part, square] = ["", ""];
+  const erasing = (label, target) =>
+    erase && button(label, () => attempt(note, async () => (await erase(target), refresh())));
+  const show = (newPart, newSquare) =>
+    attempt(note, async () => {
+      [part, square] = [newPart, newSquare];
+      await refresh();
+      if (square) counts.scrollIntoView({ block: "nearest" });
+    });
+  async function refresh() {
+    const [all, one] = await Promise.all([load({ tally_part: part }), square && load({ square })]);
+    const tabs = ["", "hard", "soft", "pairs", "insurance"].map((name) =>
+      button(name || "all", () => show(name, ""), { "aria-pressed": String(name === part) }),
+    );
+    fill(parts, tabs, erasing(part ? `Erase ${part}` : "Erase everything", part || "everything"));
+    fill(
+      counts,
+      one
+        ? [sections(one.sections), h("p", {}, erasing("Erase this square", square))]
+        : h("p", { className: "quiet" }, "Choose a square to see its counts."),
+    );
+    fill(
+      views,
+      sections(all.sections, (hand, dealer) => show(part, `${hand} vs ${dealer}`)),
+    );
+  }
+  return { element: h("div", {}, parts, note, counts, views), refresh: () => attempt(note, refresh) };
+}

@@ -1,0 +1,225 @@
+// The practice table: its state, its controls and its keys.
+
+import { get, post } from "./api.js";
+import { button, fill, h, money, sentence, signed } from "./dom.js";
+import { chipValues, felt } from "./felt.js";
+import { DIALOGS } from "./table_dialogs.js";
+
+const PLAYS = ["hit", "stand", "double", "split", "surrender"];
+const SECONDS_BETWEEN_COMPUTER_ROUNDS = 2;
+
+export function tableRoom(room) {
+  const toolbar = h("div", { className: "toolbar row" });
+  const cloth = h("div", { className: "felt" });
+  const message = h("p", { className: "message", role: "status" });
+  const buttons = h("div", { className: "row" });
+  const table = { view: null, send };
+  let [seat, hint, busy, lastChip, queue, timer, open] = [
+    0,
+    null,
+    false,
+    null,
+    Promise.resolve(),
+    null,
+    true,
+  ];
+
+  // Every command names the state that it was made on, so none can be carried out twice.
+  async function send(command) {
+    try {
+      show(await post("table", { ...command, version: table.view.version }));
+    } catch (error) {
+      if (error.status === 409) show(await get("table"));
+      throw error;
+    }
+  }
+
+  const complain = (error) =>
+    Object.assign(message, { textContent: error.message, className: "message problem" });
+
+  // Chips wait their turn. A play is dropped while another is on its way, as it was meant for the old cards.
+  const bet = (change, amount) =>
+    (queue = queue.then(() => send({ type: "bet", seat, change, amount })).catch(complain));
+  function play(command) {
+    if (busy) return;
+    busy = true;
+    queue = queue
+      .then(() => send(command))
+      .catch(complain)
+      .finally(() => (busy = false));
+  }
+  const humans = () => table.view.seats.flatMap((own, number) => (own.kind === "human" ? [number] : []));
+  const togglePause = () =>
+    play({ type: "preferences", changes: { paused: !table.view.preferences.paused } });
+
+  function show(view) {
+    if (!open) return;
+    table.view = view;
+    hint = view.hint;
+    if (!humans().includes(seat)) seat = humans()[0];
+    if (view.mistake) beep();
+    Object.assign(message, { textContent: narration(view), className: "message" });
+    draw();
+    clearTimeout(timer);
+    if (!humans().length && !view.preferences.paused) dealSoon();
+  }
+
+  function dealSoon() {
+    timer = setTimeout(
+      () => (document.querySelector("dialog") ? dealSoon() : play({ type: "deal" })),
+      1000 * SECONDS_BETWEEN_COMPUTER_ROUNDS,
+    );
+  }
+
+  function draw() {
+    const { view } = table;
+    const tools = Object.entries(DIALOGS).map(([name, show]) =>
+      button(name, () => show(table).catch(complain)),
+    );
+    const name = h(
+      "span",
+      { className: "game-name quiet" },
+      view.name ?? "New game",
+      view.unsaved && " (not saved)",
+    );
+    fill(
+      toolbar,
+      tools,
+      button(view.preferences.paused ? "Resume" : "Pause", togglePause, { "data-focus": "pause" }),
+      name,
+    );
+    fill(
+      cloth,
+      felt(view, { seat, several: humans().length > 1, choose: (number) => ((seat = number), draw()) }),
+    );
+    fill(
+      buttons,
+      view.preferences.paused
+        ? keyed("pause", togglePause, { className: "primary play" }, "Resume")
+        : view.playing
+          ? playButtons()
+          : humans().length > 0 && betButtons(),
+    );
+  }
+
+  function keyed(name, action, properties = {}, label = sentence(name)) {
+    const ev = hint?.evs[name];
+    const parts = [
+      label,
+      h("kbd", { "aria-hidden": "true" }, table.view.preferences.keys[name]),
+      ev !== undefined && h("small", {}, `${signed(ev, Math.abs(100 * ev).toFixed(1))}%`),
+    ];
+    return button(parts, action, { "data-focus": name, ...properties });
+  }
+
+  function playButtons() {
+    const { legal, rules } = table.view;
+    const offered = legal.includes("decline")
+      ? legal
+      : PLAYS.filter((name) => name !== "surrender" || rules.surrender !== "none");
+    const action = (name) =>
+      keyed(name, () => play({ type: "act", action: name }), {
+        className: `play${hint?.play === name ? " advised" : ""}`,
+        disabled: !legal.includes(name),
+      });
+    return [offered.map(action), keyed("hint", () => play({ type: "hint" }))];
+  }
+
+  function addChip(value) {
+    lastChip = value;
+    bet("add", value);
+  }
+
+  function betButtons() {
+    const values = chipValues(table.view.rules);
+    const chips = values.map((value, rank) =>
+      h(
+        "button",
+        {
+          className: `chip rank-${rank}`,
+          onclick: () => addChip(value),
+          "aria-label": `Add ${value}`,
+          "data-focus": `chip ${rank}`,
+        },
+        value >= 1000 ? `${value / 1000}k` : money(value),
+      ),
+    );
+    const minus = h(
+      "button",
+      { onclick: () => bet("minus", lastChip ?? table.view.rules.table_min), "data-focus": "minus" },
+      "Minus",
+    );
+    const changes = ["clear", "half", "double", "all"].map((change) =>
+      button(sentence(change), () => bet(change)),
+    );
+    return [
+      h("div", { className: "row" }, chips),
+      h("div", { className: "row" }, minus, changes),
+      keyed("deal", () => play({ type: "deal" }), { className: "primary play" }),
+    ];
+  }
+
+  function onKey(event) {
+    const pressesControl = ["Enter", " "].includes(event.key) && event.target.closest("button, a");
+    if (!table.view || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog"))
+      return;
+    if (event.repeat && pressesControl) event.preventDefault();
+    if (event.repeat || pressesControl) return;
+    const { preferences, playing, legal, rules } = table.view;
+    const name = Object.keys(preferences.keys).find(
+      (one) => preferences.keys[one].toLowerCase() === event.key.toLowerCase(),
+    );
+    const chip = chipValues(rules)[Number(event.key) - 1];
+    if (name === "pause") togglePause();
+    else if (preferences.paused) return;
+    else if (legal.includes(name)) play({ type: "act", action: name });
+    else if (name === (playing ? "hint" : "deal")) play({ type: name });
+    else if (chip && !playing && humans().length) addChip(chip);
+    else return;
+    event.preventDefault();
+  }
+
+  const load = () =>
+    get("table").then((view) => view.version !== table.view?.version && show(view), complain);
+  fill(room, toolbar, cloth, h("div", { className: "controls" }, message, buttons));
+  document.addEventListener("keydown", onKey);
+  window.addEventListener("focus", load);
+  load();
+  return () => {
+    open = false;
+    clearTimeout(timer);
+    document.removeEventListener("keydown", onKey);
+    window.removeEventListener("focus", load);
+  };
+}
+
+function narration({ mistake, hint, playing, legal, seats, strategy, preferences, dealer }) {
+  const advice = hint ? `The strategy (${strategy}) says ${hint.play}.` : "";
+  if (mistake) return `That is a mistake. ${advice} Your next choice stands.`;
+  if (hint) return `${advice} Under each action is its exact EV.`;
+  if (preferences.paused) return "Paused.";
+  if (playing) {
+    const question = legal.includes("insure")
+      ? "insurance?"
+      : legal.includes("decline")
+        ? "surrender before the dealer looks?"
+        : "choose a play.";
+    return `${seats.find((own) => own.deciding).name}: ${question}`;
+  }
+  const results = seats
+    .filter((own) => own.kind === "human" && own.hands.length)
+    .map((own) => `${own.name} ${own.last_net ? signed(own.last_net) : "even"}`);
+  const next = seats.some((own) => own.kind === "human") ? "Place your bet." : "The computers play on.";
+  return dealer && results.length ? `${results.join(", ")}. ${next}` : next;
+}
+
+function beep() {
+  beep.audio ??= new AudioContext();
+  const [tone, volume] = [
+    new OscillatorNode(beep.audio, { frequency: 330 }),
+    new GainNode(beep.audio, { gain: 0.1 }),
+  ];
+  tone.connect(volume).connect(beep.audio.destination);
+  tone.start();
+  tone.stop(beep.audio.currentTime + 0.15);
+}

@@ -1,0 +1,47 @@
+import re
+import shlex
+import sys
+from importlib.metadata import EntryPoint
+from types import SimpleNamespace
+
+import pytest
+from manual import PAGES, with_current_tables
+from support import ROOT
+
+import upcard
+
+
+def blocks(page):
+    return re.findall(r"```(\w+)\n(.*?)```", page.read_text(), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
+def test_a_page_is_current_and_its_examples_run(page, cli, tmp_path):
+    text = page.read_text()
+    assert text == with_current_tables(text)
+    for target in re.findall(r"\]\(([^)#]+)", text):
+        assert (page.parent / target).exists(), target
+    for kind, code in blocks(page):
+        if kind == "yaml":
+            (tmp_path / code.splitlines()[0].removeprefix("# ")).write_text(code)
+        elif kind == "python":
+            exec(code, {"__name__": "example"})
+        for line in code.splitlines() if kind == "console" else ():
+            result = cli(*shlex.split(line)[1:])
+            assert result.code == 0, (line, result.err)
+
+
+def test_the_manuals_learner_plugs_in(monkeypatch, tmp_path):
+    namespace = {"__name__": "example"}
+    exec(next(code for kind, code in blocks(ROOT / "docs/learners.md") if kind == "python"), namespace)
+    monkeypatch.setitem(sys.modules, "my_package", SimpleNamespace(**namespace))
+    monkeypatch.setattr(
+        "upcard.learn.methods.entry_points",
+        lambda group: [EntryPoint("climber", "my_package:Climber", group)],
+    )
+    upcard.run(
+        {"learners": {"mine": {"method": "climber", "steps": 10}}, "score": {"rounds": 1000}}, tmp_path
+    )
+    run = upcard.resume(tmp_path, changes={"learners.mine.steps": 40})
+    assert run.summary["learners"]["mine"]["rounds"] == 40 * 200_000
+    assert run.summary["learners"]["mine"]["regret"] < upcard.evaluate("never-hit").regret

@@ -1,0 +1,63 @@
+import re
+import shutil
+import signal
+import subprocess
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support import command
+
+expect.set_options(timeout=40_000)
+
+
+class Server:
+    """The real command, on a free port of the loopback address."""
+
+    def __init__(self, data):
+        self.data, self.port = data, 0
+
+    def start(self):
+        self.process = subprocess.Popen(
+            command("serve", "--port", self.port, "--data", self.data), stderr=subprocess.PIPE, text=True
+        )
+        said = ""
+        while not (found := re.search(r"http://127.0.0.1:(\d+)", said)):
+            line = self.process.stderr.readline()
+            assert line, said
+            said += line
+        self.url, self.port = found[0], found[1]
+
+    def stop(self, how=signal.SIGINT):
+        self.process.send_signal(how)
+        return self.process.communicate(timeout=60)[1]
+
+
+@pytest.fixture
+def server(tmp_path):
+    server = Server(tmp_path / "data")
+    yield server
+    assert "Traceback" not in server.stop()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    assert path, "these tests need Chromium on PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-background-networking", "--disable-component-update"]
+        )
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(viewport={"width": 1280, "height": 800})
+    context.set_default_timeout(40_000)
+    page, faults = context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on(
+        "request", lambda request: request.url.startswith("http://127.0.0.1") or faults.append(request.url)
+    )
+    yield page
+    context.close()
+    assert not faults

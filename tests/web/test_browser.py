@@ -1,0 +1,137 @@
+import re
+import signal
+
+from playwright.sync_api import expect
+from support import read_json, run_command
+
+import upcard
+from upcard.practice.saves import save_game
+from upcard.practice.session import Session
+
+# 8,8 against an ace with a 7 under it. The first hand draws a 3 and then a 9; the second draws a king.
+CARDS = "8 A 8 7 3 9 K"
+
+
+def sit_down(server, page):
+    session = Session(upcard.game(), seed=1)
+    session.table.shoe.stack(CARDS)
+    save_game(session, server.data / "table.json")
+    server.start()
+    page.goto(server.url)
+    expect(page.get_by_role("status")).to_have_text("Place your bet.")
+
+
+def press(page, name):
+    page.get_by_role("button", name=re.compile(f"^{name}")).first.click()
+
+
+def cards(page, who):
+    return page.get_by_role("group", name=who, exact=True).locator(".card")
+
+
+def test_a_round_with_insurance_a_hint_and_a_split(server, page):
+    sit_down(server, page)
+    press(page, "Add 5$")
+    press(page, "Add 500")
+    expect(page.get_by_role("status")).to_contain_text("more than the balance")
+    with page.expect_response("**/api/table") as answer:
+        press(page, "Deal")
+    assert [card["rank"] for card in answer.value.json()["dealer"]["cards"]] == ["A"]
+    assert '"rank":"7"' not in answer.value.text()
+
+    press(page, "Insure")
+    expect(page.get_by_role("status")).to_contain_text(
+        "That is a mistake. The strategy (basic) says decline."
+    )
+    press(page, "Insure")
+    press(page, "Hint")
+    expected = upcard.advise("8,8", "A").actions["split"]
+    expect(page.get_by_role("button", name="Split")).to_contain_text(f"{-100 * expected:.1f}%")
+    press(page, "Split")
+    expect(page.locator(".seat .hand")).to_have_count(2)
+    page.get_by_role("button", name="Hit").dblclick(delay=150)
+    expect(cards(page, "You")).to_have_count(4)
+    page.keyboard.press("s")
+    expect(cards(page, "You")).to_have_count(5)
+    page.keyboard.press("s")
+    expect(page.locator(".seat .tag.won, .seat .tag.tied")).to_have_text(["won", "tied"])
+    expect(page.locator(".balance")).to_have_text("505")
+    press(page, "Statistics")
+    expect(page.get_by_role("dialog")).to_contain_text("4 of 5 first tries")
+
+
+def test_save_and_reopen_within_a_hand_and_survive_a_killed_server(server, page):
+    sit_down(server, page)
+    page.keyboard.press("Enter")
+    press(page, "Decline")
+    press(page, "Split")
+    press(page, "Game")
+    page.get_by_label("Name").fill("<b>evening</b>")
+    press(page, "Save")
+    expect(page.locator(".game-name")).to_have_text("b-evening-b")
+
+    press(page, "Hit")
+    expect(cards(page, "You")).to_have_count(4)
+    press(page, "Game")
+    press(page, "b-evening-b")
+    press(page, "Leave it")
+    expect(cards(page, "You")).to_have_count(3)
+
+    second = page.context.new_page()
+    second.goto(server.url)
+    expect(cards(second, "You")).to_have_count(3)
+    press(page, "Hit")
+    expect(cards(page, "You")).to_have_count(4)
+    press(second, "Hit")
+    expect(second.get_by_role("status")).to_contain_text("another tab")
+    expect(cards(second, "You")).to_have_count(4)
+
+    server.stop(signal.SIGKILL)
+    server.start()
+    page.reload()
+    expect(cards(page, "You").nth(2)).to_have_attribute("aria-label", re.compile("^9 of"))
+    expect(cards(page, "You")).to_have_count(4)
+
+
+def test_a_genetic_run_is_paused_edited_and_continued(server, page):
+    server.start()
+    page.goto(f"{server.url}/#lab")
+    page.get_by_label("Generations").fill("1M")
+    page.get_by_label("Hands each").fill("500")
+    page.get_by_label("Mutation per 1000").fill("5000")
+    press(page, "Start")
+    expect(page.get_by_role("alert").last).to_contain_text("from 0 to 1000")
+    page.get_by_label("Mutation per 1000").fill("5")
+    press(page, "Start")
+    expect(page.get_by_role("img", name="Best balance at each table")).to_be_visible()
+    press(page, "Pause")
+    expect(page.get_by_role("status")).to_have_text("paused")
+
+    folder = server.data / "runs/genetic"
+    before = upcard.parents(folder)[1]["hard 20", 5]
+    press(page, "Parents")
+    press(page, "Parent 2")
+    press(page, "Edit this parent")
+    square = page.get_by_role("dialog").get_by_role("button", name="hard 20 vs 5:")
+    square.click()
+    while square.inner_text() in (before, "Rh", "Rs"):
+        square.click()
+    code = square.inner_text()
+    press(page, "Put it back")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert upcard.parents(folder)[1]["hard 20", 5] == code
+
+    generations = len((folder / "genetic/history.csv").read_text().splitlines()) + 4
+    press(page, "Change settings")
+    page.get_by_label("Generations").fill(str(generations))
+    press(page, "Apply")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    press(page, "Continue")
+    expect(page.get_by_role("status")).to_have_text("finished")
+    expect(page.get_by_role("link", name="Report")).to_be_visible()
+    assert read_json(folder / "summary.json")["learners"]["genetic"]["rounds"] == generations * 36 * 500
+    assert (
+        run_command("resume", folder, "--set", f"learners.genetic.generations={generations + 1}").returncode
+        == 0
+    )
+    expect(page.get_by_text(f"Generation {generations + 1} ")).to_be_visible()
