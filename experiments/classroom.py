@@ -23,9 +23,7 @@ def main() -> None:
                 alpha=0.15,
                 linewidth=0,
             )
-            axes.annotate(
-                player.name, (rounds, player.mean_curve[-1]), ha="right", va="bottom", weight="bold"
-            )
+            axes.annotate(player.name, (rounds, player.mean_curve[-1]), ha="right", va="bottom", weight="bold")
         axes.set(xlabel="round", title=f"{rounds:,} rounds")
     panels[0].set_ylabel("budget")
     (RESULTS / "classroom").mkdir(parents=True, exist_ok=True)
@@ -34,7 +32,8 @@ def main() -> None:
         "classroom",
         "The classroom study",
         "python experiments/classroom.py",
-        "The lines are one table's three players. The bands are the mean and one standard deviation over 2,000 tables. The computed `basic` stands in for an expert's chart.",
+        "The lines are one table's three players. The bands are the mean and one standard deviation over "
+        "2,000 tables. The computed `basic` stands in for an expert's chart.",
         "![Budgets by round](budgets.png)",
         table(
             ["player", "exact EV", "simulated EV, ± 95%", "mean budget after 3,000 rounds"],

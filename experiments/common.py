@@ -17,13 +17,13 @@ def machine() -> str:
         if info.exists()
         else []
     )
-    return f"{os.cpu_count()} cores of {names[0] if names else platform.processor()}, Python {platform.python_version()}"
+    return (
+        f"{os.cpu_count()} cores of {names[0] if names else platform.processor()}, Python {platform.python_version()}"
+    )
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return "\n".join(
-        "| " + " | ".join(map(str, row)) + " |" for row in (header, ["---"] * len(header), *rows)
-    )
+    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in (header, ["---"] * len(header), *rows))
 
 
 def publish(name: str, title: str, command: str, *paragraphs: str) -> None:
@@ -39,6 +39,4 @@ def kept_run(name: str, config: object, **options: object) -> upcard.Run:
     folder = RESULTS / "runs" / name
     if (folder / "report.html").exists():
         return upcard.open_run(folder)
-    return (
-        upcard.resume(folder) if (folder / "config.yaml").exists() else upcard.run(config, folder, **options)
-    )
+    return upcard.resume(folder) if (folder / "config.yaml").exists() else upcard.run(config, folder, **options)

@@ -52,8 +52,10 @@ def main() -> None:
         "counting",
         "Learning to count",
         "python experiments/counting.py",
-        "Six decks, S17, DAS, late surrender, 75% dealt, a spread of 1 to 12, every round played. Each system is scored on "
-        f"{evolved.summary['score_rounds'] / 1e9:g} billion fresh rounds, on the same shoes as the baseline: Hi-Lo with the 22 published indices and its own "
+        "Six decks, S17, DAS, late surrender, 75% dealt, a spread of 1 to 12, "
+        "every round played. Each system is scored on "
+        f"{evolved.summary['score_rounds'] / 1e9:g} billion fresh rounds, on the same shoes as the baseline: "
+        "Hi-Lo with the 22 published indices and its own "
         f"best ramp, whose SCORE is {margin(best, 'baseline_score', 1)}. Margins are 95% intervals.",
         table(
             ["system", "values, 2 to A", "indices", "SCORE", "over the baseline", "seconds to learn"],
@@ -69,16 +71,15 @@ def main() -> None:
                 for name, one in entries.items()
             ],
         ),
-        f"The evolved count's betting correlation is {best['betting_correlation']:.3f} and its insurance correlation {best['insurance_correlation']:.3f}. "
+        f"The evolved count's betting correlation is {best['betting_correlation']:.3f} and its "
+        f"insurance correlation {best['insurance_correlation']:.3f}. "
         "It is in [strategy.json](strategy.json), and on [card.pdf](card.pdf).",
         "## Simplicity against SCORE",
-        "As the search estimates it, from a linear model with every index. Complexity is the sum of the sizes of the values.",
+        "As the search estimates it, from a linear model with every index. "
+        "Complexity is the sum of the sizes of the values.",
         table(
             ["values, 2 to A", "complexity", "SCORE"],
-            [
-                [" ".join(map(str, one["values"])), one["complexity"], f"{one['score']:.1f}"]
-                for one in best["front"]
-            ],
+            [[" ".join(map(str, one["values"])), one["complexity"], f"{one['score']:.1f}"] for one in best["front"]],
         ),
         f"## The published indices: {matched} of {len(published)} rediscovered within 1",
         "Don Schlesinger's Illustrious 18 and Fab 4, second-hand, beside those learned for Hi-Lo's values.",
@@ -96,18 +97,19 @@ def main() -> None:
         "## Correlations in this game",
         table(
             ["count", "betting", "insurance"],
-            [
-                [name, *(f"{one:.3f}" for one in effects.correlations(name))]
-                for name in upcard.catalogue().counts
-            ],
+            [[name, *(f"{one:.3f}" for one in effects.correlations(name))] for name in upcard.catalogue().counts],
         ),
         "## Control: a shuffle before every round",
-        f"Advantage found: {'yes' if unlucky['advantage_found'] else 'no'}. Bets: {'flat, at the minimum' if control.strategy('counting').bet == upcard.bet() else 'raised'}. "
+        f"Advantage found: {'yes' if unlucky['advantage_found'] else 'no'}. Bets: "
+        f"{'flat, at the minimum' if control.strategy('counting').bet == upcard.bet() else 'raised'}. "
         f"EV {100 * unlucky['simulated_ev']:+.2f}% ± {196 * unlucky['stderr']:.2f}.",
         "## Reinforcement learning on the same game",
-        f"`ppo-counting` sees the Hi-Lo count and chooses its bet. After {network['env_steps'] / 1e6:.0f} million steps and {network['seconds']:.0f} s, the network's EV is "
-        f"{100 * network['network_ev']:+.2f}% ± {196 * network['network_stderr']:.2f} of the least bet. Read out as a chart and a ramp "
-        f"(`{by_rl.strategy('ppo').bet.to_dict()['ramp']}`), its EV is {100 * rl_strategy.ev:+.2f}% ± {196 * rl_strategy.stderr:.2f} and its SCORE "
+        f"`ppo-counting` sees the Hi-Lo count and chooses its bet. After {network['env_steps'] / 1e6:.0f} "
+        f"million steps and {network['seconds']:.0f} s, the network's EV is "
+        f"{100 * network['network_ev']:+.2f}% ± {196 * network['network_stderr']:.2f} of the least bet. "
+        "Read out as a chart and a ramp "
+        f"(`{by_rl.strategy('ppo').bet.to_dict()['ramp']}`), "
+        f"its EV is {100 * rl_strategy.ev:+.2f}% ± {196 * rl_strategy.stderr:.2f} and its SCORE "
         f"{rl_strategy.score.value:.1f} ± {1.96 * rl_strategy.score.stderr:.1f}.",
     )
 

@@ -61,9 +61,7 @@ def learn(label: str, game: str, seed: int) -> upcard.Run:
         f"learners.{learner}.{budget}": size * (3 if game == "double-exposure" else 1),
         "score.rounds": "1M",
     }
-    return kept_run(
-        f"learners/{label.replace(', ', '-')}-{game}-{seed}", config, game=game, seed=seed, changes=changes
-    )
+    return kept_run(f"learners/{label.replace(', ', '-')}-{game}-{seed}", config, game=game, seed=seed, changes=changes)
 
 
 def seeds_for(game: str) -> range:
@@ -72,17 +70,13 @@ def seeds_for(game: str) -> range:
 
 def learn_ppo_two_at_a_time() -> None:
     """PPO uses one core."""
-    jobs = [
-        ("ppo", game, seed) for game in [*reversed(GAMES.values()), "standard"] for seed in seeds_for(game)
-    ]
+    jobs = [("ppo", game, seed) for game in [*reversed(GAMES.values()), "standard"] for seed in seeds_for(game)]
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         list(pool.map(learn, *zip(*jobs, strict=True)))
 
 
 def figures(runs: list[upcard.Run], learner: str, figure: str) -> np.ndarray:
-    return np.array([run.summary["learners"][learner][figure] for run in runs]) * (
-        100 if figure == "regret" else 1
-    )
+    return np.array([run.summary["learners"][learner][figure] for run in runs]) * (100 if figure == "regret" else 1)
 
 
 def plot(curves: dict[str, tuple[list[upcard.Run], str]]) -> None:
@@ -195,13 +189,15 @@ def main() -> None:
             + [[*row(f"classic {learner}", classic, learner), ""] for learner in ("genetic", "tally")],
         ),
         "## On other games",
-        "The same configs, with three times the budget for double exposure. The target is three times that above. One seed.",
+        "The same configs, with three times the budget for double exposure. "
+        "The target is three times that above. One seed.",
         table(
             ["config", *(f"{name} (`{game}`)" for name, game in GAMES.items())],
             [[label, *(regret(label, game) for game in GAMES.values())] for label in labels],
         ),
         "## What each change to the genetic search is worth alone",
-        "Each row changes one thing in the classic search, without its filter: 300 generations of 1,000 hands, mutation 5 per 1000. 3 seeds.",
+        "Each row changes one thing in the classic search, without its filter: "
+        "300 generations of 1,000 hands, mutation 5 per 1000. 3 seeds.",
         table(["search", *columns], [row(name, ablation, name) for name in variants]),
     )
 

@@ -26,7 +26,8 @@ def main() -> None:
         axes.axvline(mean, color="black")
         axes.axvspan(mean - spread, mean + spread, color="black", alpha=0.08)
         axes.set_title(
-            f"{player.name}: mean {mean:.2f}%, standard deviation {spread:.1f}, {player.even_or_ahead:.1%} even or ahead",
+            f"{player.name}: mean {mean:.2f}%, standard deviation {spread:.1f}, "
+            f"{player.even_or_ahead:.1%} even or ahead",
             loc="left",
             size=10,
         )
@@ -35,24 +36,22 @@ def main() -> None:
     figure.savefig(RESULTS / "notebook/house-edge.png", dpi=90)
 
     figure, axes = plt.subplots(figsize=(8, 4.2), layout="constrained")
-    for player, colour, dashes in zip(
-        study.strategies, COLOURS, ["-", "--", "-.", ":", (0, (6, 1))], strict=True
-    ):
-        axes.plot(
-            study.points, player.mean_curve - study.balance, color=colour, linestyle=dashes, label=player.name
-        )
+    for player, colour, dashes in zip(study.strategies, COLOURS, ["-", "--", "-.", ":", (0, (6, 1))], strict=True):
+        axes.plot(study.points, player.mean_curve - study.balance, color=colour, linestyle=dashes, label=player.name)
     axes.set(xlabel="round", ylabel="mean net winnings")
     axes.legend(frameon=False)
     figure.savefig(RESULTS / "notebook/winnings.png", dpi=90)
 
     winners = [player.name for player in study.strategies if player.house_edge.interval[0] < 0]
+    answer = f"Perhaps: {', '.join(winners)}" if winners else "No: every house edge is clearly above zero"
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     publish(
         "notebook",
         "The notebook study",
         "python experiments/notebook.py",
-        f"500,000 sessions of 100 rounds, with five seats, in {time.perf_counter() - started:.0f} s and {megabytes:.0f} MB.",
-        f"Can any of these beat the house? {'Perhaps: ' + ', '.join(winners) if winners else 'No: every house edge is above zero by more than its margin'}.",
+        "500,000 sessions of 100 rounds, with five seats, "
+        f"in {time.perf_counter() - started:.0f} s and {megabytes:.0f} MB.",
+        f"Can any of these beat the house? {answer}.",
         table(
             ["player", "house edge, ± 95%", "mean result", "even or ahead"],
             [
@@ -65,7 +64,8 @@ def main() -> None:
                 for one in study.strategies
             ],
         ),
-        "The table's edge is all losses over all money bet. The histograms' means are of each session's own edge, and are higher, "
+        "The table's edge is all losses over all money bet. "
+        "The histograms' means are of each session's own edge, and are higher, "
         "as a session that doubles more also wins more.",
         "![House edge by session](house-edge.png)",
         "![Net winnings by round](winnings.png)",

@@ -39,9 +39,7 @@ def test_the_manuals_learner_plugs_in(monkeypatch, tmp_path):
         "upcard.learn.methods.entry_points",
         lambda group: [EntryPoint("climber", "my_package:Climber", group)],
     )
-    upcard.run(
-        {"learners": {"mine": {"method": "climber", "steps": 10}}, "score": {"rounds": 1000}}, tmp_path
-    )
+    upcard.run({"learners": {"mine": {"method": "climber", "steps": 10}}, "score": {"rounds": 1000}}, tmp_path)
     run = upcard.resume(tmp_path, changes={"learners.mine.steps": 40})
     assert run.summary["learners"]["mine"]["rounds"] == 40 * 200_000
     assert run.summary["learners"]["mine"]["regret"] < upcard.evaluate("never-hit").regret

@@ -121,9 +121,7 @@ def check_version(found: object, newest: int, source: object) -> None:
     if type(found) is not int or found < 1:
         raise InputError(f"{source} has no valid format_version")
     if found > newest:
-        raise InputError(
-            f"{source} has format version {found}, but this Upcard reads up to {newest}: upgrade it"
-        )
+        raise InputError(f"{source} has format version {found}, but this Upcard reads up to {newest}: upgrade it")
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -168,6 +166,4 @@ def safe_name(name: str, taken: Collection[str] = ()) -> str:
     stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "unnamed"
     stem += "-" * bool(re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem))
     lowered = {other.lower() for other in taken}
-    return next(
-        found for n in count(1) if (found := stem if n == 1 else f"{stem}-{n}").lower() not in lowered
-    )
+    return next(found for n in count(1) if (found := stem if n == 1 else f"{stem}-{n}").lower() not in lowered)

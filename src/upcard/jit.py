@@ -12,10 +12,14 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.extending import intrinsic
 
 from upcard.files import cache_folder
+
+signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+"""In a kernel `int` keeps a value unsigned, and mixing signed with unsigned gives a float."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -88,12 +92,8 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, happening: Any) -> None:
         if not self.announced and happening.data["dispatcher"].py_func.__module__.startswith("upcard."):
             self.announced = True
-            kept = (
-                "This is done once" if _cache_root() else "Set UPCARD_CACHE to a writable folder to keep it"
-            )
-            logging.getLogger("upcard").info(
-                "Compiling for this machine, which takes a few seconds. %s.", kept
-            )
+            kept = "This is done once" if _cache_root() else "Set UPCARD_CACHE to a writable folder to keep it"
+            logging.getLogger("upcard").info("Compiling for this machine, which takes a few seconds. %s.", kept)
 
     def on_end(self, happening: Any) -> None:
         pass

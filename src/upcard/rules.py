@@ -43,9 +43,7 @@ def _payout(value: object) -> Fraction:
 def _penetration(value: object) -> tuple[float, float]:
     ends = [float(parse_number(end)) for end in (value if isinstance(value, list | tuple) else [value])]
     if len(ends) not in (1, 2) or not 0 <= ends[0] <= ends[-1] <= 1:
-        raise InputError(
-            f"must be a share from 0 to 1, or [low, high] such as [0.7, 0.9], not {quoted(value)}"
-        )
+        raise InputError(f"must be a share from 0 to 1, or [low, high] such as [0.7, 0.9], not {quoted(value)}")
     return ends[0], ends[-1]
 
 
@@ -61,9 +59,9 @@ class Rules(Settings):
 
     decks: Annotated[int | Literal["infinite"], PlainValidator(_decks)] = 8
     """Decks in the shoe: 1 to 100, or `infinite`."""
-    soft_17: Annotated[
-        Literal["stand", "hit"], _spelled(s17="stand", h17="hit", hits="hit", stands="stand"), Word
-    ] = "stand"
+    soft_17: Annotated[Literal["stand", "hit"], _spelled(s17="stand", h17="hit", hits="hit", stands="stand"), Word] = (
+        "stand"
+    )
     """What the dealer does on soft 17: `stand` or `hit`."""
     blackjack_pays: Annotated[
         Fraction,
@@ -81,7 +79,7 @@ class Rules(Settings):
     """Whether a split hand may double."""
     double_after_hit: bool = False
     """Whether a hand of three or more cards may double."""
-    max_hands: Whole = Field(4, ge=1, le=MAX_HANDS)
+    max_hands: Whole = Field(default=4, ge=1, le=MAX_HANDS)
     """The most hands that splitting can make: 1 (no splits) to 4."""
     resplit_aces: bool = False
     """Whether aces may be split again."""
@@ -101,7 +99,7 @@ class Rules(Settings):
         PlainSerializer(lambda ends: ends[0] if ends[0] == ends[1] else list(ends)),
     ] = (0.7, 0.9)
     """Share of the shoe dealt before a shuffle, or a range to draw each cut from; 0 shuffles every round."""
-    burn_cards: Whole = Field(0, ge=0, le=MAX_DECKS * 52)
+    burn_cards: Whole = Field(default=0, ge=0, le=MAX_DECKS * 52)
     """Cards discarded unseen after each shuffle."""
     table_min: Money = 5
     """The least bet."""
@@ -117,9 +115,7 @@ class Rules(Settings):
         if self.table_max is not None and self.table_min > self.table_max:
             raise InputError(f"table_min ({self.table_min:g}) is above table_max ({self.table_max:g})")
         if self.decks != "infinite" and self.burn_cards > self.decks * 52 - 4:
-            raise InputError(
-                f"burn_cards ({self.burn_cards}) leaves no round in a shoe of {self.decks * 52} cards"
-            )
+            raise InputError(f"burn_cards ({self.burn_cards}) leaves no round in a shoe of {self.decks * 52} cards")
         return self
 
     @property

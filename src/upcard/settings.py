@@ -12,7 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from upcard.errors import InputError, quoted, unknown
 from upcard.yaml_files import parse_yaml
 
-_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9, "t": 10**12, "%": Fraction(1, 100)}
+_POWERS_OF_TEN = {"": 0, "k": 3, "m": 6, "b": 9, "g": 9, "t": 12, "%": -2}
 _NUMBER = re.compile(r"([-+]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,2})?) ?([kmbgt%]?)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 
@@ -23,7 +23,7 @@ def parse_number(value: object) -> Fraction:
     if _THOUSANDS.fullmatch(text):
         text = text.replace(",", "")
     parts = [_NUMBER.fullmatch(part.strip()) for part in re.split(r":|/| to ", text, maxsplit=1)]
-    numbers = [Fraction(Decimal(part[1])) * _MULTIPLES[part[2]] for part in parts if part]
+    numbers = [Fraction(Decimal(part[1])) * Fraction(10) ** _POWERS_OF_TEN[part[2]] for part in parts if part]
     if len(numbers) < len(parts) or numbers[1:] == [0]:
         raise InputError(f"{quoted(value)} is not a number")
     return Fraction(*numbers)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError, events
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import YAMLError
 
 from upcard.errors import InputError, quoted
 from upcard.files import read_text
@@ -56,9 +57,7 @@ class _Builder:
 
     def document(self) -> Any:
         documents = [
-            self.value(next(self.stream), 0)
-            for event in self.stream
-            if isinstance(event, events.DocumentStartEvent)
+            self.value(next(self.stream), 0) for event in self.stream if isinstance(event, events.DocumentStartEvent)
         ]
         documents = [document for document in documents if document is not None]
         if len(documents) > 1:

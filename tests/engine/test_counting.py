@@ -9,9 +9,7 @@ def table_at(count, cards, strategy="hi-lo", **rules):
     game = upcard.game(decks=1, penetration=1, **rules)
     shown = upcard.Hand(cards.split()[:3]).values
     start = count - sum(upcard.count().values[value - 2] for value in shown)
-    strategy = upcard.load_strategy(
-        strategy, game, count={"base": "hi-lo", "true_count": False, "start": start}
-    )
+    strategy = upcard.load_strategy(strategy, game, count={"base": "hi-lo", "true_count": False, "start": start})
     table = Table([Player("Ada", strategy)], game, seed=1)
     table.shoe.stack(cards)
     table.play()
@@ -83,9 +81,7 @@ def test_an_unbalanced_count_runs_from_its_usual_start():
 def test_a_side_count_of_aces_raises_bets_when_aces_are_left():
     def stake(side):
         game = upcard.game(decks=1)
-        strategy = upcard.load_strategy(
-            "basic", game, count=upcard.count("hi-opt-i", ace_side_count=side), bet="1:4"
-        )
+        strategy = upcard.load_strategy("basic", game, count=upcard.count("hi-opt-i", ace_side_count=side), bet="1:4")
         table = Table([Player("Ada", strategy)], game, seed=1)
         table.shoe.stack("7x4 8x4 9x4 2")
         for _ in range(13):
@@ -112,9 +108,4 @@ def test_a_side_count_of_aces_raises_bets_when_aces_are_left():
     ],
 )
 def test_index_plays(count, cards, rules, expected):
-    assert (
-        table_at(count, cards, **rules)
-        .partition("The dealer shows")[2]
-        .partition(". ")[2]
-        .startswith(expected)
-    )
+    assert table_at(count, cards, **rules).partition("The dealer shows")[2].partition(". ")[2].startswith(expected)

@@ -109,15 +109,11 @@ def test_legal_actions_follow_the_rules():
 
 @pytest.mark.parametrize("seed", range(20))
 def test_a_shoe_that_runs_out_goes_on_with_its_discards(seed):
-    table = Table(
-        [Player(str(seat), "mimic-dealer") for seat in range(6)], upcard.game(decks=1, penetration=1), seed
-    )
+    table = Table([Player(str(seat), "mimic-dealer") for seat in range(6)], upcard.game(decks=1, penetration=1), seed)
     while table.shoe.dealt < 39:
         table.shoe.draw()
     table.play()
-    on_table = [card for player in table.players for card in player.hands[0].hand.cards] + list(
-        table.dealer.cards
-    )
+    on_table = [card for player in table.players for card in player.hands[0].hand.cards] + list(table.dealer.cards)
     assert len(set(on_table)) == len(on_table) > 13
     assert sum(table.shoe.seen.values()) == len(on_table) - 13
     assert table.shoe.spent

@@ -53,6 +53,4 @@ def test_the_cut_is_drawn_anew_within_its_range():
 
 
 def test_each_use_of_a_seed_has_its_own_stream():
-    assert (
-        len({stream_of(seed, use, n) for seed in range(20) for use in ("a", "b") for n in range(20)}) == 800
-    )
+    assert len({stream_of(seed, use, n) for seed in range(20) for use in ("a", "b") for n in range(20)}) == 800

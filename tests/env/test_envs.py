@@ -23,9 +23,7 @@ def test_every_shipped_game_has_an_id():
     )
 
 
-@pytest.mark.parametrize(
-    ("name", "options"), [*((name, {}) for name in IDS), *((ID, options) for options in COUNTING)]
-)
+@pytest.mark.parametrize(("name", "options"), [*((name, {}) for name in IDS), *((ID, options) for options in COUNTING)])
 def test_both_checkers_pass_without_warnings(name, options):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
@@ -74,9 +72,7 @@ def test_a_policy_is_scored_and_read_out_as_its_chart(seed):
 def test_the_vector_environment_is_so_many_single_ones(mode):
     native = gymnasium.make_vec(ID, 5, autoreset_mode=mode)
     wrapped = gymnasium.make_vec(ID, 5, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode})
-    np.testing.assert_array_equal(
-        native.reset(seed=[1, 2, 3, 4, 5])[0], wrapped.reset(seed=[1, 2, 3, 4, 5])[0]
-    )
+    np.testing.assert_array_equal(native.reset(seed=[1, 2, 3, 4, 5])[0], wrapped.reset(seed=[1, 2, 3, 4, 5])[0])
     for actions in np.random.default_rng(1).integers(7, size=(200, 5)):
         ours, theirs = native.step(actions), wrapped.step(actions)
         np.testing.assert_equal(ours[:4], theirs[:4])
@@ -85,7 +81,7 @@ def test_the_vector_environment_is_so_many_single_ones(mode):
 
 def test_a_natural_takes_one_forced_step_and_then_the_episode_is_over():
     env = gymnasium.make(ID, render_mode="ansi")
-    seen, info = next(
+    _, info = next(
         found
         for seed in range(200)
         if (found := env.reset(seed=seed))[0][QUESTION] == ASK_NOTHING and found[0][0] == 21

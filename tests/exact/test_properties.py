@@ -39,9 +39,7 @@ def test_no_change_of_one_cell_improves_basic_strategy(seed):
             if row >= FIRST_PAIR or code not in (P, RP):
                 codes = solver.basic.codes.copy()
                 codes[row] = code
-                assert (
-                    solver.column_evs(upcard.Chart.from_codes(codes, solver.basic.insure)) <= best + 1e-13
-                ).all()
+                assert (solver.column_evs(upcard.Chart.from_codes(codes, solver.basic.insure)) <= best + 1e-13).all()
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -67,10 +65,7 @@ def test_one_wrong_cell():
 
 def test_codes_that_play_alike_and_cells_out_of_reach_are_not_wrong():
     chart = (
-        upcard.solve()
-        .chart.with_cell("hard 16", 10, "Rh")
-        .with_cell("soft 12", 2, "S")
-        .with_cell("pair 5", 6, "Ds")
+        upcard.solve().chart.with_cell("hard 16", 10, "Rh").with_cell("soft 12", 2, "S").with_cell("pair 5", 6, "Ds")
     )
     assert upcard.evaluate(chart).match == 1
 

@@ -4,22 +4,16 @@ from support import REFERENCE, reference_chart, reference_rows, rules_of
 import upcard
 
 
-@pytest.mark.parametrize(
-    "row", sorted(reference_rows("chart_ev.csv"), key=lambda row: list(row.values())[1:])
-)
+@pytest.mark.parametrize("row", sorted(reference_rows("chart_ev.csv"), key=lambda row: list(row.values())[1:]))
 def test_charts(row):
-    assert upcard.exact_ev(reference_chart(row["chart"]), rules_of(row)) == pytest.approx(
-        float(row["ev"]), abs=1e-8
-    )
+    assert upcard.exact_ev(reference_chart(row["chart"]), rules_of(row)) == pytest.approx(float(row["ev"]), abs=1e-8)
 
 
 @pytest.mark.parametrize("row", reference_rows("optimal_ev.csv"))
 def test_perfect_play(row):
     solution = upcard.solve(rules_of(row), composition=True)
     assert solution.ev == pytest.approx(float(row["ev"]), abs=1e-6)
-    assert sum(one.gain for one in solution.departures) == pytest.approx(
-        solution.ev - solution.basic_ev, abs=1e-12
-    )
+    assert sum(one.gain for one in solution.departures) == pytest.approx(solution.ev - solution.basic_ev, abs=1e-12)
 
 
 @pytest.mark.parametrize("row", reference_rows("hand_ev.csv"))

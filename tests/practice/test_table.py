@@ -26,13 +26,9 @@ def test_the_log_tells_the_round():
 
 def test_a_random_function_plays_like_its_chart():
     chance = random.Random(1)
-    table = Table(
-        [Player("Ada", lambda hand, dealer: hand.total < 17 and chance.random() < 0.76)], "classroom", seed=1
-    )
+    table = Table([Player("Ada", lambda hand, dealer: hand.total < 17 and chance.random() < 0.76)], "classroom", seed=1)
     results = np.diff(table.play(6000)["Ada"])
-    expected = upcard.evaluate(
-        lambda hand, dealer: {"H": 0.76, "S": 0.24} if hand.total < 17 else "S", "classroom"
-    ).ev
+    expected = upcard.evaluate(lambda hand, dealer: {"H": 0.76, "S": 0.24} if hand.total < 17 else "S", "classroom").ev
     assert abs(results.mean() - expected) < Z * results.std() / len(results) ** 0.5
 
 

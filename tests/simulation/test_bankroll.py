@@ -17,8 +17,7 @@ def test_ruin_is_checked_in_every_round():
     recovered = [n for n, curve in enumerate(players.curves) if np.diff(curve).tolist() == [-1, -1, 1, 1, 1]]
     assert recovered
     assert {
-        (players.players[n]["ruined_in"], players.players[n]["debt"], players.players[n]["balance"])
-        for n in recovered
+        (players.players[n]["ruined_in"], players.players[n]["debt"], players.players[n]["balance"]) for n in recovered
     } == {(2, 500, 3)}
 
 
@@ -56,9 +55,7 @@ def test_the_closed_forms_fit_together():
 
 
 def test_two_spots_that_win_or_lose_together_have_four_times_the_variance():
-    table = upcard.Table(
-        [upcard.Player("Ada", "never-hit", bet={"spots": 2})], upcard.game(table_min=1), seed=1
-    )
+    table = upcard.Table([upcard.Player("Ada", "never-hit", bet={"spots": 2})], upcard.game(table_min=1), seed=1)
     nets = []
     for cards in ("T T 9 T T T", "T T T 9 9 T"):
         table.shoe.stack(cards)
@@ -70,9 +67,7 @@ def test_two_spots_that_win_or_lose_together_have_four_times_the_variance():
 
 
 def test_doubling_after_a_loss_doubles_and_never_overflows():
-    curves = (
-        upcard.bankroll("basic", EVEN_MONEY, bet="martingale", players=6, rounds=200).strategies[0].curves
-    )
+    curves = upcard.bankroll("basic", EVEN_MONEY, bet="martingale", players=6, rounds=200).strategies[0].curves
     for results in np.diff(curves):
         decided = results[results != 0]
         assert (abs(decided[1:]) == np.where(decided[:-1] < 0, -2 * decided[:-1], 1)).all()
@@ -89,9 +84,7 @@ def test_doubling_after_a_loss_doubles_and_never_overflows():
 def test_a_style_bets_its_share_above_its_threshold_within_the_limits():
     bet = upcard.bet("aggressive", double_share=0, threshold=100, balance_share=0.1)
     curves = (
-        upcard.bankroll(
-            "basic", EVEN_MONEY.replace(table_max=30), bet=bet, balance=120, rounds=20, stop_at_ruin=True
-        )
+        upcard.bankroll("basic", EVEN_MONEY.replace(table_max=30), bet=bet, balance=120, rounds=20, stop_at_ruin=True)
         .strategies[0]
         .curves
     )
@@ -108,15 +101,8 @@ def test_strategies_sit_side_by_side_whatever_the_workers():
     assert one.to_dict() | {"seconds": 0} == three.to_dict() | {"seconds": 0}
     for players in one.strategies:
         assert len(players.endings) == 2001
-        assert (
-            players.endings.mean()
-            == pytest.approx(players.mean_balance)
-            == pytest.approx(players.mean_curve[-1])
-        )
-        assert (
-            sum(players.hands[kind] for kind in ("won", "lost", "tied"))
-            == 2001 * 200 + players.hands["splits"]
-        )
+        assert players.endings.mean() == pytest.approx(players.mean_balance) == pytest.approx(players.mean_curve[-1])
+        assert sum(players.hands[kind] for kind in ("won", "lost", "tied")) == 2001 * 200 + players.hands["splits"]
 
 
 def test_a_study_from_yaml_writes_its_files(cli, tmp_path):
@@ -132,9 +118,7 @@ def test_a_study_from_yaml_writes_its_files(cli, tmp_path):
     with (tmp_path / "out/endings.csv").open() as file:
         header, *rows = csv.reader(file)
     assert header == ["'=1+1", "$counter$"]
-    assert np.array(rows, float).mean(0) == pytest.approx(
-        [one["mean_balance"] for one in result["strategies"]]
-    )
+    assert np.array(rows, float).mean(0) == pytest.approx([one["mean_balance"] for one in result["strategies"]])
     assert {path.name for path in (tmp_path / "out").iterdir()} >= {
         "balances.png",
         "endings.png",

@@ -11,9 +11,7 @@ from upcard.simulation.dealing import Croupier
 
 @pytest.mark.parametrize("seed", range(30))
 def test_the_fast_path_gives_the_engines_results_shoe_for_shoe(seed):
-    rules = random_rules(
-        seed, decks=(1, 2, 6)[seed % 3], penetration=([0.5, 1], 1, 0.75, [0.7, 0.9])[seed % 4]
-    )
+    rules = random_rules(seed, decks=(1, 2, 6)[seed % 3], penetration=([0.5, 1], 1, 0.75, [0.7, 0.9])[seed % 4])
     counting = {}
     if seed % 2:
         dealers = ["hard 12", "soft 13"] if rules.exposed else ["6", "10", "A"]
@@ -64,7 +62,8 @@ def test_memory_does_not_grow_with_rounds():
 
 @pytest.mark.parametrize("figure", ["ev", "frequency"])
 def test_errors_match_the_spread_between_seeds(figure):
-    """The frequency of a count is strongly correlated within a shoe; an error that ignored this would be far too small."""
+    """The frequency of a count is strongly correlated within a shoe; an error that ignored this would be far too
+    small."""
     strategy, runs = upcard.load_strategy("hi-lo"), 150
     results = [upcard.simulate(strategy, rounds=30_000, seed=seed, workers=1) for seed in range(runs)]
     found = [
@@ -91,11 +90,7 @@ def test_other_players_do_not_change_a_fresh_shoes_value():
 
 @pytest.mark.parametrize(
     "row",
-    [
-        row
-        for row in reference_rows("variant_ev.csv")
-        if row["strategy"] != "optimal" and row["hole_card"] == "exposed"
-    ],
+    [row for row in reference_rows("variant_ev.csv") if row["strategy"] != "optimal" and row["hole_card"] == "exposed"],
 )
 def test_the_classroom_players(row):
     assert rules_of(row).replace(penetration=0, table_min=1, insurance=False) == upcard.game("classroom")

@@ -55,9 +55,7 @@ def page(browser):
     context.set_default_timeout(40_000)
     page, faults = context.new_page(), []
     page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on(
-        "request", lambda request: request.url.startswith("http://127.0.0.1") or faults.append(request.url)
-    )
+    page.on("request", lambda request: request.url.startswith("http://127.0.0.1") or faults.append(request.url))
     yield page
     context.close()
     assert not faults

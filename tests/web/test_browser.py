@@ -40,9 +40,7 @@ def test_a_round_with_insurance_a_hint_and_a_split(server, page):
     assert '"rank":"7"' not in answer.value.text()
 
     press(page, "Insure")
-    expect(page.get_by_role("status")).to_contain_text(
-        "That is a mistake. The strategy (basic) says decline."
-    )
+    expect(page.get_by_role("status")).to_contain_text("That is a mistake. The strategy (basic) says decline.")
     press(page, "Insure")
     press(page, "Hint")
     expected = upcard.advise("8,8", "A").actions["split"]
@@ -130,8 +128,5 @@ def test_a_genetic_run_is_paused_edited_and_continued(server, page):
     expect(page.get_by_role("status")).to_have_text("finished")
     expect(page.get_by_role("link", name="Report")).to_be_visible()
     assert read_json(folder / "summary.json")["learners"]["genetic"]["rounds"] == generations * 36 * 500
-    assert (
-        run_command("resume", folder, "--set", f"learners.genetic.generations={generations + 1}").returncode
-        == 0
-    )
+    assert run_command("resume", folder, "--set", f"learners.genetic.generations={generations + 1}").returncode == 0
     expect(page.get_by_text(f"Generation {generations + 1} ")).to_be_visible()

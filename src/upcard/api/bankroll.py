@@ -88,11 +88,7 @@ class Bankroll(Result):
     tally: Tally = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        alone = (
-            {name: getattr(self.strategies[0], name) for name in _HEADLINE}
-            if len(self.strategies) == 1
-            else {}
-        )
+        alone = {name: getattr(self.strategies[0], name) for name in _HEADLINE} if len(self.strategies) == 1 else {}
         return {**alone, **super().to_dict()}
 
     def save(self, folder: str | Path) -> None:
@@ -115,13 +111,9 @@ class Bankroll(Result):
             zip(*(one.endings.tolist() for one in self.strategies), strict=True),
         )
         header = [
-            f"{one.name} {which}"
-            for one in self.strategies
-            for which in ("mean", *range(1, len(one.curves) + 1))
+            f"{one.name} {which}" for one in self.strategies for which in ("mean", *range(1, len(one.curves) + 1))
         ]
-        curves = np.vstack(
-            [part for one in self.strategies for part in (one.mean_curve, one.curves)]
-        ).T.tolist()
+        curves = np.vstack([part for one in self.strategies for part in (one.mean_curve, one.curves)]).T.tolist()
         write_csv(
             folder / "balances.csv",
             ["round", *header],
@@ -134,9 +126,7 @@ class Bankroll(Result):
                 folder / "balances.png",
                 rendered(curves_figure(self.strategies, self.points, self.balance), "png"),
             )
-            write_atomically(
-                folder / "endings.png", rendered(endings_figure(self.strategies, self.balance), "png")
-            )
+            write_atomically(folder / "endings.png", rendered(endings_figure(self.strategies, self.balance), "png"))
         write_json(folder / "bankroll.json", self.to_dict())
 
     def _sections(self) -> list[Section]:
@@ -172,12 +162,9 @@ class Bankroll(Result):
         when_broke = f"borrowing {self.loan:g} at a time" if self.loan else "stopping at ruin"
         return [
             describe_rules(self.rules),
-            f"{self.players:,} players of each strategy, {self.rounds:,} rounds from {self.balance:,.10g}, {when_broke}.",
-            *(
-                f"Assumed for {one.name}: {'; '.join(one.assumptions)}."
-                for one in self.strategies
-                if one.assumptions
-            ),
+            f"{self.players:,} players of each strategy, "
+            f"{self.rounds:,} rounds from {self.balance:,.10g}, {when_broke}.",
+            *(f"Assumed for {one.name}: {'; '.join(one.assumptions)}." for one in self.strategies if one.assumptions),
             Table(
                 "Ending balances, net of debt",
                 ["Strategy", "Mean", "Least", "Greatest", "Std. dev.", "Even or ahead"],
@@ -214,9 +201,7 @@ def bankroll(
 ) -> Bankroll:
     """The fortunes of `players` players of each strategy, seated side by side. `bet` and `count` apply to all."""
     rules = load_game(game)
-    listed = (
-        strategies if isinstance(strategies, Sequence) and not isinstance(strategies, str) else [strategies]
-    )
+    listed = strategies if isinstance(strategies, Sequence) and not isinstance(strategies, str) else [strategies]
     found = load_several(listed, rules, 1, count=count, indices=indices, bet=bet)
     players, rounds = check_size(players, rounds, len(found))
     start, seats = positive("balance", balance), whole("seats", seats, 1, MAX_SEATS)
@@ -226,9 +211,7 @@ def bankroll(
         raise InputError(f"a player has more spots than the table's {seats} seats")
     stream = stream_of(seed := checked_seed(seed), "bankroll")
     lent = 0.0 if stop_at_ruin else max(positive("loan", loan), 0.01)
-    job = BankrollJob(
-        found, rules, stream, players * len(found) * rounds, players, rounds, start, lent, seats
-    )
+    job = BankrollJob(found, rules, stream, players * len(found) * rounds, players, rounds, start, lent, seats)
     totals, seconds = run_job(job, Compute(workers, cluster, checkpoint, progress))
     book = Book(rules, traced=False)
     as_numbers(book.counts)[:] = totals["tally"]
@@ -287,7 +270,6 @@ def _fortunes(job: BankrollJob, totals: Totals, kind: int) -> Fortunes:
 def _hands(sums: dict[str, float]) -> dict[str, int]:
     counted = {name: int(sums[name]) for name in FIGURES[FIGURES.index("blackjacks") :]}
     in_all = {
-        outcome: counted[f"plain_{outcome}"] + counted[f"doubled_{outcome}"]
-        for outcome in ("won", "lost", "tied")
+        outcome: counted[f"plain_{outcome}"] + counted[f"doubled_{outcome}"] for outcome in ("won", "lost", "tied")
     }
     return {**in_all, "doubled": sum(counted[f"doubled_{outcome}"] for outcome in in_all), **counted}

@@ -90,11 +90,7 @@ class Comparison(Result):
         ]
         return [
             describe_rules(self.rules),
-            *(
-                f"Assumed for {one.name}: {'; '.join(one.assumptions)}."
-                for one in self.ranking
-                if one.assumptions
-            ),
+            *(f"Assumed for {one.name}: {'; '.join(one.assumptions)}." for one in self.ranking if one.assumptions),
             Table("Ranking", ["Strategy", "Exact EV", "Regret", "Simulated EV", *["SCORE"] * scored], rows),
             Table(
                 f"Lead of {self.ranking[0].name}",
@@ -106,7 +102,8 @@ class Comparison(Result):
                 for gap in leads
                 for section in differences_table(f"Where {gap.worse} differs", gap.cells, "Leader", 8)
             ),
-            f"{compact(self.rounds)} rounds each, paired by {self.paired_by}, seed {self.seed}. Margins are 95% intervals.",
+            f"{compact(self.rounds)} rounds each, paired by {self.paired_by}, "
+            f"seed {self.seed}. Margins are 95% intervals.",
         ]
 
 
@@ -124,17 +121,13 @@ def compare(
     """Strategies ranked by exact EV, or by simulation where any uses a count, with paired differences."""
     rules = load_game(game)
     found = load_several(strategies, rules, least=2)
-    job = ComparisonJob(
-        found, rules, stream_of(seed := checked_seed(seed), "simulate"), whole("rounds", rounds)
-    )
+    job = ComparisonJob(found, rules, stream_of(seed := checked_seed(seed), "simulate"), whole("rounds", rounds))
     totals, seconds = run_job(job, Compute(workers, cluster, checkpoint, progress))
     moments, solver = job.moments(totals), calculator(rules)
 
     def estimate(figure: Callable[[Any], float], first: int, less: int | None = None) -> Estimate:
         return moments.estimate(
-            lambda sums: (
-                figure(sums[first * FIELDS :]) - (0 if less is None else figure(sums[less * FIELDS :]))
-            )
+            lambda sums: figure(sums[first * FIELDS :]) - (0 if less is None else figure(sums[less * FIELDS :]))
         )
 
     exact = [solver.ev(one.chart) if one.bet.flat and not one.uses_count else None for one in found]
@@ -181,9 +174,7 @@ def compare(
     )
 
 
-def load_several(
-    strategies: Sequence[StrategyLike], rules: Rules, least: int, **changes: Any
-) -> tuple[Strategy, ...]:
+def load_several(strategies: Sequence[StrategyLike], rules: Rules, least: int, **changes: Any) -> tuple[Strategy, ...]:
     """With names made distinct."""
     if isinstance(strategies, str) or not least <= len(strategies) <= MAX_STRATEGIES:
         raise InputError(f"give a list of {least} to {MAX_STRATEGIES} strategies")
@@ -192,7 +183,5 @@ def load_several(
         strategy = load_strategy(source, rules, **changes)
         explain_count(strategy, rules)
         names = (strategy.name if n == 1 else f"{strategy.name} ({n})" for n in range(1, len(strategies) + 1))
-        found.append(
-            replace(strategy, name=next(name for name in names if all(name != other.name for other in found)))
-        )
+        found.append(replace(strategy, name=next(name for name in names if all(name != other.name for other in found))))
     return tuple(found)

@@ -59,7 +59,8 @@ class Solution(Result):
         ]
         if self.composition:
             sections.append(
-                f"EV of perfect play by composition: {percent(self.ev)}, a gain of {points(self.ev - self.basic_ev)} points"
+                f"EV of perfect play by composition: {percent(self.ev)}, "
+                f"a gain of {points(self.ev - self.basic_ev)} points"
             )
         if self.departures:
             rows = [
@@ -83,7 +84,8 @@ class Solution(Result):
             )
         if more := self.departures[20:]:
             sections.append(
-                f"And {len(more)} more, which gain {100 * sum(one.gain for one in more):.6f} points in all; --json lists them."
+                f"And {len(more)} more, which gain {100 * sum(one.gain for one in more):.6f} points in all; "
+                "--json lists them."
             )
         return [*sections, *self.conventions]
 
@@ -196,9 +198,7 @@ class Advice(Result):
         insurance = (
             []
             if self.insurance is None
-            else [
-                f"Insurance adds {percent(self.insurance)}: {'take' if self.insurance > 0 else 'decline'} it."
-            ]
+            else [f"Insurance adds {percent(self.insurance)}: {'take' if self.insurance > 0 else 'decline'} it."]
         )
         return [
             describe_rules(self.rules),

@@ -16,7 +16,10 @@ from upcard.strategy.chart import Chart
 def score_policy(
     policy: Policy, game: Game = "standard", *, rounds: int | str = 1_000_000, seed: int = 1, **options: Any
 ) -> Estimate:
-    """The simulated EV of `policy(observations, masks) -> actions`, which takes batches. Options are the environment's."""
+    """The simulated EV of `policy(observations, masks) -> actions`, which takes batches.
+
+    Options are the environment's.
+    """
     return policy_ev(policy, Batch(4096, game, **options), whole("rounds", rounds), checked_seed(seed))
 
 

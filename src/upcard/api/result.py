@@ -75,9 +75,7 @@ def plain(value: Any) -> Any:
 
 
 def _fields(value: Any) -> dict[str, Any]:
-    return {
-        field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value) if field.repr
-    }
+    return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value) if field.repr}
 
 
 def assumption_lines(strategy: Strategy) -> list[Section]:

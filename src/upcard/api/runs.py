@@ -89,7 +89,10 @@ def resume(
     watch: Watcher | None = None,
     progress: Progress | None = None,
 ) -> Run:
-    """Continue a run. Besides settings, `changes` takes the one-off `learners.NAME.erase` and `learners.NAME.parents`."""
+    """Continue a run.
+
+    Besides settings, `changes` takes the one-off `learners.NAME.erase` and `learners.NAME.parents`.
+    """
     setup = Setup(Compute(workers, cluster, progress=progress), watch, report)
     (resume_sweep if read_config(Path(folder)).sweep else resume_run)(Path(folder), changes or {}, setup)
     return open_run(folder)

@@ -114,8 +114,7 @@ class Simulation(Result):
             ]
         common = [at for at in self.by_count if at.frequency.value >= 0.002]
         by_count = [
-            [f"{at.count:+d}", percent(at.frequency.value, 2, False), with_margin(at.advantage)]
-            for at in common
+            [f"{at.count:+d}", percent(at.frequency.value, 2, False), with_margin(at.advantage)] for at in common
         ]
         return [
             describe_rules(self.rules),
@@ -157,9 +156,7 @@ def simulate(
     explain_count(found, rules)
     seats = whole("seats", seats, 1, MAX_SEATS)
     if seats + found.bet.most_spots - 1 > MAX_SEATS:
-        raise InputError(
-            f"{found.bet.most_spots} spots and {seats - 1} other players don't fit a table of {MAX_SEATS}"
-        )
+        raise InputError(f"{found.bet.most_spots} spots and {seats - 1} other players don't fit a table of {MAX_SEATS}")
     unit = found.bet.least_cents(rules) / 100
     chance, hourly, trip = (
         positive("risk", risk, below=1),
@@ -232,7 +229,8 @@ def checked_seed(seed: object) -> int:
 def explain_count(strategy: Strategy, rules: Rules) -> None:
     if strategy.count and rules.decks == "infinite":
         raise InputError(
-            "a count means nothing on an infinite shoe, where no card dealt changes what comes next. Give a number of decks"
+            "a count means nothing on an infinite shoe, where no card dealt changes what comes next. "
+            "Give a number of decks"
         )
     if strategy.count and rules.penetration[1] == 0:
         warn("this game shuffles before every round, so every bet is made at the count of a fresh shoe")

@@ -83,7 +83,8 @@ def planned_study(
 def lay_down_study(document: Mapping[str, Any], beside: Path, folder: Path) -> None:
     """Make a folder that `upcard resume` can run and continue, with copies of the strategies."""
     strategies, rules, plan = planned_study(document, None, {}, beside)
-    bankroll(strategies, rules, **plan | {"players": 1, "rounds": 1})
+    trial: dict[str, Any] = plan | {"players": 1, "rounds": 1}
+    bankroll(strategies, rules, **trial)
     check_size(plan["players"], plan["rounds"], len(strategies))
     files = {f"inputs/{number}.json": strategy for number, strategy in enumerate(strategies, 1)}
     for name, strategy in files.items():
@@ -92,9 +93,7 @@ def lay_down_study(document: Mapping[str, Any], beside: Path, folder: Path) -> N
     entrants = {strategy.name: {"strategy": name} for name, strategy in files.items()}
     write_atomically(
         folder / STUDY,
-        dump_yaml(
-            {"format_version": FORMAT_VERSION, "game": rules.to_dict(), "strategies": entrants, **plan}
-        ),
+        dump_yaml({"format_version": FORMAT_VERSION, "game": rules.to_dict(), "strategies": entrants, **plan}),
     )
 
 

@@ -64,17 +64,13 @@ class RemovalEffects(Tabular):
         """A count's betting and insurance correlations in this game."""
         system = count_of(count)
         effects, tens = np.array(list(self.effects.values())), np.equal(VALUES, TEN) * -1.0
-        return tables.correlation(system.betting_values(), effects), tables.correlation(
-            system.playing_values(), tens
-        )
+        return tables.correlation(system.betting_values(), effects), tables.correlation(system.playing_values(), tens)
 
     def records(self) -> list[dict[str, Any]]:
         return [{"rank": rank, "effect": effect} for rank, effect in self.effects.items()]
 
     def to_dict(self) -> dict[str, Any]:
-        named = {
-            name: dict(zip(("betting", "insurance"), self.correlations(name), strict=True)) for name in COUNTS
-        }
+        named = {name: dict(zip(("betting", "insurance"), self.correlations(name), strict=True)) for name in COUNTS}
         return {**super().to_dict(), "correlations": named}
 
     def _sections(self) -> list[Section]:
@@ -143,9 +139,7 @@ class Squares(Tabular):
             if self.rules.natural_takes_all
             else "are given that the dealer has no natural"
         )
-        table = Table(
-            "", ["Hand", "Dealer", "Basic", "Frequency", *(action.capitalize() for action in shown)], rows, 3
-        )
+        table = Table("", ["Hand", "Dealer", "Basic", "Frequency", *(action.capitalize() for action in shown)], rows, 3)
         return [
             describe_rules(self.rules),
             table,

@@ -30,9 +30,7 @@ class Tally(Tabular):
         grid = self._grids[0]
         hands = {hand for part in grid.parts.values() for hand in part}
         return [
-            record
-            for record in self._view.records()
-            if record["hand"] in hands and record["dealer"] in grid.columns
+            record for record in self._view.records() if record["hand"] in hands and record["dealer"] in grid.columns
         ]
 
     def to_dict(self) -> dict[str, Any]:
@@ -54,9 +52,7 @@ class Tally(Tabular):
             from upcard.reporting.drawing import grids_figure, rendered, styled
 
             with styled():
-                write_atomically(
-                    path, rendered(grids_figure(self._grids, describe_rules(self.rules)), suffix[1:])
-                )
+                write_atomically(path, rendered(grids_figure(self._grids, describe_rules(self.rules)), suffix[1:]))
         else:
             raise unknown("file extension", suffix, (".csv", ".json", ".html", ".png", ".svg"))
 

@@ -30,17 +30,13 @@ def show(
 
 def export(
     strategy: o.StrategyName,
-    out: Annotated[
-        Path, o.option("csv, tsv, json, xlsx, md, html, tex, png, svg, or pdf for a card.", "FILE")
-    ],
+    out: Annotated[Path, o.option("csv, tsv, json, xlsx, md, html, tex, png, svg, or pdf for a card.", "FILE")],
     count: o.CountName = None,
     count_set: o.CountSettings = None,
     indices: o.Indices = None,
     bet: o.BetSpec = None,
     bet_set: o.BetSettings = None,
-    best_indices: Annotated[
-        int | None, o.option("Keep only so many learned indices, those worth most.")
-    ] = None,
+    best_indices: Annotated[int | None, o.option("Keep only so many learned indices, those worth most.")] = None,
     game: o.GameName = None,
     rule: o.RuleChanges = None,
     as_json: o.AsJson = False,

@@ -59,9 +59,7 @@ def advise(
 
 
 def dealer(
-    after_peek: Annotated[
-        bool, typer.Option("--after-peek", help="Given that the dealer has no natural.")
-    ] = False,
+    after_peek: Annotated[bool, typer.Option("--after-peek", help="Given that the dealer has no natural.")] = False,
     out: o.TableFile = None,
     game: o.GameName = None,
     rule: o.RuleChanges = None,

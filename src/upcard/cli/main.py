@@ -47,9 +47,7 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def _about(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """Learn, solve, simulate and practise blackjack strategies. Start with: upcard run quickstart"""
 

@@ -23,17 +23,13 @@ StrategyName = Annotated[str, typer.Argument(help=_STRATEGY_HELP, metavar="STRAT
 StrategyNames = Annotated[list[str], typer.Argument(help=_STRATEGY_HELP, metavar="STRATEGY...")]
 Folder = Annotated[Path, typer.Argument(help="A run's folder.", metavar="DIR")]
 
-GameName = Annotated[
-    str | None, option("A shipped game or a YAML file (default: standard).", "NAME|FILE", "--game")
-]
+GameName = Annotated[str | None, option("A shipped game or a YAML file (default: standard).", "NAME|FILE", "--game")]
 RuleChanges = Annotated[list[str] | None, option("Change one rule. Repeatable.", "KEY=VALUE", "--rule")]
 Changes = Annotated[
     list[str] | None,
     option("Change one setting, as learners.tally.rounds=1M. Repeatable.", "KEY=VALUE", "--set"),
 ]
-AsJson = Annotated[
-    bool, typer.Option("--json", help="Print one JSON object, and nothing else, on standard output.")
-]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else, on standard output.")]
 Seed = Annotated[str | None, option("The same seed gives the same results (default: 1).")]
 Workers = Annotated[str | None, option("Threads (default: all usable cores).")]
 Cluster = Annotated[str | None, option("Work on the Dask cluster whose scheduler is here.", "ADDRESS")]
@@ -41,17 +37,13 @@ Checkpoint = Annotated[Path | None, option("Keep checkpoints here, and go on fro
 Learner = Annotated[str | None, option("Which learner, where the run has several.", "NAME")]
 TableFile = Annotated[Path | None, option("Also write the table as CSV.", "FILE")]
 
-CountName = Annotated[
-    str | None, option("A count's name, or its ten values from 2 to ace.", "NAME", "--count")
-]
+CountName = Annotated[str | None, option("A count's name, or its ten values from 2 to ace.", "NAME", "--count")]
 CountSettings = Annotated[
     list[str] | None,
     option("A setting of the count, as decks_left=half. Repeatable.", "KEY=VALUE", "--count-set"),
 ]
 Indices = Annotated[str | None, option("Index plays: illustrious-18, fab-4, both, or a YAML file.", "NAMES")]
-BetSpec = Annotated[
-    str | None, option("An amount, a style, or a ramp by count such as 1:1,2:4,4:12.", "SPEC", "--bet")
-]
+BetSpec = Annotated[str | None, option("An amount, a style, or a ramp by count such as 1:1,2:4,4:12.", "SPEC", "--bet")]
 BetSettings = Annotated[
     list[str] | None, option("A setting of the bet, as spots=2. Repeatable.", "KEY=VALUE", "--bet-set")
 ]

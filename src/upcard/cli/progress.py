@@ -27,9 +27,7 @@ class Bars:
         facts += [f"regret {points(row['regret'])}"] if row.get("regret") is not None else []
         balances = [f"{value:,.0f}" for key, value in row.items() if "balance" in key]
         facts += (
-            [f"best ${' '.join(balances)}"]
-            if balances and row.get("hands", 0) <= 5000 and len(balances) <= 6
-            else []
+            [f"best ${' '.join(balances)}"] if balances and row.get("hands", 0) <= 5000 and len(balances) <= 6 else []
         )
         self._update(printable(name), done, ", ".join(facts), say_when_done=True)
 

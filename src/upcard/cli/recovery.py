@@ -52,10 +52,8 @@ def saved_arguments(folder: Path) -> list[str] | None:
     if not (folder / COMMAND).is_file():
         return None
     saved = read_json(folder / COMMAND)
-    check_version(
-        saved.get("format_version") if isinstance(saved, dict) else None, FORMAT_VERSION, folder / COMMAND
-    )
-    arguments = [str(word) for word in saved.get("arguments", [])]
+    check_version(saved.get("format_version") if isinstance(saved, dict) else None, FORMAT_VERSION, folder / COMMAND)
+    arguments = [str(word) for word in saved["arguments"]] if isinstance(saved.get("arguments"), list) else []
     if arguments[:1] not in (["simulate"], ["compare"], ["bankroll"]):
         raise InputError(f"{folder / COMMAND} holds no simulation to continue")
     own = folder.resolve().parent == _home().resolve()

@@ -12,12 +12,8 @@ from upcard.cli.emit import emit
 
 
 def run(
-    config: Annotated[
-        str, typer.Argument(help="A YAML file, or a shipped name such as quickstart.", metavar="CONFIG")
-    ],
-    out: Annotated[
-        Path | None, o.option("The run's folder (default: a new one in results/runs).", "DIR")
-    ] = None,
+    config: Annotated[str, typer.Argument(help="A YAML file, or a shipped name such as quickstart.", metavar="CONFIG")],
+    out: Annotated[Path | None, o.option("The run's folder (default: a new one in results/runs).", "DIR")] = None,
     seed: Annotated[str | None, o.option("Overrides the config's seed.")] = None,
     changes: o.Changes = None,
     game: Annotated[str | None, o.option("Overrides the config's game.", "NAME|FILE")] = None,
@@ -37,9 +33,7 @@ def run(
     )
     folder = out or free_folder(load_config(config, changed, game).name)
     emit(
-        _watched(
-            upcard.run, folder, config, folder, game=game, changes=changed, workers=workers, cluster=cluster
-        ),
+        _watched(upcard.run, folder, config, folder, game=game, changes=changed, workers=workers, cluster=cluster),
         as_json,
     )
 
@@ -59,9 +53,7 @@ def resume(
         if changes:
             raise upcard.InputError("a simulation's settings can't change; start another")
         extras = [
-            word
-            for name, value in o.given(workers=workers, cluster=cluster).items()
-            for word in (f"--{name}", value)
+            word for name, value in o.given(workers=workers, cluster=cluster).items() for word in (f"--{name}", value)
         ]
         context.find_root().command.main([*arguments, *extras, *["--json"] * as_json], "upcard")
     emit(
@@ -106,7 +98,8 @@ def parents(
     """Export a genetic search's parents, to edit and put back."""
     count = len(upcard.parents(folder, learner, out=out))
     print(
-        f"Wrote {count} parents. To put them back: upcard resume {folder} --set learners.{learner or 'genetic'}.parents={out}",
+        f"Wrote {count} parents. To put them back: upcard resume {folder} --set "
+        f"learners.{learner or 'genetic'}.parents={out}",
         file=sys.stderr,
     )
 

@@ -25,17 +25,11 @@ def simulate(
     indices: o.Indices = None,
     bet: o.BetSpec = None,
     bet_set: o.BetSettings = None,
-    seats: Annotated[
-        str | None, o.option("Players at the table; the others play basic strategy (default: 1).")
-    ] = None,
+    seats: Annotated[str | None, o.option("Players at the table; the others play basic strategy (default: 1).")] = None,
     position: Annotated[str | None, o.option("Your seat, from 1, the first to play (default: 1).")] = None,
-    balance: Annotated[
-        str | None, o.option("The bankroll for the risks of ruin (default: 100 least bets).")
-    ] = None,
+    balance: Annotated[str | None, o.option("The bankroll for the risks of ruin (default: 100 least bets).")] = None,
     trip: Annotated[str | None, o.option("Rounds in a trip (default: 360).")] = None,
-    risk: Annotated[
-        str | None, o.option("The risk of ruin to size a bankroll for (default: 5%).", "SHARE")
-    ] = None,
+    risk: Annotated[str | None, o.option("The risk of ruin to size a bankroll for (default: 5%).", "SHARE")] = None,
     rounds_per_hour: Annotated[str | None, o.option("For the EV per hour (default: 100).")] = None,
     game: o.GameName = None,
     rule: o.RuleChanges = None,
@@ -96,13 +90,9 @@ def compare(
 ) -> None:
     """Rank strategies, exactly and on the same cards."""
     rules = o.rules_from(game, rule)
-    found = [
-        o.strategy_from(source, rules, codes, columns, rows, fill, prefer, sheet) for source in strategies
-    ]
+    found = [o.strategy_from(source, rules, codes, columns, rows, fill, prefer, sheet) for source in strategies]
     emit(
-        _deal(
-            upcard.compare, (found, rules), o.given(rounds=rounds, seed=seed), workers, cluster, checkpoint
-        ),
+        _deal(upcard.compare, (found, rules), o.given(rounds=rounds, seed=seed), workers, cluster, checkpoint),
         as_json,
     )
 
@@ -113,14 +103,10 @@ def bankroll(
         typer.Argument(help="Strategies to seat side by side, or one YAML study.", metavar="STRATEGY..."),
     ],
     players: Annotated[str | None, o.option("Players of each strategy (default: 600).")] = None,
-    rounds: Annotated[
-        str | None, o.option("Rounds for each player (default: 360, about eight hours).")
-    ] = None,
+    rounds: Annotated[str | None, o.option("Rounds for each player (default: 360, about eight hours).")] = None,
     balance: Annotated[str | None, o.option("What each player starts with (default: 500).")] = None,
     loan: Annotated[str | None, o.option("What a player who runs out borrows (default: 500).")] = None,
-    stop_at_ruin: Annotated[
-        bool, typer.Option("--stop-at-ruin", help="Leave the table instead of borrowing.")
-    ] = False,
+    stop_at_ruin: Annotated[bool, typer.Option("--stop-at-ruin", help="Leave the table instead of borrowing.")] = False,
     seats: Annotated[str | None, o.option("Seats at each table (default: 6).")] = None,
     seed: o.Seed = None,
     count: o.CountName = None,
@@ -160,9 +146,7 @@ def bankroll(
         options = planned | options
     else:
         rules = o.rules_from(game, rule)
-        found = [
-            o.strategy_from(source, rules, codes, columns, rows, fill, prefer, sheet) for source in strategies
-        ]
+        found = [o.strategy_from(source, rules, codes, columns, rows, fill, prefer, sheet) for source in strategies]
     result = _deal(upcard.bankroll, (found, rules), options, workers, cluster, checkpoint)
     if out:
         result.save(out)
@@ -181,6 +165,4 @@ def _deal(
     from upcard.cli.recovery import checkpoints
 
     with checkpoints(chosen, [call.__name__, arguments, options]) as folder, bars() as shown:
-        return call(
-            *arguments, **options, workers=workers, cluster=cluster, checkpoint=folder, progress=shown.dealing
-        )
+        return call(*arguments, **options, workers=workers, cluster=cluster, checkpoint=folder, progress=shown.dealing)

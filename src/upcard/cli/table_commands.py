@@ -10,16 +10,10 @@ Data = Annotated[Path, o.option("The folder for runs, saved games and strategies
 
 
 def play(
-    strategy: Annotated[
-        str | None, o.option("The strategy that hints follow (default: basic).", "STRATEGY")
-    ] = None,
+    strategy: Annotated[str | None, o.option("The strategy that hints follow (default: basic).", "STRATEGY")] = None,
     saved: Annotated[str | None, o.option("A saved game's name or file.", "NAME", "--open")] = None,
-    drill: Annotated[
-        str | None, o.option("Any of pairs, hard, soft and insurance, with commas.", "DRILLS")
-    ] = None,
-    checking: Annotated[
-        str | None, o.option("On a mistake: off, beep or hint (default: hint).", "MODE")
-    ] = None,
+    drill: Annotated[str | None, o.option("Any of pairs, hard, soft and insurance, with commas.", "DRILLS")] = None,
+    checking: Annotated[str | None, o.option("On a mistake: off, beep or hint (default: hint).", "MODE")] = None,
     count: o.CountName = None,
     seed: Annotated[int | None, o.option("Deal the same cards every time.")] = None,
     data: Data = Path("results"),

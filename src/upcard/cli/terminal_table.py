@@ -36,9 +36,7 @@ class TerminalTable:
         self.commands: dict[str, Callable[[str], object]] = {
             "hint": lambda _: self._show_hint(self.session.hint()),
             "count": self._toggle_counts,
-            "drill": lambda kinds: self._prefer(
-                drills=[] if kinds == "off" else kinds.replace(",", " ").split()
-            ),
+            "drill": lambda kinds: self._prefer(drills=[] if kinds == "off" else kinds.replace(",", " ").split()),
             "check": lambda mode: self._prefer(checking=mode),
             "stats": lambda _: self._show(statistics_sections(self.session)),
             "chart": lambda _: self._show(
@@ -46,7 +44,7 @@ class TerminalTable:
             ),
             "tally": lambda _: self._show(self.session.table.tally._sections()),
             "save": self._save,
-            "open": lambda name: self._may_leave() and self.open(name),
+            "open": lambda name: self.open(name) if self._may_leave() else None,
             "help": lambda _: self._say(HELP),
         }
 
@@ -89,9 +87,7 @@ class TerminalTable:
     def _obey(self, entry: str) -> None:
         session = self.session
         word, _, rest = entry.partition(" ")
-        word = {key.lower(): action for action, key in session.preferences.keys.items()}.get(
-            word.lower(), word.lower()
-        )
+        word = {key.lower(): action for action, key in session.preferences.keys.items()}.get(word.lower(), word.lower())
         if word in ("q", "quit", "exit"):
             return
         if word in self.commands:

@@ -7,7 +7,7 @@ import numpy as np
 from upcard.cards import DECK_SIZE
 from upcard.engine.players import ROUND, TRUNCATE
 from upcard.engine.state import Record
-from upcard.jit import inlined
+from upcard.jit import inlined, signed
 from upcard.strategy.count import COUNT_LIMIT
 
 # Values such as thirteenths are not exact in binary, and a count of exactly 2 must not floor to 1.
@@ -18,7 +18,7 @@ _SLACK = 1e-9
 def running_count(counter: Record, values: Any, shoe: Record) -> Any:
     """The running count, and the number of cards that are still unseen."""
     running = counter.start
-    unseen = np.int64(shoe.size)
+    unseen = signed(shoe.size)
     for rank in range(10):
         running += values[rank] * shoe.seen[rank + 2]
         unseen -= shoe.seen[rank + 2]

@@ -98,7 +98,7 @@ def _fill_plays(player: Record, strategy: Strategy) -> None:
 
 
 def _fill_bettor(bettor: Record, bet: Bet, rules: Rules) -> None:
-    steps = [bet.step_at(count) for count in (COUNT_RANGE if bet.ramp else [0])]
+    steps = [bet.step_at(count) for count in (COUNT_RANGE.tolist() if bet.ramp else [0])]
     bettor["stakes"] = [bet.cents(step.units, rules) for step in steps]
     bettor["spots"] = [step.spots for step in steps]
     bettor["least"] = bet.least_cents(rules)

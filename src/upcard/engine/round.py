@@ -160,9 +160,7 @@ def _legal_plays(table: Record, seat: Record, hand: Record) -> Any:
     legal |= MAY_HIT | MAY_DOUBLE * may_double
     if rules.surrender:
         offered_before = rules.surrender_early & (first_value(table.dealer) >= TEN)
-        legal |= MAY_SURRENDER * (
-            (hand.size == 2) & (not was_split) & (not offered_before) & _surrender_is_open(table)
-        )
+        legal |= MAY_SURRENDER * ((hand.size == 2) & (not was_split) & (not offered_before) & _surrender_is_open(table))
     return legal
 
 

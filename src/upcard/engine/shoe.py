@@ -82,8 +82,8 @@ def shuffle_up_to(shoe: Record, end: int) -> None:
                 here, there = first + step, picks[step]
                 cards[here], cards[there] = cards[there], cards[here]
         else:
-            for here in range(first, first + count):
-                cards[here] = _NEW_CARDS[random_below(key, here, DECK_SIZE)]
+            for step in range(count):
+                cards[first + step] = _NEW_CARDS[random_below(key, first + step, DECK_SIZE)]
         shoe.shuffled = first + count
 
 

@@ -115,9 +115,7 @@ def new_tables(rules: Rules, stream: int, count: int = 1, seats: int = 1) -> Rec
     if rules.decks != "infinite":
         shoes["size"] = rules.decks * DECK_SIZE
         shoes["burn"] = rules.burn_cards
-        shoes["least_cut"], shoes["most_cut"] = (
-            share * rules.decks * DECK_SIZE for share in rules.penetration
-        )
+        shoes["least_cut"], shoes["most_cut"] = (share * rules.decks * DECK_SIZE for share in rules.penetration)
     return tables
 
 

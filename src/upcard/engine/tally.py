@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from upcard.engine.hands import chart_row, has_natural, is_two_card_21
 from upcard.engine.state import Record, Records, record
-from upcard.jit import inlined, kernel, never_inlined
+from upcard.jit import inlined, kernel, never_inlined, signed
 from upcard.strategy.codes import (
     DECLINE,
     DOUBLE,
@@ -134,7 +134,7 @@ def trace_round(table: Record, figures: Any, leads: Any) -> None:
         legal = decision.legal | (stage == BEFORE_PEEK) << HIT
         for play in range(SURRENDER + 1):
             square[play, OFFERED] += legal >> play & 1
-        action = HIT if decision.action == DECLINE else np.int64(decision.action)
+        action = HIT if decision.action == DECLINE else signed(decision.action)
         hands, onward = table.seats[decision.seat].hands, leads[stage, decision.row, table.column]
         hand = hands[decision.hand]
         row = -1 if moot else _next_row(table, number, decision.hand)
@@ -156,9 +156,7 @@ def trace_round(table: Record, figures: Any, leads: Any) -> None:
             if hand.total <= 21:
                 row = chart_row(hand, False)
                 onward[0, row] += 1
-                _try(
-                    figures[stage_of(0, 3, decision.hands), row, table.column], STAND, hand.net // hand.stake
-                )
+                _try(figures[stage_of(0, 3, decision.hands), row, table.column], STAND, hand.net // hand.stake)
 
 
 @inlined
@@ -172,10 +170,6 @@ def _try(square: Any, action: int, ticks: int) -> None:
 def _next_row(table: Record, number: int, hand: int) -> Any:
     for later in range(number + 1, table.logged):
         decision = table.log[later]
-        if (
-            decision.seat == table.log[number].seat
-            and decision.hand == hand
-            and not decision.legal & MAY_INSURE
-        ):
-            return np.int64(decision.row)
+        if decision.seat == table.log[number].seat and decision.hand == hand and not decision.legal & MAY_INSURE:
+            return signed(decision.row)
     return -1

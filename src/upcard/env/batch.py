@@ -50,9 +50,7 @@ class Batch:
         self.options["bets"][0, : len(self.bets)] = self.bets
         if self.rules.decks == "infinite":
             if follows_shoe:
-                raise InputError(
-                    "an infinite shoe never changes, so it has no count or composition to observe"
-                )
+                raise InputError("an infinite shoe never changes, so it has no count or composition to observe")
         elif self.count:
             fill_counter(self.options["counter"][0], self.count, self.rules.decks)
         columns = len(column_names(self.rules.exposed))
@@ -72,9 +70,7 @@ class Batch:
 
     def rebuild(self, streams: int | Array) -> None:
         """New shoes: from one stream for all of the tables, or from one for each."""
-        tables = new_tables(
-            self.rules if self.lasting_shoe else self.rules.replace(penetration=0), 0, self.size
-        )
+        tables = new_tables(self.rules if self.lasting_shoe else self.rules.replace(penetration=0), 0, self.size)
         tables["shoe"]["stream"] = streams
         if isinstance(streams, int):
             tables["shoe"]["number"] += np.arange(self.size) << 40
@@ -104,9 +100,7 @@ class Batch:
             or given.min() < 0
             or given.max() >= self.actions
         ):
-            raise InputError(
-                f"expected {self.size} whole actions from 0 to {self.actions - 1}, not {quoted(actions)}"
-            )
+            raise InputError(f"expected {self.size} whole actions from 0 to {self.actions - 1}, not {quoted(actions)}")
         return np.array(given, np.int64)
 
     def text(self, index: int) -> str:
@@ -123,8 +117,7 @@ class Batch:
         if not self.composition:
             return seen
         unseen = np.maximum(
-            np.multiply(RANKS_PER_DECK, int(self.rules.decks))
-            - self.episodes["table"]["shoe"]["seen"][:, 2:],
+            np.multiply(RANKS_PER_DECK, int(self.rules.decks)) - self.episodes["table"]["shoe"]["seen"][:, 2:],
             0,
         )
         return {
@@ -146,7 +139,5 @@ def _checked_bets(bets: Sequence[float], rules: Rules) -> list[float]:
     most = rules.table_max / rules.table_min if rules.table_max else np.inf
     for bet in units:
         if bet and not 1 <= bet <= most:
-            raise InputError(
-                f"a bet of {bet:g} times the minimum is outside the table's limits (1 to {most:g}, or 0)"
-            )
+            raise InputError(f"a bet of {bet:g} times the minimum is outside the table's limits (1 to {most:g}, or 0)")
     return units

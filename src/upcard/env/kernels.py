@@ -2,23 +2,19 @@
 
 from typing import Any
 
-import numpy as np
-
 from upcard.cards import VALUE_BITS
 from upcard.engine.counting import betting_slot, playing_slot
 from upcard.engine.players import COUNTER
 from upcard.engine.round import deal_round, take_action
 from upcard.engine.shoe import shuffle_if_due
 from upcard.engine.state import FINISHED, INSURANCE, PLAY, TABLE, Record, Records, record
-from upcard.jit import inlined, kernel
+from upcard.jit import inlined, kernel, signed
 from upcard.strategy.codes import DECLINE, DOUBLE, HIT, MAY_DOUBLE, MAY_HIT, MAY_STAND, MAY_SURRENDER, STAND
 from upcard.strategy.count import COUNT_LIMIT
 from upcard.strategy.squares import FIRST_PAIR
 
 # The observation's entries, and what its QUESTION can be.
-TOTAL, SOFT, PAIR, DEALER, QUESTION, CAN_HIT, CAN_DOUBLE, CAN_SURRENDER, INSURED, SPLIT_HAND, COUNT = range(
-    11
-)
+TOTAL, SOFT, PAIR, DEALER, QUESTION, CAN_HIT, CAN_DOUBLE, CAN_SURRENDER, INSURED, SPLIT_HAND, COUNT = range(11)
 ASK_PLAY, ASK_INSURANCE, ASK_EARLY_SURRENDER, ASK_NOTHING, ASK_BET = range(5)
 SHOWN_COUNT = 10
 """The observed count runs from minus this to plus this."""
@@ -81,13 +77,7 @@ def _step(episode: Record, options: Record, action: int) -> Any:
         return 0.0
     if table.phase != FINISHED:
         if not table.legal >> action & 1:
-            action = (
-                DECLINE
-                if table.phase != PLAY
-                else HIT
-                if action == DOUBLE and table.legal & MAY_HIT
-                else STAND
-            )
+            action = DECLINE if table.phase != PLAY else HIT if action == DOUBLE and table.legal & MAY_HIT else STAND
         take_action(table, action)
     if table.phase != FINISHED:
         return 0.0
@@ -100,18 +90,14 @@ def _observe(episode: Record, options: Record, seen: Any, mask: Any) -> None:
     table = episode.table
     hand = table.seats[0].hands[table.hand]
     dealt = episode.stage != BETTING
-    legal = np.int64(table.legal) if dealt else (1 << options.bet_count) - 1 << FIRST_BET
+    legal = signed(table.legal) if dealt else (1 << options.bet_count) - 1 << FIRST_BET
     if not dealt:
         seen[QUESTION] = ASK_BET
     elif table.phase == FINISHED:
         seen[QUESTION], legal = ASK_NOTHING, MAY_STAND
     else:
         seen[QUESTION] = (
-            ASK_PLAY
-            if table.phase == PLAY
-            else ASK_INSURANCE
-            if table.phase == INSURANCE
-            else ASK_EARLY_SURRENDER
+            ASK_PLAY if table.phase == PLAY else ASK_INSURANCE if table.phase == INSURANCE else ASK_EARLY_SURRENDER
         )
     pair = dealt and table.phase != FINISHED and table.row >= FIRST_PAIR
     seen[TOTAL] = dealt * min(hand.total, 22)
@@ -124,9 +110,7 @@ def _observe(episode: Record, options: Record, seen: Any, mask: Any) -> None:
     seen[INSURED] = dealt and table.seats[0].insured
     seen[SPLIT_HAND] = (table.hand + 1) * (dealt and table.seats[0].count > 1)
     if len(seen) > COUNT:
-        slot = (
-            playing_slot(options.counter, table.shoe) if dealt else betting_slot(options.counter, table.shoe)
-        )
+        slot = playing_slot(options.counter, table.shoe) if dealt else betting_slot(options.counter, table.shoe)
         seen[COUNT] = min(max(slot - COUNT_LIMIT, -SHOWN_COUNT), SHOWN_COUNT) + SHOWN_COUNT
     for action in range(len(mask)):
         mask[action] = legal >> action & 1

@@ -90,9 +90,7 @@ def every_decision(rules: Rules) -> list[tuple[int, int, int]]:
 def chart_of_chances(rules: Rules, chances: Callable[[Array, Array], Array]) -> Chart:
     """From a function that gives the probability of each action, for a batch of observations and masks."""
     decisions = every_decision(rules)
-    given = chances(
-        np.array([question(*decision) for decision in decisions]), masks_of(np.array(decisions)[:, 2])
-    )
+    given = chances(np.array([question(*decision) for decision in decisions]), masks_of(np.array(decisions)[:, 2]))
     answers: dict[tuple[int, int], dict[int, Array]] = {}
     insure = np.zeros(ROWS)
     for (row, column, legal), answer in zip(decisions, np.asarray(given, float), strict=True):
@@ -104,9 +102,7 @@ def chart_of_chances(rules: Rules, chances: Callable[[Array, Array], Array]) -> 
     weights[..., 0] = 1
     for row, column in np.ndindex(weights.shape[:2]):
         weights[row, column] = (
-            _code_chances(answers[row, column])
-            if (row, column) in answers
-            else weights[UNSPLIT_ROW[row], column]
+            _code_chances(answers[row, column]) if (row, column) in answers else weights[UNSPLIT_ROW[row], column]
         )
     return Chart(weights, insure)
 
@@ -122,9 +118,7 @@ def _code_chances(answers: dict[int, Array]) -> Array:
     for code, (wanted, *otherwise) in enumerate(PREFERENCES.values()):
         options = [HIT, STAND, SPLIT] if wanted == SURRENDER else [HIT, STAND] if wanted == DOUBLE else []
         fallback = last[options] + 1e-300 * np.equal(options, HIT)
-        chances[code] = first[wanted] * (
-            fallback[options.index(otherwise[0])] / fallback.sum() if options else 1
-        )
+        chances[code] = first[wanted] * (fallback[options.index(otherwise[0])] / fallback.sum() if options else 1)
     return np.asarray(np.where(chances > 1e-12, chances, 0) / chances[chances > 1e-12].sum())
 
 
@@ -146,14 +140,10 @@ def policy_of(chart: Chart) -> Policy:
     def policy(observations: Any, masks: Array) -> Any:
         total, soft, pair, dealer, asked = np.atleast_2d(observations).T[: QUESTION + 1]
         legal = np.atleast_2d(masks)[:, : len(Action)] @ _BITS
-        rows = np.where(
-            pair, FIRST_PAIR - 1 + pair, np.clip(total, 4, 21) + np.where(soft, SOFT_ROW, HARD_ROW)
-        )
+        rows = np.where(pair, FIRST_PAIR - 1 + pair, np.clip(total, 4, 21) + np.where(soft, SOFT_ROW, HARD_ROW))
         toss = generator.random(len(rows))
         codes = (toss[:, None] >= cumulative[rows, dealer, :-1]).sum(1)
-        actions = np.where(
-            (asked == ASK_INSURANCE) & (toss < chart.insure[rows]), INSURE, CHOICE[legal, codes]
-        )
+        actions = np.where((asked == ASK_INSURANCE) & (toss < chart.insure[rows]), INSURE, CHOICE[legal, codes])
         return actions.astype(np.int64) if np.ndim(observations) == 2 else int(actions[0])
 
     return policy

@@ -33,9 +33,7 @@ class BlackjackEnv(gymnasium.Env[Any, Any]):
         self.observation_space = self._batch.observation_space
         self.action_space = gymnasium.spaces.Discrete(self._batch.actions)
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Any, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
         if seed is not None or not self._has_shoe:
             self._batch.rebuild(int(self.np_random.integers(1 << 63)))
@@ -57,7 +55,7 @@ class BlackjackEnv(gymnasium.Env[Any, Any]):
 
     def action_masks(self) -> Array:
         """1 for each legal action."""
-        return self._batch.masks[0].copy()
+        return np.array(self._batch.masks[0])
 
     def render(self) -> Any:
         if self.render_mode == "human":

@@ -53,9 +53,7 @@ class BlackjackVectorEnv(VectorEnv[Any, Any, Any]):
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         batch = self._batch
-        if not self._has_shoes or (
-            self._mode == AutoresetMode.DISABLED and (batch.episodes["stage"] == ENDED).any()
-        ):
+        if not self._has_shoes or (self._mode == AutoresetMode.DISABLED and (batch.episodes["stage"] == ENDED).any()):
             raise gymnasium.error.ResetNeeded("A round is over, or has not begun: call reset() first.")
         actions = batch.checked(actions)
         if self._strict:

@@ -58,9 +58,7 @@ class Calculator:
         split_of[tree.pairs[list(tree.split_ranks)]] = tree.split_ranks
         self.graph = tree.nodes.after.astype(np.int32), split_of, tree.split_starts
         resplits = (tree.nodes.row >= FIRST_PAIR) & (np.arange(len(tree.nodes.row)) >= len(tree.hands.size))
-        kinds, self.kinds = np.unique(
-            tree.nodes.row * 64 + resplits * 32 + tree.nodes.legal, return_inverse=True
-        )
+        kinds, self.kinds = np.unique(tree.nodes.row * 64 + resplits * 32 + tree.nodes.legal, return_inverse=True)
         self.rows, self.resplits = kinds // 64, kinds & 32 > 0
         self.legal = kinds % 32 & ~(MAY_SURRENDER * ~tree.may_surrender[:, None])
         self.chosen = np.eye(len(PLAYS))[CHOICE[self.legal]]
@@ -141,9 +139,7 @@ class Calculator:
             improves = gains.max(2) > _NEGLIGIBLE
             if not improves.any():
                 return self._tidied(codes, first_values[..., H] > first_values[..., S])
-            if (
-                codes.tobytes() in seen
-            ):  # changes made together can undo each other; one for each column can't
+            if codes.tobytes() in seen:  # changes made together can undo each other; one for each column can't
                 improves &= np.arange(ROWS)[:, None] == gains.max(2).argmax(0)
             seen.add(codes.tobytes())
             codes = np.where(improves, gains.argmax(2), codes)

@@ -39,9 +39,7 @@ def perfect_values(solver: Calculator) -> tuple[Floats, Floats]:
     allowed = plays_in(solver.legal & ~MAY_SPLIT)[:, solver.kinds]
     choices = np.where(allowed, unsplit, -np.inf).argmax(2)
     choices[:, solver.resplits[solver.kinds]] = SPLIT
-    plays, worth = solver.backward(
-        tree.nodes.figures, np.arange(len(solver.kinds)), np.eye(len(PLAYS))[choices]
-    )
+    plays, worth = solver.backward(tree.nodes.figures, np.arange(len(solver.kinds)), np.eye(len(PLAYS))[choices])
     pairs = tree.pairs[list(tree.split_ranks)]
     worth[:, pairs] = np.maximum(worth[:, pairs], plays[:, pairs, SPLIT])
     return plays, worth
@@ -49,9 +47,7 @@ def perfect_values(solver: Calculator) -> tuple[Floats, Floats]:
 
 def solve_by_composition(rules: Rules) -> tuple[float, list[Departure]]:
     solver = (
-        Calculator(Tree(rules, full_shoe(rules), composition_columns(rules)))
-        if rules.exposed
-        else calculator(rules)
+        Calculator(Tree(rules, full_shoe(rules), composition_columns(rules))) if rules.exposed else calculator(rules)
     )
     tree, basic = solver.tree, calculator(rules).basic
     plays, worth = perfect_values(solver)
@@ -64,9 +60,7 @@ def solve_by_composition(rules: Rules) -> tuple[float, list[Departure]]:
     found: dict[tuple[int, int, int, int], Floats] = {}
     for column, node in np.argwhere(abs(losses) > 1e-18):
         best = int(abs(plays[column, node] - worth[column, node]).argmin())
-        figures = np.array(
-            [reach[column, node] * tree.nodes.figures[column, node, DECIDES], losses[column, node]]
-        )
+        figures = np.array([reach[column, node] * tree.nodes.figures[column, node, DECIDES], losses[column, node]])
         key = tree.nodes.hand[node], column, charted[column, node], best
         found[key] = found.get(key, 0) + figures
     dealers = [",".join(RANK_NAMES[rank] for rank in sorted(starts[0])[::-1]) for starts in tree.shown]
@@ -80,7 +74,8 @@ def solve_by_composition(rules: Rules) -> tuple[float, list[Departure]]:
 def action_values(
     rules: Rules, hand: Hand, dealer: Hand, seen: tuple[Card, ...]
 ) -> tuple[dict[str, float], float, bool]:
-    """Each legal action's value; the chance of a dealer natural; and whether the values are given that there is none."""
+    """Each legal action's value; the chance of a dealer natural; and whether the values are given that there is
+    none."""
     _check_hands(rules, hand, dealer)
     held, shoe = _counts(hand.cards), _shoe_without(rules, hand, dealer, seen)
     split_ranks = [hand.values[0] - 2] if hand.pair else []
@@ -106,11 +101,7 @@ def _check_hands(rules: Rules, hand: Hand, dealer: Hand) -> None:
     if hand.bust:
         raise InputError(f"that hand is bust: it totals {hand.total}")
     if len(dealer) != 1 + rules.exposed:
-        wanted = (
-            "both dealer cards show: give two, as in 10,6"
-            if rules.exposed
-            else "one dealer card shows: give one"
-        )
+        wanted = "both dealer cards show: give two, as in 10,6" if rules.exposed else "one dealer card shows: give one"
         raise InputError(f"in this game {wanted}")
     if dealer.total == 21:
         raise InputError("the dealer shows a natural, which ends the round at once")
@@ -126,16 +117,10 @@ def _shoe_without(rules: Rules, hand: Hand, dealer: Hand, seen: tuple[Card, ...]
     out = _counts((*hand.cards, *dealer.cards, *seen))
     for name, needed, held in zip(RANK_NAMES, out, shoe, strict=True):
         if needed > held:
-            raise InputError(
-                f"that takes {needed} cards of rank {name}, but a {rules.decks}-deck shoe holds {held}"
-            )
+            raise InputError(f"that takes {needed} cards of rank {name}, but a {rules.decks}-deck shoe holds {held}")
     # In pips: the most that the player can draw, and then enough for the dealer to reach 17.
-    player_needs = (
-        30 * rules.max_hands if hand.pair and rules.max_hands > 1 else 21 - _counts(hand.cards) @ PIPS
-    )
+    player_needs = 30 * rules.max_hands if hand.pair and rules.max_hands > 1 else 21 - _counts(hand.cards) @ PIPS
     dealer_needs = 17 - sum(1 if value == ACE else value for value in dealer.values)
     if (shoe - out) @ PIPS < player_needs + max(dealer_needs, 0):
-        raise InputError(
-            f"only {(shoe - out).sum()} cards are left, which might run out before the round ends"
-        )
+        raise InputError(f"only {(shoe - out).sum()} cards are left, which might run out before the round ends")
     return shoe - _counts(seen)

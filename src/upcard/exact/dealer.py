@@ -26,9 +26,7 @@ _MOST_CARDS = 14
 class Draws(NamedTuple):
     """The dealer's finished hands as a walk through a tree of cards, with shared beginnings worked out once."""
 
-    steps: NDArray[
-        np.int64
-    ]  # cards so far, the rank drawn, how many of it came before, where its endings stop
+    steps: NDArray[np.int64]  # cards so far, the rank drawn, how many of it came before, where its endings stop
     targets: NDArray[np.int64]  # for each ending, its column and outcome as one index
     ways: NDArray[np.float64]  # and the number of orders in which the dealer can draw it
     columns: int
@@ -40,8 +38,8 @@ def dealer_outcomes(draws: Draws, shoes: NDArray[np.int64], depletes: bool) -> N
     padded[:, : len(shoes)] = shoes.T
     blocks = np.ascontiguousarray(padded.reshape(RANKS, -1, _BLOCK).transpose(1, 0, 2))
     found = np.zeros((len(blocks), draws.columns * len(OUTCOMES), _BLOCK))
-    scratch = np.ones((2, _MOST_CARDS + 1, _BLOCK))
-    _walk(draws.steps, draws.targets, draws.ways, blocks, float(depletes), *scratch, found)
+    chances, per_card = np.ones((2, _MOST_CARDS + 1, _BLOCK))
+    _walk(draws.steps, draws.targets, draws.ways, blocks, float(depletes), chances, per_card, found)
     return found.transpose(1, 0, 2).reshape(draws.columns, len(OUTCOMES), -1)[..., : len(shoes)]
 
 
@@ -84,15 +82,12 @@ def dealer_draws(shown: Shown, hits_soft_17: bool) -> Draws:
     for (cards, _), columns in zip(sorted_hands, (ways[order] > 0).sum(1).tolist(), strict=True):
         shared = next((depth for depth, rank in enumerate(previous) if cards[depth] != rank), len(previous))
         steps += [
-            [depth, cards[depth], cards[:depth].count(cards[depth]), endings]
-            for depth in range(shared, len(cards))
+            [depth, cards[depth], cards[:depth].count(cards[depth]), endings] for depth in range(shared, len(cards))
         ]
         steps[-1][3] = endings = endings + columns
         previous = cards
     hand, column = np.nonzero(ways[order])
-    return Draws(
-        np.array(steps), column * len(OUTCOMES) + outcomes[order][hand], ways[order][hand, column], len(shown)
-    )
+    return Draws(np.array(steps), column * len(OUTCOMES) + outcomes[order][hand], ways[order][hand, column], len(shown))
 
 
 def _finished_hands(shown: Shown, hits_soft_17: bool) -> tuple[NDArray[np.int64], NDArray[np.float64]]:

@@ -36,9 +36,7 @@ def forward(graph: Any, figures: Any, kinds: Any, policy: Any, reach: Any, value
 
 
 @kernel
-def backward(
-    graph: Any, figures: Any, kinds: Any, policy: Any, choosing: bool, plays: Any, worth: Any
-) -> None:
+def backward(graph: Any, figures: Any, kinds: Any, policy: Any, choosing: bool, plays: Any, worth: Any) -> None:
     """`plays` gets each play's value with the policy followed afterwards, and `worth` the policy's own.
 
     If `choosing`, the policy only says which plays are allowed, and the best of them is followed.

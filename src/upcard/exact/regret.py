@@ -47,18 +47,14 @@ def differences(solver: Calculator, chart: Chart, reference: Chart) -> list[Diff
     for row in np.flatnonzero(differing_insurance(chart, reference, solver.rules)):
         own, other = chart.insure[row], reference.insure[row]
         cost = float((other - own) * gains[row])
-        found.append(
-            Difference(HANDS[row], INSURE, insure_text(own), insure_text(other), float(offers[row]), cost)
-        )
+        found.append(Difference(HANDS[row], INSURE, insure_text(own), insure_text(other), float(offers[row]), cost))
     return sorted(found, key=lambda difference: -difference.cost)
 
 
 def agreement(solver: Calculator, chart: Chart) -> tuple[float, float]:
     """The share of reachable cells that match basic strategy: plain, and weighted by how often it meets them."""
     rules = solver.rules
-    matches = np.append(
-        ~differing(chart, solver.basic, rules), ~differing_insurance(chart, solver.basic, rules)
-    )
+    matches = np.append(~differing(chart, solver.basic, rules), ~differing_insurance(chart, solver.basic, rules))
     weights = np.append(solver.frequencies(solver.basic_flow), solver.insurance(solver.basic)[1])
     return float(matches[np.append(reachable(rules), insurable(rules))].mean()), float(
         np.average(matches, weights=weights)

@@ -40,7 +40,5 @@ def split_weights(
 ) -> dict[int, NDArray[np.float64]]:
     """By further pair cards removed, each column's weight for that single hand."""
     return {
-        taken: count * resplit_chance**taken
-        for taken, count in _coefficients(max_hands)[may_resplit].items()
-        if count
+        taken: count * resplit_chance**taken for taken, count in _coefficients(max_hands)[may_resplit].items() if count
     }

@@ -51,6 +51,4 @@ def square_values(rules: Rules) -> tuple[Floats, Floats]:
     figures = solver.by_kind(weights, flow.figures)
     totals = solver.by_row((solver.by_kind(weights, flow.plays) - figures[..., SUNK, None]) * legal)
     chances = solver.by_row(figures[..., DECIDES, None] * legal)
-    return np.divide(
-        totals, chances, out=np.full_like(totals, np.nan), where=chances > 0
-    ), solver.frequencies(flow)
+    return np.divide(totals, chances, out=np.full_like(totals, np.nan), where=chances > 0), solver.frequencies(flow)

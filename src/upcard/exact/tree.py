@@ -41,7 +41,7 @@ SPLIT_PAYOFF = PLAYS.index("split")
 
 
 def full_shoe(rules: Rules) -> NDArray[np.int64]:
-    return np.array(RANKS_PER_DECK) * (100 if rules.decks == "infinite" else rules.decks)
+    return np.asarray(np.array(RANKS_PER_DECK) * (100 if rules.decks == "infinite" else rules.decks))
 
 
 def chart_columns(rules: Rules) -> Shown:
@@ -99,9 +99,7 @@ class Tree:
             self._add_split(rank, contexts)
         self.nodes = Nodes(
             *(
-                np.concatenate(
-                    [getattr(context, field.name) for context in contexts], int(field.name == "figures")
-                )
+                np.concatenate([getattr(context, field.name) for context in contexts], int(field.name == "figures"))
                 for field in fields(Nodes)
             )
         )
@@ -154,9 +152,7 @@ class Tree:
         everywhere = np.ones(len(self.shown))
         kinds = [kind for kind in (False, True) if split_weights(self._most_hands(rank), kind, everywhere)]
         layers = {}
-        for taken in {
-            taken for kind in kinds for taken in split_weights(self._most_hands(rank), kind, everywhere)
-        }:
+        for taken in {taken for kind in kinds for taken in split_weights(self._most_hands(rank), kind, everywhere)}:
             removed = hands.counts[members] + (1 + taken) * (np.arange(RANKS) == rank)
             layers[taken] = self._split_figures(members, removed, after)
         for may_resplit in kinds:
@@ -178,20 +174,14 @@ class Tree:
         self, members: NDArray[np.int64], removed: NDArray[np.int64], after: NDArray[np.int64]
     ) -> Floats:
         # Where a natural takes only the first bet, that loss is booked once, on the split itself.
-        figures, natural = self._figures(
-            members, removed, after, natural_takes=int(self.rules.natural_takes_all)
-        )
+        figures, natural = self._figures(members, removed, after, natural_takes=int(self.rules.natural_takes_all))
         if not self.rules.natural_takes_all:
             figures[..., DECIDES] -= natural
         return figures
 
-    def _nodes(
-        self, members: NDArray[np.int64], after: NDArray[np.int64], figures: Floats, may_double: bool
-    ) -> Nodes:
+    def _nodes(self, members: NDArray[np.int64], after: NDArray[np.int64], figures: Floats, may_double: bool) -> Nodes:
         total, soft = self.hands.total[members], self.hands.soft[members]
-        doubles = np.array(
-            [[self.rules.doubles_on(total, soft) for soft in (False, True)] for total in range(22)]
-        )
+        doubles = np.array([[self.rules.doubles_on(total, soft) for soft in (False, True)] for total in range(22)])
         doubling = (
             may_double
             & doubles[total, soft.astype(int)]
@@ -213,9 +203,7 @@ class Tree:
         shoes = self.shoe - self.depletes * removed[possible]
         outcomes = dealer_outcomes(self.draws, shoes, self.depletes)
         results = np.sign(
-            self.hands.total[members[possible]]
-            - np.arange(17, 22)[:, None]
-            - 0.5 * (self.rules.ties == "dealer")
+            self.hands.total[members[possible]] - np.arange(17, 22)[:, None] - 0.5 * (self.rules.ties == "dealer")
         )
         stand, chance, natural = np.zeros((3, len(self.shown), len(members) + 1))
         stand[:, possible] = (
@@ -231,9 +219,7 @@ class Tree:
         figures = np.zeros((len(self.shown), len(members), SUNK + 1))
         figures[..., STAND] = (stand - lost)[:, :-1]
         figures[..., HIT] = lost[:, after].sum(2) - lost[:, :-1] - bust
-        figures[..., DOUBLE] = (
-            2 * (stand[:, after].sum(2) - bust) - (1 + self.rules.natural_takes_all) * lost[:, :-1]
-        )
+        figures[..., DOUBLE] = 2 * (stand[:, after].sum(2) - bust) - (1 + self.rules.natural_takes_all) * lost[:, :-1]
         figures[..., CHANCE] = figures[..., DECIDES] = chance[:, :-1]
         return figures, natural[:, :-1]
 

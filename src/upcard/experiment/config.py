@@ -29,15 +29,15 @@ class Score(Settings):
 class Outline(Settings):
     format_version: int = FORMAT_VERSION
     """The version of the config format."""
-    name: Annotated[
-        str, BeforeValidator(lambda name: str(name) if isinstance(name, int | float) else name)
-    ] = "experiment"
+    name: Annotated[str, BeforeValidator(lambda name: str(name) if isinstance(name, int | float) else name)] = (
+        "experiment"
+    )
     """What the run and its folder are called. By default, the file's name."""
     seed: Seed = 1
     """With the config, this fixes every result."""
     game: Any = "standard"
     """A name, a file, or rule keys such as `{base: standard, decks: 6}`."""
-    learners: dict[str, dict[str, Any] | None] = Field(min_length=1)
+    learners: dict[str, dict[str, Any] | None]
     """Any number, under names of your choice; each has a `method` and its settings."""
     score: Score = Score()
     """`rounds` for the shared simulator."""
@@ -73,8 +73,7 @@ class Config:
             "seed": self.seed,
             "game": self.rules.to_dict(),
             "learners": {
-                name: {"method": plan.method, **plan.settings.to_dict()}
-                for name, plan in self.learners.items()
+                name: {"method": plan.method, **plan.settings.to_dict()} for name, plan in self.learners.items()
             },
             "score": self.score.to_dict(),
             **({"sweep": self.sweep} if self.sweep else {}),
@@ -96,13 +95,15 @@ def load_config(source: ConfigLike, changes: Mapping[str, Any], game: Game | Non
             raise InputError(f"{source} must hold an experiment's keys: {', '.join(Outline.model_fields)}")
         document = {"name": path.stem, **document}
     if game is not None:
-        document["game"] = load_game(game).to_dict()
+        changes = {"game": load_game(game).to_dict(), **changes}
     return parse_config(_changed(document, changes), where, folder)
 
 
 def parse_config(document: Mapping[str, Any], where: str, folder: Path) -> Config:
     check_version(document.get("format_version", FORMAT_VERSION), FORMAT_VERSION, where)
     outline = Outline.parse(document, where)
+    if not outline.learners:
+        raise InputError(f"{where}: learners: give at least one, with a method from: {', '.join(methods())}")
     try:
         rules = load_game(outline.game, folder)
         plans = {name: _plan(name, keys or {}) for name, keys in outline.learners.items()}
@@ -115,7 +116,9 @@ def _plan(name: str, keys: Mapping[str, Any]) -> Plan:
     settings = dict(keys)
     method = settings.pop("method", name if name in methods() else None)
     if method is None:
-        raise InputError(f"the learner {quoted(name)} has no method. Choose from: {', '.join(methods())}")
+        raise InputError(
+            f"the learner {quoted(name)} has no method (or its name is mistyped). Choose from: {', '.join(methods())}"
+        )
     try:
         kind = learner_class(method)
     except InputError as error:
@@ -126,6 +129,9 @@ def _plan(name: str, keys: Mapping[str, Any]) -> Plan:
 def _changed(document: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     changed = dict(document)
     for key, value in changes.items():
+        # A value that is given outright ends any sweep over it.
+        if isinstance(sweep := changed.get("sweep"), Mapping) and key in sweep:
+            changed["sweep"] = {swept: values for swept, values in sweep.items() if swept != key}
         if key.startswith("game.") and not isinstance(changed.get("game"), Mapping):
             changed["game"] = {"base": changed.get("game", "standard")}
         changed = with_changes(changed, {key: value})

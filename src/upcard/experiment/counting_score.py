@@ -51,9 +51,7 @@ def counting_figures(strategy: Strategy, settings: Any, config: Config, compute:
 def _baseline(settings: Any, config: Config, compute: Compute) -> Strategy:
     """Its ramp is fitted on as many rounds as the learner's, and is not rounded to chips."""
     rules = config.rules
-    hi_lo = load_strategy(
-        "basic", rules, count="hi-lo", indices=() if rules.exposed else "illustrious-18,fab-4"
-    )
+    hi_lo = load_strategy("basic", rules, count="hi-lo", indices=() if rules.exposed else "illustrious-18,fab-4")
     job = SimulationJob((hi_lo,), rules, stream_of(config.seed, "baseline"), max(settings.rounds // 4, 1))
     ramp = Results(run_job(job, compute)[0]["by_count"], rules, settings.spread, settings.sit_out).in_units()
     return replace(hi_lo, bet=ramp)

@@ -39,9 +39,7 @@ def claimed(folder: Path, config: Config) -> Iterator[None]:
                 f"{folder} already holds a run. Continue it with 'upcard resume {folder}', or give another --out"
             )
         ours = (
-            [SWEEP_TABLE, SWEEP_RUNS]
-            if config.sweep
-            else [REPORT, CURVES, *learner_folders(config.learners).values()]
+            [SWEEP_TABLE, SWEEP_RUNS] if config.sweep else [REPORT, CURVES, *learner_folders(config.learners).values()]
         )
         if taken := [name for name in ours if exists(folder / name)]:
             raise InputError(f"{folder / taken[0]} is in the way of this run. Give another --out")
@@ -65,9 +63,7 @@ def read_config(folder: Path) -> Config:
 def read_summary(folder: Path) -> dict[str, Any]:
     if not exists(folder / SUMMARY):
         if exists(folder / CONFIG):
-            raise InputError(
-                f"the run in {folder} has not finished. Continue it with 'upcard resume {folder}'"
-            )
+            raise InputError(f"the run in {folder} has not finished. Continue it with 'upcard resume {folder}'")
         raise InputError(f"{folder} does not hold a run: it has no {SUMMARY}")
     summary = read_json(folder / SUMMARY, _LARGEST_FILE)
     check_version(
@@ -75,6 +71,9 @@ def read_summary(folder: Path) -> dict[str, Any]:
         SUMMARY_VERSION,
         folder / SUMMARY,
     )
+    parts = ("groups", "table") if "groups" in summary else ("learners", "basic", "score_rounds")
+    if missing := [key for key in ("name", "rules", *parts) if key not in summary]:
+        raise InputError(f"{folder / SUMMARY} has no {missing[0]!r}. 'upcard resume {folder}' writes it again")
     return dict(summary)
 
 

@@ -57,34 +57,18 @@ class Asked:
         """The probability of each action."""
         where = f"the strategy {self.name!r}, given {hand} against {dealer},"
         try:
-            answer = (
-                self.function(hand, dealer, actions_in(legal))
-                if self.knows_legal
-                else self.function(hand, dealer)
-            )
+            answer = self.function(hand, dealer, actions_in(legal)) if self.knows_legal else self.function(hand, dealer)
         except Exception as error:
             raise InputError(f"{where} raised {type(error).__name__}: {error}") from error
         chances = [0.0] * len(Action)
         for choice, share in answer.items() if isinstance(answer, Mapping) else [(answer, 1.0)]:
             action = _action(choice, legal)
             # Asked only about early surrender, a function of two hands may name the play that it would make next.
-            if (
-                action is not None
-                and legal & MAY_DECLINE
-                and not self.knows_legal
-                and not legal >> action & 1
-            ):
+            if action is not None and legal & MAY_DECLINE and not self.knows_legal and not legal >> action & 1:
                 action = Action.DECLINE
-            if (
-                action is None
-                or not legal >> action & 1
-                or not isinstance(share, int | float)
-                or not share >= 0
-            ):
+            if action is None or not legal >> action & 1 or not isinstance(share, int | float) or not share >= 0:
                 allowed = ", ".join(ACTIONS[one] for one in actions_in(legal))
-                raise InputError(
-                    f"{where} returned {quoted(answer)}, which is not legal there. Choose from: {allowed}"
-                )
+                raise InputError(f"{where} returned {quoted(answer)}, which is not legal there. Choose from: {allowed}")
             chances[action] += share
         if abs(sum(chances) - 1) > 1e-9:
             raise InputError(f"{where} returned probabilities that add up to {sum(chances):g}, not 1")
@@ -115,23 +99,21 @@ def chart_of(function: PlayFunction, game: Game = "standard") -> Chart:
     ]
     for hand, row, offered in _decisions(rules):
         for dealer, column in dealers:
-            legal = offered & ~(
-                MAY_SURRENDER * (rules.surrender == "early-ten" and shows_ace(column, rules.exposed))
-            )
+            legal = offered & ~(MAY_SURRENDER * (rules.surrender == "early-ten" and shows_ace(column, rules.exposed)))
             chances = asked.chances(hand, dealer, legal)
             before, *hands = answers.setdefault((row, column), {}).setdefault(legal, (chances, hand, dealer))
             if before != chances:
                 raise InputError(
-                    f"{asked.name!r} plays {hands[0]} against {hands[1]} unlike {hand} against {dealer}, so it is not a chart. "
-                    "If it is random, return probabilities such as {'H': 0.76, 'S': 0.24}; or else play it at an upcard.Table"
+                    f"{asked.name!r} plays {hands[0]} against {hands[1]} unlike {hand} against {dealer}, "
+                    "so it is not a chart. "
+                    "If it is random, return probabilities such as {'H': 0.76, 'S': "
+                    "0.24}; or else play it at an upcard.Table"
                 )
     weights = np.tile(weights_of("S"), (ROWS, len(column_names(rules.exposed)), 1))
     for row, column in np.ndindex(weights.shape[:2]):
         found = {legal: answer[0] for legal, answer in answers.get((row, column), {}).items()}
         weights[row, column] = (
-            _codes(found, f"{asked.name!r} plays {HANDS[row]}")
-            if found
-            else weights[UNSPLIT_ROW[row], column]
+            _codes(found, f"{asked.name!r} plays {HANDS[row]}") if found else weights[UNSPLIT_ROW[row], column]
         )
     for row in (HANDS.index("pair 2"), HANDS.index("pair A")) if rules.max_hands > 1 else ():
         # No other hand has these totals. Where the pair would be split but may not be, it hits.

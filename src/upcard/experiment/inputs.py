@@ -22,8 +22,7 @@ class Inputs:
         self.config = replace(
             config,
             learners={
-                name: replace(plan, settings=self._copied(plan.settings))
-                for name, plan in config.learners.items()
+                name: replace(plan, settings=self._copied(plan.settings)) for name, plan in config.learners.items()
             },
         )
 
@@ -37,7 +36,8 @@ class Inputs:
         strategy = self.load(name)
         if made_for := other_game(strategy, self.rules):
             raise InputError(
-                f"the founder {name} was made for another game ({made_for}). To use it anyway, export it as CSV, which names no game"
+                f"the founder {name} was made for another game ({made_for}). To use it anyway, "
+                "export it as CSV, which names no game"
             )
         return strategy
 

@@ -125,6 +125,4 @@ def warn_of_oddities(strategy: Strategy, rules: Rules, source: str) -> None:
     if made_for := other_game(strategy, rules):
         warn(f"{source} was made for another game ({made_for}); choose that with --game or --rule")
     elif rules.surrender == "none" and not strategy.rules and chart.probabilities[..., [RH, RS, RP]].any():
-        warn(
-            f"{source} was made for another game: it surrenders, which this one doesn't allow, so its fallbacks apply"
-        )
+        warn(f"{source} was made for another game: it surrenders, which this one doesn't allow, so its fallbacks apply")

@@ -29,7 +29,7 @@ class Setup:
 
     compute: Compute
     watch: Watcher | None = None
-    present: Callable[[Path], None] = lambda folder: None
+    present: Callable[[Path], object] = lambda folder: None
     """Makes the report, while the folder is still held."""
     only_prepare: bool = False
     """Lay down the folder, or make the changes, and leave the work for a later resume."""
@@ -94,8 +94,7 @@ def opened(folder: Path, learner: str | None, having: str) -> Iterator[Training]
 
 def _trainings(inputs: Inputs, folder: Path, workers: Workers) -> list[Training]:
     return [
-        Training(name, inputs, folder / own, workers)
-        for name, own in learner_folders(inputs.config.learners).items()
+        Training(name, inputs, folder / own, workers) for name, own in learner_folders(inputs.config.learners).items()
     ]
 
 
@@ -144,7 +143,8 @@ def _apply(changes: Mapping[str, Any], trainings: list[Training], inputs: Inputs
     for key in changes:
         if key.rpartition(".")[2] in _ONE_OFF and key not in placed:
             raise InputError(
-                f"{key} names no learner. Write learners.NAME.{key.rpartition('.')[2]}, with one of: {', '.join(inputs.config.learners)}"
+                f"{key} names no learner. Write learners.NAME.{key.rpartition('.')[2]}, "
+                f"with one of: {', '.join(inputs.config.learners)}"
             )
     return changed
 
@@ -152,20 +152,12 @@ def _apply(changes: Mapping[str, Any], trainings: list[Training], inputs: Inputs
 def _parents(given: Any, inputs: Inputs) -> dict[int, Chart]:
     """From a folder of parent-1.csv and so on, a list of strategies, or a mapping by number."""
     if isinstance(given, str | Path) and Path(given).is_dir():
-        files = [
-            path
-            for path in sorted(Path(given).glob("parent-*"))
-            if path.stem.removeprefix("parent-").isdecimal()
-        ]
+        files = [path for path in sorted(Path(given).glob("parent-*")) if path.stem.removeprefix("parent-").isdecimal()]
         if not files:
-            raise InputError(
-                f"{given} holds no files named parent-1.csv and so on; 'upcard parents' writes them"
-            )
+            raise InputError(f"{given} holds no files named parent-1.csv and so on; 'upcard parents' writes them")
         given = {path.stem.removeprefix("parent-"): path.resolve() for path in files}
     numbered = (
-        given
-        if isinstance(given, Mapping)
-        else dict(enumerate(given if isinstance(given, list) else [given], 1))
+        given if isinstance(given, Mapping) else dict(enumerate(given if isinstance(given, list) else [given], 1))
     )
     if not all(str(number).isdecimal() for number in numbered):
         raise InputError("parents are numbered from 1")

@@ -48,7 +48,7 @@ def summarise(config: Config, trainings: list[Training], compute: Compute) -> di
 
 def _entry(training: Training, config: Config, compute: Compute) -> dict[str, Any]:
     solver, strategy = calculator(config.rules), training.strategy()
-    entry = {
+    entry: dict[str, Any] = {
         "method": training.plan.method,
         "chart": f"{training.folder.name}/chart.csv",
         "strategy": f"{training.folder.name}/strategy.json",

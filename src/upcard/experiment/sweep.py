@@ -101,10 +101,7 @@ def _finish(config: Config, folder: Path, setup: Setup) -> None:
         for name, entry in summary["learners"].items()
     ]
     groups = _with_spreads(rows, [key for key in config.sweep if key != "seed"])
-    table = (
-        [json.dumps(value) if isinstance(value, list | dict) else value for value in row.values()]
-        for row in rows
-    )
+    table = ([json.dumps(value) if isinstance(value, list | dict) else value for value in row.values()] for row in rows)
     write_csv(folder / SWEEP_TABLE, list(rows[0]), table)
     write_json(folder / SUMMARY, {**outline(config), "table": SWEEP_TABLE, "groups": groups})
     setup.present(folder)
@@ -144,11 +141,7 @@ def _run_elsewhere(files: Files) -> Files:
 
 
 def _packed(folder: Path) -> Files:
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in folder.rglob("[!.]*")
-        if path.is_file()
-    }
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
 
 
 def _unpack(files: Files, folder: Path) -> None:

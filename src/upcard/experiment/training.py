@@ -83,9 +83,7 @@ class Training:
                 "seconds": round(seconds, 4),
                 "regret": self.regret(),
             }
-            self.history.append(
-                row | {name: _plain(value) for name, value in columns.items() if name not in row}
-            )
+            self.history.append(row | {name: _plain(value) for name, value in columns.items() if name not in row})
             self.details = None
             if watch:
                 watch(self.name, min(self.learner.progress, 1), self.history[-1])
@@ -124,9 +122,7 @@ class Training:
         if chances := self.learner.probabilities():
             write_json(self.folder / "probabilities.json", to_document(replace(strategy, chart=chances)))
         columns = list(
-            dict.fromkeys(
-                ["step", "rounds", "seconds", "regret", *(name for row in self.history for name in row)]
-            )
+            dict.fromkeys(["step", "rounds", "seconds", "regret", *(name for row in self.history for name in row)])
         )
         write_csv(
             self.folder / "history.csv",

@@ -29,9 +29,7 @@ def learner_class(method: object) -> type[Learner]:
     try:
         found = known[method].load()
     except (ImportError, AttributeError) as error:
-        raise InputError(
-            f"the method {method!r} can't be loaded from {known[method].value}: {error}"
-        ) from None
+        raise InputError(f"the method {method!r} can't be loaded from {known[method].value}: {error}") from None
     if not (isinstance(found, type) and issubclass(found, Learner)):
         raise InputError(f"the method {method!r} ({known[method].value}) is not a subclass of upcard.Learner")
     return found

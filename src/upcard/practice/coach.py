@@ -26,9 +26,7 @@ def action_evs(table: Table, counting: bool) -> dict[str, float]:
     elif Action.SURRENDER not in table.legal:
         rules = rules.replace(surrender="none")
     gone = (
-        [name for name, times in table.shoe.seen.items() for _ in range(times)]
-        if counting and table.shoe.size
-        else []
+        [name for name, times in table.shoe.seen.items() for _ in range(times)] if counting and table.shoe.size else []
     )
     try:
         for card in (*table.hand.cards, *table.dealer.cards) if gone else ():

@@ -47,9 +47,7 @@ def chosen_action(tables: Records, players: Records) -> Any:
 
 
 @kernel
-def chosen_bet(
-    tables: Records, players: Records, cash: float, last_stake: int, last_net: float, seat: int
-) -> Any:
+def chosen_bet(tables: Records, players: Records, cash: float, last_stake: int, last_net: float, seat: int) -> Any:
     """Cents on each spot, and the number of spots."""
     shoe, player = tables[0].shoe, players[0]
     slot = betting_slot(player.counter, shoe)

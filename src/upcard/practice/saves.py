@@ -1,4 +1,7 @@
-"""Saved games. A round is kept as the shoe that it was dealt from and the actions so far, and is played again on opening."""
+"""Saved games.
+
+A round is kept as the shoe that it was dealt from and the actions so far, and is played again on opening.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -73,9 +76,7 @@ def session_from(document: Any, source: str) -> Session:
 
 
 def _restored(document: dict[str, Any]) -> Session:
-    session = Session(
-        Rules.parse(document["rules"], "rules"), from_document(document["strategy"], "its strategy")
-    )
+    session = Session(Rules.parse(document["rules"], "rules"), from_document(document["strategy"], "its strategy"))
     session.seats = [Seat.parse(seat, "seats") for seat in document["seats"]]
     if len(session.seats) != MAX_SEATS or all(seat.kind == "empty" for seat in session.seats):
         raise InputError(f"it must have {MAX_SEATS} seats, with one taken")

@@ -75,8 +75,7 @@ class Session:
             drills=[drill for drill in self.preferences.drills if possible.get(drill, True)]
         )
         self.seats = [
-            seat.replace(bet=min(max(seat.bet, rules.table_min), rules.table_max or MAX_BET))
-            for seat in self.seats
+            seat.replace(bet=min(max(seat.bet, rules.table_min), rules.table_max or MAX_BET)) for seat in self.seats
         ]
         self.set_strategy(strategy)
 
@@ -130,9 +129,7 @@ class Session:
         for number in humans:
             self._check_bet(self.seats[number], self.seats[number].bet)
         if self.preferences.drills:
-            self._stack_drill(
-                [spot for spot, number in enumerate(self.players) if number in humans or not humans]
-            )
+            self._stack_drill([spot for spot, number in enumerate(self.players) if number in humans or not humans])
         self.table.log.clear()
         self.table.deal({self.players[number]: self.seats[number].bet for number in humans})
         self._after_play()
@@ -160,7 +157,7 @@ class Session:
         return None
 
     def _advised(self) -> str:
-        return ACTIONS[kernels.chosen_action(self.table._tables, self._adviser)]
+        return ACTIONS[int(kernels.chosen_action(self.table._tables, self._adviser))]
 
     def _note_mistake(self, action: str, hint: Hint) -> None:
         state = self.table._table
@@ -200,9 +197,7 @@ class Session:
         if amount > (most := self.rules.table_max or MAX_BET):
             raise InputError(f"a bet of {amount:,.10g} is above the table's maximum of {most:,.10g}")
         if amount > seat.balance:
-            raise InputError(
-                f"a bet of {amount:,.10g} is more than the balance of {seat.balance:,.10g} ({seat.name})"
-            )
+            raise InputError(f"a bet of {amount:,.10g} is more than the balance of {seat.balance:,.10g} ({seat.name})")
         if amount < self.rules.table_min and not building:
             raise InputError(
                 f"a bet of {amount:,.10g} is below the table's minimum of {self.rules.table_min:,.10g} ({seat.name})"
@@ -216,9 +211,7 @@ class Session:
         for number, seat in enumerate(self.seats):
             if seat.kind != "empty":
                 player = self.players.setdefault(number, Player(seat.name))
-                player.strategy = (
-                    replace(self.strategy, bet=self._one_spot(seat)) if seat.kind == "computer" else None
-                )
+                player.strategy = replace(self.strategy, bet=self._one_spot(seat)) if seat.kind == "computer" else None
                 player.balance, player.debt, player.last_stake, player.last_net = (
                     seat.balance,
                     seat.debt,
@@ -263,9 +256,7 @@ class Session:
 
     def _solvent(self, seat: Seat) -> Seat:
         loan = (
-            LOAN
-            * max(math.ceil((math.ceil(self.rules.table_min) - seat.balance) / LOAN), 0)
-            * (seat.kind != "empty")
+            LOAN * max(math.ceil((math.ceil(self.rules.table_min) - seat.balance) / LOAN), 0) * (seat.kind != "empty")
         )
         return seat.replace(balance=seat.balance + loan, debt=seat.debt + loan)
 
@@ -273,9 +264,7 @@ class Session:
 def _with_round(statistics: Mapping[str, float], player: Player) -> dict[str, float]:
     added: Counter[str] = Counter(rounds=1, splits=len(player.hands) - 1)
     for hand in player.hands:
-        outcome = {"blackjack": "won", "bust": "lost", "surrendered": "lost"}.get(
-            str(hand.result), str(hand.result)
-        )
+        outcome = {"blackjack": "won", "bust": "lost", "surrendered": "lost"}.get(str(hand.result), str(hand.result))
         added.update([outcome, *[f"doubled_{outcome}"] * (hand.stake > player.last_stake)])
         added["blackjacks"] += len(player.hands) == 1 and len(hand.hand) == 2 and hand.hand.total == 21
     totals = {name: statistics.get(name, 0) + added[name] for name in {*statistics, *added}}

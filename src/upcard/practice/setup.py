@@ -30,13 +30,13 @@ Amount = Annotated[Real, Field(ge=-1e15, le=1e15)]
 
 class Seat(Settings):
     kind: Annotated[Literal["empty", "human", "computer"], Word] = "empty"
-    name: str = Field("Player", min_length=1, max_length=40)
+    name: str = Field(default="Player", min_length=1, max_length=40)
     balance: Amount = 500
-    debt: Amount = Field(0, ge=0)
+    debt: Amount = Field(default=0, ge=0)
     style: Literal["flat", "conservative", "moderate", "aggressive", "martingale", "strategy"] = "flat"
     """`strategy` bets as the active strategy does. For a human, a style only suggests the next bet."""
-    bet: Amount = Field(0, ge=0)
-    last_stake: Amount = Field(0, ge=0, le=1e9)
+    bet: Amount = Field(default=0, ge=0)
+    last_stake: Amount = Field(default=0, ge=0, le=1e9)
     last_net: Amount = 0
     statistics: dict[str, Amount] = Field(default_factory=dict, max_length=20)
 
@@ -78,9 +78,7 @@ class Preferences(Settings):
     show_running_count: bool = False
     show_true_count: bool = False
     paused: bool = False
-    keys: dict[str, Annotated[str, Field(min_length=1, max_length=12)]] = Field(
-        default_factory=lambda: dict(KEYS)
-    )
+    keys: dict[str, Annotated[str, Field(min_length=1, max_length=12)]] = Field(default_factory=lambda: dict(KEYS))
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -88,9 +86,7 @@ class Preferences(Settings):
             if drill not in DRILLS:
                 raise unknown("drill", drill, DRILLS)
         if set(self.styles) != set(CLASSIC_STYLES) or set(self.keys) != set(KEYS):
-            raise InputError(
-                f"give the styles {', '.join(CLASSIC_STYLES)}, and a key for each of {', '.join(KEYS)}"
-            )
+            raise InputError(f"give the styles {', '.join(CLASSIC_STYLES)}, and a key for each of {', '.join(KEYS)}")
         pressed = [key.lower() for key in self.keys.values()]
         if twice := [key for key in pressed if pressed.count(key) > 1]:
             raise InputError(f"the key {twice[0]!r} is given to two commands")
@@ -104,6 +100,6 @@ class Mistake(Settings):
     dealer: str = Field(max_length=20)
     played: str = Field(max_length=20)
     better: str = Field(max_length=20)
-    times: Whole = Field(0, ge=0, le=10**12)
+    times: Whole = Field(default=0, ge=0, le=10**12)
     cost: Amount = 0
     """Expected money lost, in all."""

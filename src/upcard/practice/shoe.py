@@ -24,9 +24,7 @@ class Shoe:
 
     def __init__(self, game: Game = "standard", seed: int | None = None) -> None:
         self.rules = load_game(game)
-        self._tables = new_tables(
-            self.rules, stream_of(secrets.randbits(64) if seed is None else seed, "table")
-        )
+        self._tables = new_tables(self.rules, stream_of(secrets.randbits(64) if seed is None else seed, "table"))
         self._own = self._tables["shoe"][0]
         self.shuffle()
 
@@ -83,9 +81,7 @@ class Shoe:
 
     def _decks(self) -> int:
         if self.rules.decks == "infinite":
-            raise InputError(
-                "a count means nothing on an infinite shoe, where no card dealt changes what comes next"
-            )
+            raise InputError("a count means nothing on an infinite shoe, where no card dealt changes what comes next")
         return self.rules.decks
 
     def _place(self, wanted: Mapping[int, Card]) -> None:
@@ -120,9 +116,9 @@ class Shoe:
     def _restore(self, state: Mapping[str, Any]) -> None:
         cards = [to_byte(Card(word[:-1], word[-1])) for word in state["cards"].split()]
         whole = not self.size or sorted(cards) == sorted(self._own["cards"][: self.size].tolist())
-        fits = 0 <= state["position"] <= len(cards) <= (
-            self.size or _AHEAD_OF_AN_INFINITE_SHOE
-        ) and 0 <= state["cut"] <= (self.size or 1)
+        fits = 0 <= state["position"] <= len(cards) <= (self.size or _AHEAD_OF_AN_INFINITE_SHOE) and 0 <= state[
+            "cut"
+        ] <= (self.size or 1)
         if not (whole and fits and 0 <= min(state["seen"]) <= sum(state["seen"]) <= state["position"]):
             raise InputError("its shoe is not one that this game could have")
         for name in ("stream", "key", "number", "position", "cut"):

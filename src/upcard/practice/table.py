@@ -39,7 +39,8 @@ class PlayedHand(NamedTuple):
 
 @dataclass(eq=False)
 class Player:
-    """`strategy` is a name, a file, a chart or any function of the two hands; with None, you decide through `Table.act`."""
+    """`strategy` is a name, a file, a chart or any function of the two hands; with None, you decide through
+    `Table.act`."""
 
     name: str
     strategy: StrategyLike | None = "basic"
@@ -69,9 +70,7 @@ class Table:
         self._chance = random.Random(seed)
         self._spots: list[tuple[Player, float]] = []
         self._actions: list[str] = []
-        self._prepared: WeakKeyDictionary[Player, tuple[Any, Any, Records, Asked | None]] = (
-            WeakKeyDictionary()
-        )
+        self._prepared: WeakKeyDictionary[Player, tuple[Any, Any, Records, Asked | None]] = WeakKeyDictionary()
 
     @property
     def turn(self) -> Player | None:
@@ -122,18 +121,14 @@ class Table:
             raise InputError(f"the round is not over: {self.turn.name} has to decide")
         for player, amount in bets.items():
             if not self.rules.table_min <= amount <= (self.rules.table_max or MAX_BET):
-                raise InputError(
-                    f"{player.name}'s bet of {amount:,.10g} is outside the table's limits, {self._limits}"
-                )
+                raise InputError(f"{player.name}'s bet of {amount:,.10g} is outside the table's limits, {self._limits}")
         if self.shoe.spent:
             self.shoe.shuffle()
             self.log += ["The shoe is shuffled."] * bool(self.shoe.size and self.rules.penetration[1])
         spots = [
             (player, amount)
             for player in self.players
-            for amount in (
-                [bets[player]] if player in bets else self._bets_of(player, self._ready(player)[0])
-            )
+            for amount in ([bets[player]] if player in bets else self._bets_of(player, self._ready(player)[0]))
         ]
         if len(spots) > MAX_SEATS:
             raise InputError(f"these players want {len(spots)} spots, and the table has {MAX_SEATS}")
@@ -167,21 +162,16 @@ class Table:
         chosen = next((legal for legal in self.legal if action in (legal, ACTIONS[legal])), None)
         if chosen is None:
             raise InputError(
-                f"{quoted(action)} is not legal on {self.hand}. Choose from: {', '.join(ACTIONS[one] for one in self.legal)}"
+                f"{quoted(action)} is not legal on {self.hand}. Choose from: "
+                f"{', '.join(ACTIONS[one] for one in self.legal)}"
             )
         offer = "insurance" if self._table["legal"] & MAY_INSURE else "to surrender"
         kernels.act(self._tables, int(chosen))
         self._actions.append(ACTIONS[chosen])
         self._show_hands()
         if settling:
-            drawn = (
-                f": {hand_of(self._seat(seat)['hands'][before])}"
-                if Action.HIT <= chosen <= Action.SPLIT
-                else ""
-            )
-            self.log.append(
-                f"{player.name} {ACTIONS[chosen]}s{f' {offer}' * (chosen == Action.DECLINE)}{drawn}."
-            )
+            drawn = f": {hand_of(self._seat(seat)['hands'][before])}" if Action.HIT <= chosen <= Action.SPLIT else ""
+            self.log.append(f"{player.name} {ACTIONS[chosen]}s{f' {offer}' * (chosen == Action.DECLINE)}{drawn}.")
             self._settle_if_over()
 
     def _play_on(self) -> None:
@@ -194,9 +184,7 @@ class Table:
             return Action(kernels.chosen_action(self._tables, records))
         if self._table["legal"] & MAY_INSURE and not asked.knows_legal:
             return Action.DECLINE
-        return self._chance.choices(
-            list(Action), asked.chances(self.hand, self.dealer, int(self._table["legal"]))
-        )[0]
+        return self._chance.choices(list(Action), asked.chances(self.hand, self.dealer, int(self._table["legal"])))[0]
 
     def _ready(self, player: Player) -> tuple[Records, Asked | None]:
         known = self._prepared.get(player)
@@ -257,9 +245,7 @@ class Table:
                     if self.turn
                     else special or ("won" if hand["net"] > 0 else "lost" if hand["net"] < 0 else "tied")
                 )
-                player.hands.append(
-                    PlayedHand(cards, amount * int(hand["stake"]), bool(seat["insured"]), result, net)
-                )
+                player.hands.append(PlayedHand(cards, amount * int(hand["stake"]), bool(seat["insured"]), result, net))
 
     def _settle_if_over(self) -> None:
         if self.turn:
@@ -278,6 +264,4 @@ class Table:
             )
             player.balance = round(player.balance + player.last_net, 6)
             results = ", ".join(str(hand.result) for hand in player.hands)
-            self.log.append(
-                f"{player.name}: {results}, {player.last_net:+,.10g}. Balance {player.balance:,.10g}."
-            )
+            self.log.append(f"{player.name}: {results}, {player.last_net:+,.10g}. Balance {player.balance:,.10g}.")

@@ -35,9 +35,7 @@ def table_view(session: Session) -> dict[str, Any]:
         "seats": seats,
         "legal": [ACTIONS[action] for action in table.legal],
         "shoe": {"size": shoe.size, "dealt": shoe.dealt, "cut": shoe.cut, "spent": shoe.spent},
-        "counts": {"running": shoe.running_count(system), "true": shoe.true_count(system)}
-        if shoe.size
-        else None,
+        "counts": {"running": shoe.running_count(system), "true": shoe.true_count(system)} if shoe.size else None,
         "mistakes": {
             "times": sum(one.times for one in session.mistakes),
             "cost": sum(one.cost for one in session.mistakes),
@@ -49,15 +47,12 @@ def statistics_sections(session: Session) -> list[Section]:
     rows = []
     for seat in (seat for seat in session.seats if seat.kind != "empty"):
         counted = [
-            f"{seat.statistics.get(name, 0):,.0f}"
-            for name in ("rounds", "won", "lost", "tied", "blackjacks", "splits")
+            f"{seat.statistics.get(name, 0):,.0f}" for name in ("rounds", "won", "lost", "tied", "blackjacks", "splits")
         ]
         doubled = " / ".join(
             f"{seat.statistics.get(f'doubled_{outcome}', 0):,.0f}" for outcome in ("won", "lost", "tied")
         )
-        rows.append(
-            [seat.name, *counted, doubled, f"{seat.statistics.get('net', 0):+,.2f}", f"{seat.debt:,.0f}"]
-        )
+        rows.append([seat.name, *counted, doubled, f"{seat.statistics.get('net', 0):+,.2f}", f"{seat.debt:,.0f}"])
     sections: list[Section] = [
         Table(
             "Players",
@@ -80,7 +75,8 @@ def statistics_sections(session: Session) -> list[Section]:
     if session.decisions:
         right = percent(1 - wrong / session.decisions, 1, False)
         sections.append(
-            f"{session.decisions - wrong:,} of {session.decisions:,} first tries followed the strategy ({right}). The others would cost {cost:,.2f} on average."
+            f"{session.decisions - wrong:,} of {session.decisions:,} first tries followed the strategy ({right}). "
+            f"The others would cost {cost:,.2f} on average."
         )
     if session.mistakes:
         dearest = [
@@ -88,9 +84,7 @@ def statistics_sections(session: Session) -> list[Section]:
             for one in session.mistakes[:25]
         ]
         sections.append(
-            Table(
-                "Mistakes, dearest first", ["Hand", "Dealer", "Played", "Better", "Times", "Cost"], dearest, 4
-            )
+            Table("Mistakes, dearest first", ["Hand", "Dealer", "Played", "Better", "Times", "Cost"], dearest, 4)
         )
     return sections
 

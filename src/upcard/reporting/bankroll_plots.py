@@ -42,6 +42,5 @@ def _panels(strategies: Sequence[Any]) -> tuple[Figure, list[Axes]]:
     down = -(-len(strategies) // across)
     figure = Figure((9 if across == 1 else 11, 4.2 if down == 1 else 3.1 * down), layout="constrained")
     return figure, [
-        figure.add_subplot(down, across, number, title=label(one.name))
-        for number, one in enumerate(strategies, 1)
+        figure.add_subplot(down, across, number, title=label(one.name)) for number, one in enumerate(strategies, 1)
     ]

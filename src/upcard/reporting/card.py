@@ -54,9 +54,7 @@ def _draw_notes(axes: Axes, strategy: Strategy, notes: list[str], left: float, t
     width = _WIDTH - _MARGIN - left
     for heading, body in zip(notes[::2], notes[1::2], strict=True):
         lines = [
-            line
-            for text in body.split("\n")
-            for line in textwrap.wrap(text.replace(": ", ":\xa0"), int(16 * width))
+            line for text in body.split("\n") for line in textwrap.wrap(text.replace(": ", ":\xa0"), int(16 * width))
         ]
         axes.text(left, top, heading, size=9.5, weight="bold", va="top")
         axes.text(left, top + 0.2, "\n".join(lines), size=8, va="top", linespacing=1.4)

@@ -86,24 +86,16 @@ def draw_part(axes: Axes, grid: Grid, part: str, left: float, top: float, cell: 
         )
     squares = []
     for row, (hand, line) in enumerate(grid.parts[part].items(), 1):
-        axes.text(
-            start - 0.05, top + (row + 0.5) * height, hand, ha="right", va="center", size=min(9, 46 * height)
-        )
-        squares += [
-            (square, start + column * width, top + row * height) for column, square in enumerate(line)
-        ]
+        axes.text(start - 0.05, top + (row + 0.5) * height, hand, ha="right", va="center", size=min(9, 46 * height))
+        squares += [(square, start + column * width, top + row * height) for column, square in enumerate(line)]
     _draw_squares(axes, squares, cell, size)
     return top + (len(grid.parts[part]) + 1) * height
 
 
-def draw_legend(
-    axes: Axes, legend: Sequence[tuple[Square, str]], left: float, top: float, width: float
-) -> float:
+def draw_legend(axes: Axes, legend: Sequence[tuple[Square, str]], left: float, top: float, width: float) -> float:
     across = max(int(width // 1.85), 1)
     places = [(left + number % across * 1.85, top + number // across * 0.24) for number in range(len(legend))]
-    _draw_squares(
-        axes, [(square, *place) for (square, _), place in zip(legend, places, strict=True)], (0.26, 0.19), 8
-    )
+    _draw_squares(axes, [(square, *place) for (square, _), place in zip(legend, places, strict=True)], (0.26, 0.19), 8)
     for (_, meaning), (x, y) in zip(legend, places, strict=True):
         axes.text(x + 0.32, y + 0.1, meaning, va="center", size=8)
     return top + -(-len(legend) // across) * 0.24
@@ -115,13 +107,9 @@ def grids_figure(grids: Sequence[Grid], subtitle: str) -> Figure:
     cell = (0.33 if len(first.columns) < 15 else 0.27, 0.24)
     block = 0.8 + cell[0] * max(len(first.columns), 10)
     sides = [
-        side
-        for on_left in (True, False)
-        if (side := [part for part in first.parts if (part == "hard") == on_left])
+        side for on_left in (True, False) if (side := [part for part in first.parts if (part == "hard") == on_left])
     ]
-    tallest = max(
-        (sum((len(first.parts[part]) + 1) * cell[1] + 0.15 for part in side) for side in sides), default=0
-    )
+    tallest = max((sum((len(first.parts[part]) + 1) * cell[1] + 0.15 for part in side) for side in sides), default=0)
     width = 2 * block + 0.3
     heights = [tallest + 1.05 + 0.24 * -(-len(grid.legend) // int((width - 0.4) // 1.85)) for grid in grids]
     figure, axes = canvas(width, sum(heights))

@@ -41,9 +41,7 @@ def write_strategy(strategy: Strategy, rules: Rules, path: Path) -> list[str]:
     write_atomically(path, in_format(strategy, rules, suffix))
     if lost:
         likeliest = "; each cell has its likeliest code" * ("probabilities" in lost)
-        warn(
-            f"{suffix} can't hold this strategy's {', '.join(lost)}{likeliest}. A .json file holds everything"
-        )
+        warn(f"{suffix} can't hold this strategy's {', '.join(lost)}{likeliest}. A .json file holds everything")
     return lost
 
 
@@ -60,10 +58,7 @@ def _title(strategy: Strategy) -> str:
 
 def _json(strategy: Strategy, rules: Rules) -> str:
     return (
-        json.dumps(
-            to_document(replace(strategy, rules=strategy.rules or rules)), indent=2, ensure_ascii=False
-        )
-        + "\n"
+        json.dumps(to_document(replace(strategy, rules=strategy.rules or rules)), indent=2, ensure_ascii=False) + "\n"
     )
 
 
@@ -74,8 +69,7 @@ def _tsv(strategy: Strategy, rules: Rules) -> str:
 def _markdown(strategy: Strategy, rules: Rules) -> str:
     header, *rows = chart_rows(strategy.chart)
     title = "".join(
-        f"\\{letter}" if letter in "\\`*_[]#|~$!" else letter
-        for letter in escape(_title(strategy), quote=False)
+        f"\\{letter}" if letter in "\\`*_[]#|~$!" else letter for letter in escape(_title(strategy), quote=False)
     )
     lines = ["| " + " | ".join(row) + " |" for row in (header, ["---", *[":-:"] * (len(header) - 1)], *rows)]
     return "\n".join([f"# {title}", "", describe_rules(rules), "", *lines, "", _LEGEND, ""])
@@ -97,8 +91,7 @@ def _latex(strategy: Strategy, rules: Rules) -> str:
 
     header, *rows = chart_rows(strategy.chart)
     body = [
-        " & ".join([hand, *(rf"\cellcolor[HTML]{{{COLOURS[code[0]][1:].upper()}}}{code}" for code in codes)])
-        + r" \\"
+        " & ".join([hand, *(rf"\cellcolor[HTML]{{{COLOURS[code[0]][1:].upper()}}}{code}" for code in codes)]) + r" \\"
         for hand, *codes in rows
     ]
     table = [
@@ -123,9 +116,7 @@ def _latex(strategy: Strategy, rules: Rules) -> str:
         "",
         r"\medskip\noindent",
     ]
-    return "\n".join(
-        [*preamble, *heading, *table, "", rf"\medskip\noindent {_LEGEND}", r"\end{document}", ""]
-    )
+    return "\n".join([*preamble, *heading, *table, "", rf"\medskip\noindent {_LEGEND}", r"\end{document}", ""])
 
 
 def _xlsx(strategy: Strategy, rules: Rules) -> bytes:

@@ -83,7 +83,5 @@ def log_axes(axes: Axes, across: str, up: str) -> None:
         axes.set_xlim(1, 10)
     axes.set(xscale="log", yscale="log", xlabel=across, ylabel=up)
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(
-            FuncFormatter(lambda value, _: compact(value) if value >= 1 else f"{value:g}")
-        )
+        axis.set_major_formatter(FuncFormatter(lambda value, _: compact(value) if value >= 1 else f"{value:g}"))
         axis.set_minor_formatter(NullFormatter())

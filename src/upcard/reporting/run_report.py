@@ -44,9 +44,7 @@ def write_report(folder: Path) -> Path:
     }
     with styled():
         page |= (
-            {"ranking": _html(sweep_sections(summary))}
-            if "groups" in summary
-            else _run_page(folder, summary, rules)
+            {"ranking": _html(sweep_sections(summary))} if "groups" in summary else _run_page(folder, summary, rules)
         )
     templates = jinja2.Environment(loader=jinja2.PackageLoader("upcard.reporting", "."), autoescape=True)
     write_atomically(folder / REPORT, templates.get_template("report.html.jinja").render(page))
@@ -72,9 +70,7 @@ def _run_page(folder: Path, summary: dict[str, Any], rules: Rules) -> dict[str, 
     if any("diversity" in history for history in histories.values()):
         page["diversity"] = _embedded(diversity_figure(histories))
     page["basic"] = _html([game_grid(calculator(rules).basic, rules, "Basic strategy")])
-    page["learners"] = {
-        name: _learner_page(own, summary["learners"][name], rules) for name, own in folders.items()
-    }
+    page["learners"] = {name: _learner_page(own, summary["learners"][name], rules) for name, own in folders.items()}
     return page
 
 
@@ -84,7 +80,10 @@ def _learner_page(folder: Path, entry: dict[str, Any], rules: Rules) -> dict[str
     wrong = differences(solver, strategy.chart, solver.basic)
     plain, weighted = agreement(solver, strategy.chart)
     regret = points(solver.basic_ev - solver.ev(strategy.chart))
-    verdict = f"Chart regret {regret} points. {percent(plain, 1, False)} of cells match basic strategy, {percent(weighted, 1, False)} by frequency."
+    verdict = (
+        f"Chart regret {regret} points. {percent(plain, 1, False)} of cells match basic strategy, "
+        f"{percent(weighted, 1, False)} by frequency."
+    )
     picture = grids_figure(
         [game_grid(strategy.chart, rules, strategy.name, wrong)], f"{describe_rules(rules)}. {verdict}"
     )

@@ -38,9 +38,7 @@ def with_margin(estimate: Estimate, unit: str = "%", signed: bool = True) -> str
     if not math.isfinite(value):
         return "n/a"
     places = min(max(1 - math.floor(math.log10(margin)), 0), 5) if margin > 0 else 2
-    return f"{value:{'+' * signed},.{places}f}{unit}" + (
-        f" ± {margin:,.{places}f}" if math.isfinite(margin) else ""
-    )
+    return f"{value:{'+' * signed},.{places}f}{unit}" + (f" ± {margin:,.{places}f}" if math.isfinite(margin) else "")
 
 
 def compact(count: float) -> str:
@@ -62,10 +60,7 @@ def describe_rules(rules: Rules) -> str:
         words.append("DAS" if rules.double_after_split else "no DAS")
     said = ("decks", "soft_17", "blackjack_pays", "double_after_split")
     others = {key: value for key, value in rules.differences(Rules()).items() if key not in said}
-    shown = {
-        key: f"{value:.4g}" if isinstance(value, float) else str(value).lower()
-        for key, value in others.items()
-    }
+    shown = {key: f"{value:.4g}" if isinstance(value, float) else str(value).lower() for key, value in others.items()}
     return ", ".join([*words, *(f"{key}: {value}" for key, value in shown.items())])
 
 
@@ -92,4 +87,5 @@ def _html(section: Section) -> str:
         )
 
     head = f"<thead>{line('th', section.header)}</thead>" if section.header else ""
-    return f'{title}<div class="upcard-table"><table>{head}<tbody>{"".join(line("td", row) for row in section.rows)}</tbody></table></div>'
+    body = "".join(line("td", row) for row in section.rows)
+    return f'{title}<div class="upcard-table"><table>{head}<tbody>{body}</tbody></table></div>'

@@ -35,9 +35,7 @@ class TallyView:
             self.best = np.array(CODES)[self.values.codes()]
             self.insures = self.values.insurance()[0] > 0
         else:
-            self.best = np.vstack(
-                [np.array(CODES)[self.classic.codes()], np.where(self.classic.splits(), "Y", "N")]
-            )
+            self.best = np.vstack([np.array(CODES)[self.classic.codes()], np.where(self.classic.splits(), "Y", "N")])
             self.insures = self.classic.insures()
 
     def grids(self, part: str | None = None) -> list[Grid]:
@@ -47,15 +45,11 @@ class TallyView:
             *(self.columns if part != "insurance" else ()),
             *[INSURE] * (part == "insurance" or (not part and self.rules.offers_insurance)),
         ]
-        shown = reachable(self.rules).any(1) * (part != "insurance") | insurable(self.rules) * (
-            INSURE in columns
-        )
+        shown = reachable(self.rules).any(1) * (part != "insurance") | insurable(self.rules) * (INSURE in columns)
         rows = [row for row in PARTS.get(part or "", range(len(HANDS))) if shown[row]]
 
         def winning_at(row: int, column: int) -> float:
-            return float(
-                self.insurance_winning[row] if columns[column] == INSURE else self.winning[row, column]
-            )
+            return float(self.insurance_winning[row] if columns[column] == INSURE else self.winning[row, column])
 
         def best_play(row: int, column: int) -> Square:
             if math.isnan(winning_at(row, column)):
@@ -73,9 +67,7 @@ class TallyView:
             share = 100 * winning_at(row, column)
             if math.isnan(share):
                 return _NO_DATA
-            return Square(
-                f"{round(share)}", list(_BANDS.values())[(share <= 20) + (share < 0) + (share < -20)]
-            )
+            return Square(f"{round(share)}", list(_BANDS.values())[(share <= 20) + (share < 0) + (share < -20)])
 
         legend = [*code_legend(self.best.flat), (code_square("Y"), "yes"), (code_square("N"), "no")]
         legend += [(Square("?", BLANK), "undecided at 95%")] * bool(self.values) + [(_NO_DATA, "no data")]
@@ -146,11 +138,7 @@ class TallyView:
 
     def square_sections(self, row: int, column: int | None) -> list[Section]:
         records = self.square(row, column)
-        title = (
-            f"{HANDS[row]} against {records[0]['dealer']}"
-            if column is not None
-            else f"{HANDS[row]}: insurance"
-        )
+        title = f"{HANDS[row]} against {records[0]['dealer']}" if column is not None else f"{HANDS[row]}: insurance"
         counts = _INSURED if column is None else _INSURED[:3]
         rows = [
             [
@@ -161,7 +149,10 @@ class TallyView:
             for one in records
         ]
         header = ["Action", *(name.replace("_", " ").capitalize() for name in counts), "Gain"]
-        notes = f"Best play: {records[0]['best']}{' (undecided)' * records[0].get('undecided', False)}. Winning percentage: {percent(records[0]['winning'], 1)}."
+        notes = (
+            f"Best play: {records[0]['best']}{' (undecided)' * records[0].get('undecided', False)}. "
+            f"Winning percentage: {percent(records[0]['winning'], 1)}."
+        )
         if column is not None:
             header += ["Frequency", "Value, ± 95%"]
             for line, one in zip(rows, records, strict=True):
@@ -169,18 +160,15 @@ class TallyView:
                     percent(one["frequency"], 0, False),
                     with_margin(Estimate(one["value"], one["stderr"])),
                 ]
-            notes += (
-                f" Doubling was available {records[0]['could_double']:,} times in {records[0]['visits']:,}."
-                * (row < FIRST_PAIR)
+            notes += f" Doubling was available {records[0]['could_double']:,} times in {records[0]['visits']:,}." * (
+                row < FIRST_PAIR
             )
         return [Table(title, header, rows), notes]
 
     def _value(self, row: int, column: int, play: int) -> Estimate:
         """In bets. Without paths, it is the classic measure, which counts any exploring later in the hand."""
         if self.values:
-            stage = (
-                int(self.values.legal[:, row, column, play].argmax()) if PLAYS[play] == "surrender" else DEALT
-            )
+            stage = int(self.values.legal[:, row, column, play].argmax()) if PLAYS[play] == "surrender" else DEALT
             tried = self.values.tries[stage, row, column, play] > 0
             return Estimate(
                 float(self.values.mean[stage, row, column, play]) if tried else math.nan,

@@ -52,12 +52,8 @@ def _grid(grid: Grid) -> RenderableType:
 
     header = Text(" " * 8 + "".join(name.center(width) for name in grid.headings), "bold")
     parts = [
-        Text("\n").join(
-            [header, *(Text.assemble(f"{hand:8}", *map(drawn, row)) for hand, row in hands.items())]
-        )
+        Text("\n").join([header, *(Text.assemble(f"{hand:8}", *map(drawn, row)) for hand, row in hands.items())])
         for hands in grid.parts.values()
     ]
-    legend = Columns(
-        [Text.assemble(drawn(square), f" {meaning}") for square, meaning in grid.legend], padding=(0, 2)
-    )
+    legend = Columns([Text.assemble(drawn(square), f" {meaning}") for square, meaning in grid.legend], padding=(0, 2))
     return Group(Columns(parts, padding=(1, 2)), Text(), legend)

@@ -27,9 +27,7 @@ def game_grid(chart: Chart, rules: Rules, title: str = "", wrong: Sequence[Diffe
     )
 
 
-def differences_table(
-    title: str, cells: Sequence[Difference], reference: str, most: int = 15
-) -> list[Section]:
+def differences_table(title: str, cells: Sequence[Difference], reference: str, most: int = 15) -> list[Section]:
     rows = [
         [
             cell.hand,
@@ -44,9 +42,7 @@ def differences_table(
     table = Table(title, ["Hand", "Dealer", "Plays", reference, "Frequency", "Cost, points"], rows, 4)
     rest = cells[most:]
     more = (
-        [f"And {len(rest)} more, which cost {points(sum(cell.cost for cell in rest))} points in all."]
-        if rest
-        else []
+        [f"And {len(rest)} more, which cost {points(sum(cell.cost for cell in rest))} points in all."] if rest else []
     )
     return [table, *more] if cells else []
 
@@ -61,8 +57,7 @@ def ramp_steps(bet: Bet) -> tuple[str, list[tuple[str, str]]]:
     """A heading, and each count with its bet."""
     steps = [bet.step_at(bet.ramp[0].count_from - 1), *bet.ramp]
     amounts = [
-        f"{step.spots} x " * (step.spots > 1) + f"{round(step.units * (bet.amount or 1), 2):,.10g}"
-        for step in steps
+        f"{step.spots} x " * (step.spots > 1) + f"{round(step.units * (bet.amount or 1), 2):,.10g}" for step in steps
     ]
     counts = ["below", *(f"{step.count_from:+d}" for step in bet.ramp)]
     return "Bets by count" + ", in table minimums" * (not bet.amount), list(zip(counts, amounts, strict=True))
@@ -86,25 +81,17 @@ def counting_sections(strategy: Strategy) -> list[Section]:
     elif strategy.bet != Bet():
         sections.append(
             "Bets: "
-            + ", ".join(
-                f"{key} {value}" for key, value in strategy.bet.model_dump(exclude_defaults=True).items()
-            )
+            + ", ".join(f"{key} {value}" for key, value in strategy.bet.model_dump(exclude_defaults=True).items())
         )
     if strategy.indices:
         learned = any(index.worth is not None for index in strategy.indices)
         rows = [
             [index.play, f"{'<' if index.below else '≥'} {index.at:+d}"]
-            + (
-                ["" if index.stderr is None else f"{index.stderr:.2f}", points(index.worth)]
-                if learned
-                else []
-            )
+            + (["" if index.stderr is None else f"{index.stderr:.2f}", points(index.worth)] if learned else [])
             for index in strategy.indices
         ]
         sections.append(
-            Table(
-                "Index plays", ["Play", "Count", *(["Std. error", "Worth, points"] if learned else [])], rows
-            )
+            Table("Index plays", ["Play", "Count", *(["Std. error", "Worth, points"] if learned else [])], rows)
         )
     return sections
 
@@ -135,24 +122,26 @@ def ranking_sections(summary: Mapping[str, Any]) -> list[Section]:
     for name, entry in summary["learners"].items():
         if "network_ev" in entry:
             sections.append(
-                f"{name}: the network itself has a simulated EV of {with_margin(estimate_in(entry, 'network_ev', 'network_stderr'))}."
+                f"{name}: the network itself has a simulated EV of "
+                f"{with_margin(estimate_in(entry, 'network_ev', 'network_stderr'))}."
             )
         if "score" in entry:
             own, baseline = (
-                with_margin(estimate_in(entry, key, f"{key}_stderr"), "", False)
-                for key in ("score", "baseline_score")
+                with_margin(estimate_in(entry, key, f"{key}_stderr"), "", False) for key in ("score", "baseline_score")
             )
             ratio = (
                 ""
                 if entry["score_ratio"] is None
-                else f" Ratio on the same shoes: {with_margin(estimate_in(entry, 'score_ratio', 'score_ratio_stderr'), '', False)}."
+                else (
+                    " Ratio on the same shoes: "
+                    f"{with_margin(estimate_in(entry, 'score_ratio', 'score_ratio_stderr'), '', False)}."
+                )
             )
             sections.append(f"{name}: SCORE {own}; Hi-Lo with the published indices {baseline}.{ratio}")
     for name, entry in summary["learners"].items():
         if cells := entry.get("changed_cells"):
             rows = [
-                [cell["hand"], cell["dealer"], cell["from"], cell["to"], points(cell["gain"])]
-                for cell in cells[:15]
+                [cell["hand"], cell["dealer"], cell["from"], cell["to"], points(cell["gain"])] for cell in cells[:15]
             ]
             sections.append(
                 Table(

@@ -15,7 +15,7 @@ from upcard.engine.play import choose_at, turns_on_count
 from upcard.engine.players import new_players
 from upcard.engine.round import deal_round, take_action
 from upcard.engine.state import FINISHED, HAND, NO_HOLE_CARD, Record, Records, new_tables, record
-from upcard.jit import kernel, never_inlined
+from upcard.jit import kernel, never_inlined, signed
 from upcard.rules import Rules
 from upcard.strategy.codes import SPLIT
 from upcard.strategy.strategy import Strategy
@@ -62,9 +62,7 @@ def build_automaton(strategy: Strategy, rules: Rules) -> Automaton:
     rows = _explore(new_tables(rules, 0), players, slots, workshop, paths, known, entries, by_count)
     entries[1:OUTCOMES] = entries[0]
     entries[SKIP : SKIP + MOST_SKIPPED].T[:] = [PLAYED_BY_ENGINE, *range(SKIP, SKIP + MOST_SKIPPED - 1)]
-    return Automaton(
-        entries[: workshop["states"][0]].copy(), by_count[:rows].copy(), bands, workshop["payouts"][0]
-    )
+    return Automaton(entries[: workshop["states"][0]].copy(), by_count[:rows].copy(), bands, workshop["payouts"][0])
 
 
 @kernel
@@ -86,9 +84,7 @@ def _explore(
         for value in range(2, ACE + 1):
             work.asked_count = False
             for band in range(len(slots)):
-                by_count[rows, band] = _follow(
-                    tables[0], players[0], slots[band], work, paths, known, state, value
-                )
+                by_count[rows, band] = _follow(tables[0], players[0], slots[band], work, paths, known, state, value)
                 if not work.asked_count:
                     break
             if not work.asked_count:
@@ -123,7 +119,7 @@ def _follow(
             trial.decisions += 1
         if trial.actions[table.logged] == SPLIT:
             return ASK_ENGINE
-        take_action(table, np.int64(trial.actions[table.logged]))
+        take_action(table, signed(trial.actions[table.logged]))
     if shoe.position <= trial.size:
         return _outcome(work, table.seats[0].net)
     key = _what_matters(table, work)
@@ -131,7 +127,7 @@ def _follow(
         known[key] = work.states
         paths[work.states] = trial
         work.states += 1
-    return np.int64(known[key])
+    return signed(known[key])
 
 
 @kernel
@@ -147,11 +143,11 @@ def _outcome(work: Record, net: int) -> Any:
 @kernel
 def _what_matters(table: Record, work: Record) -> Any:
     """All about the trial's cards that the rest of the round can depend on, packed into 24 bits."""
-    cards, size = work.trial.cards, np.int64(work.trial.size)
+    cards, size = work.trial.cards, signed(work.trial.size)
     dealt = 3 if table.rules.hole_card == NO_HOLE_CARD else 4
     if size < dealt:
         low, high = min(cards[0], cards[2]), max(cards[0], cards[2])
-        return 1 << 23 | np.int64(low) << 8 | np.int64(high) << 4 | np.int64(cards[1])
+        return 1 << 23 | signed(low) << 8 | signed(high) << 4 | signed(cards[1])
     seat = table.seats[0]
     hand, mine, dealers = seat.hands[0], work.player, work.dealer
     clear(mine)
@@ -161,7 +157,7 @@ def _what_matters(table: Record, work: Record) -> Any:
     for position in range(size - mine.size):
         add(dealers, table.dealer.cards[position])
     drawing = hand.size > mine.size
-    key = np.int64(mine.total) if drawing else min(max(np.int64(mine.total), 16), 22)
+    key = signed(mine.total) if drawing else min(max(signed(mine.total), 16), 22)
     key = key << 5 | (table.column if drawing else 0)
     key = key << 5 | dealers.total
     for flag in (

@@ -117,13 +117,8 @@ class BankrollJob(StrategiesJob):
         endings[first : first + len(figures)] = figures[:, [NET, WAGERED]]
         kept = {name: chunk[name][: max(MOST_CURVES - first, 0)] for name in _BY_PLAYER}
         return {
-            **added(
-                totals, {name: values for name, values in chunk.items() if name not in ("first", *_BY_PLAYER)}
-            ),
-            **{
-                name: np.concatenate([totals[name], values]) if totals else values
-                for name, values in kept.items()
-            },
+            **added(totals, {name: values for name, values in chunk.items() if name not in ("first", *_BY_PLAYER)}),
+            **{name: np.concatenate([totals[name], values]) if totals else values for name, values in kept.items()},
             "endings": endings,
         }
 

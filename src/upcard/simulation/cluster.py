@@ -51,9 +51,7 @@ def connect(address: str) -> Iterator[Workers]:
         try:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:
-            raise InputError(
-                f"the cluster at {address} has no workers. Start one: dask worker {address}"
-            ) from None
+            raise InputError(f"the cluster at {address} has no workers. Start one: dask worker {address}") from None
         _check_versions(client)
         yield ClusterWorkers(client, sum(client.nthreads().values()))
 
@@ -61,9 +59,7 @@ def connect(address: str) -> Iterator[Workers]:
 def installed_versions() -> dict[str, str]:
     """What must be the same on every machine for the numbers to be."""
     sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    build = hashlib.sha256(b"".join(path.read_bytes().replace(b"\r", b"") for path in sources)).hexdigest()[
-        :8
-    ]
+    build = hashlib.sha256(b"".join(path.read_bytes().replace(b"\r", b"") for path in sources)).hexdigest()[:8]
     return {"upcard": f"{version('upcard')} (build {build})", "distributed": version("distributed")}
 
 

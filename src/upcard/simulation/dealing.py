@@ -50,17 +50,13 @@ class Croupier:
         if self.automaton is None:
             return self.up_to(first, shoes, 1 << 62)
         rows = np.zeros((shoes, FIELDS))
-        race_shoes(
-            self.tables, self.lanes, self.players, self.seating, self.automaton, first, rows, self.ledgers
-        )
+        race_shoes(self.tables, self.lanes, self.players, self.seating, self.automaton, first, rows, self.ledgers)
         return rows
 
     def up_to(self, first: int, shoes: int, rounds: int) -> NDArray[np.float64]:
         rows = np.zeros((shoes, FIELDS))
         return rows[
-            : play_shoes(
-                self.tables, self.players, self.seating, *self.seats, first, rounds, rows, self.ledgers
-            )
+            : play_shoes(self.tables, self.players, self.seating, *self.seats, first, rounds, rows, self.ledgers)
         ]
 
 
@@ -73,9 +69,7 @@ class StrategiesJob:
 
     @property
     def identity(self) -> str:
-        plays = [
-            to_document(replace(strategy, name="", rules=None, origin={})) for strategy in self.strategies
-        ]
+        plays = [to_document(replace(strategy, name="", rules=None, origin={})) for strategy in self.strategies]
         settings = {name: value for name, value in vars(self).items() if isinstance(value, int | float)}
         return json.dumps([type(self).__name__, plays, self.rules.to_dict(), settings])
 
@@ -151,9 +145,7 @@ class ComparisonJob(_Dealing):
 
     def __call__(self, index: int) -> Totals:
         totals = self._no_totals()
-        croupiers = [
-            Croupier(strategy, self.rules, self.stream) for strategy in self.strategies if not self.by_round
-        ]
+        croupiers = [Croupier(strategy, self.rules, self.stream) for strategy in self.strategies if not self.by_round]
         while (left := self._rounds_in(index) - int(totals["sums"][ROUNDS])) > 0:
             first = index * _SHOES_PER_CHUNK + int(totals["shoes"][0])
             if self.by_round:

@@ -40,9 +40,7 @@ class Moments:
             value = float(figure(self.sums))
             if self.shoes < 2 or not math.isfinite(value):
                 return Estimate(value, math.nan)
-            steps = np.diag(
-                1e-4 * np.sqrt(self.products.diagonal() / self.shoes) + 1e-9 * abs(self.sums) + 1e-300
-            )
+            steps = np.diag(1e-4 * np.sqrt(self.products.diagonal() / self.shoes) + 1e-9 * abs(self.sums) + 1e-300)
             gradient = np.array(
                 [(figure(self.sums + step) - figure(self.sums - step)) / (2 * step.sum()) for step in steps]
             )

@@ -20,7 +20,7 @@ def variance_of(sums: Any) -> float:
 
 
 def stddev_of(sums: Any) -> float:
-    return math.sqrt(variance_of(sums))
+    return math.sqrt(variance_of(sums)) if sums[ROUNDS] > 1 else math.nan
 
 
 def score_of(sums: Any) -> float:
@@ -43,9 +43,7 @@ def ruin_in_trip(ev: float, variance: float, bankroll: float, rounds: int) -> fl
     spread = math.sqrt(variance * rounds)
     ends_ruined = NormalDist().cdf((-bankroll - ev * rounds) / spread)
     recovers = math.erfc((bankroll - ev * rounds) / spread / math.sqrt(2)) / 2
-    return min(
-        ends_ruined + (math.exp(math.log(recovers) - 2 * ev * bankroll / variance) if recovers else 0), 1
-    )
+    return min(ends_ruined + (math.exp(math.log(recovers) - 2 * ev * bankroll / variance) if recovers else 0), 1)
 
 
 def bankroll_for(ev: float, variance: float, risk: float) -> float:

@@ -66,9 +66,7 @@ def run_job(job: Job, compute: Compute) -> tuple[Totals, float]:
         started, next_save = clock() - state["seconds"], clock() + CHECKPOINT_SECONDS
         try:
             with closing(workers.map(job, range(state["chunks"], job.chunks))) as chunks:
-                while not (state["chunks"] and job.is_enough(_totals(state))) and (
-                    chunk := next(chunks, None)
-                ):
+                while not (state["chunks"] and job.is_enough(_totals(state))) and (chunk := next(chunks, None)):
                     totals = job.merge(_totals(state), chunk)
                     # One assignment, so that Ctrl-C can't part the totals from the count of their chunks.
                     state = {

@@ -12,7 +12,7 @@ from upcard.engine.counting import count_slot
 from upcard.engine.play import play_round
 from upcard.engine.shoe import open_shoe, shuffle_up_to
 from upcard.engine.state import PEEK, Record, Records, record
-from upcard.jit import kernel, never_inlined
+from upcard.jit import kernel, never_inlined, signed
 from upcard.rules import MAX_DECKS, Rules
 from upcard.simulation.automaton import ASK_COUNT, ASK_ENGINE, MOST_SKIPPED, OUTCOMES, PLAYED_BY_ENGINE, SKIP
 from upcard.simulation.ledger import BET, NET, ROUNDS, SQUARES, close_shoe, enter_count, enter_round
@@ -38,10 +38,7 @@ LANE = record(
 
 
 def suits_fast_path(strategy: Strategy, rules: Rules, seats: int) -> bool:
-    deep = (
-        rules.decks != "infinite"
-        and rules.penetration[0] * rules.decks * DECK_SIZE >= _LEAST_CUT + rules.burn_cards
-    )
+    deep = rules.decks != "infinite" and rules.penetration[0] * rules.decks * DECK_SIZE >= _LEAST_CUT + rules.burn_cards
     plain = not (strategy.chart.mixed or strategy.bet.follows_luck)
     return deep and plain and seats == strategy.bet.most_spots == 1
 
@@ -74,13 +71,9 @@ def race_shoes(
             while asking:
                 number = _LOWEST_BIT[asking]
                 asking &= asking - 1
-                _answer(
-                    lanes[number], tables[number], players, seating, by_count, bands, np.int64(position) + 1
-                )
+                _answer(lanes[number], tables[number], players, seating, by_count, bands, signed(position) + 1)
         for number in range(min(LANES, len(rows) - row)):
-            _enter_shoe(
-                lanes[number], tables[number], players, seating, payouts, rows[row + number], ledgers[0]
-            )
+            _enter_shoe(lanes[number], tables[number], players, seating, payouts, rows[row + number], ledgers[0])
 
 
 _LOWEST_BIT = np.array([(bits & -bits).bit_length() - 1 for bits in range(1 << LANES)])
@@ -115,7 +108,7 @@ def _answer(
     while lane.states[start] >= OUTCOMES:
         start -= 1
     if entry != ASK_ENGINE:
-        running, unseen = lane.playing[position], np.int64(shoe.size + shoe.burn) - position
+        running, unseen = lane.playing[position], signed(shoe.size + shoe.burn) - position
         if table.rules.hole_card == PEEK:
             running -= counter.playing_values[(shoe.cards[start + 3] & VALUE_BITS) - 2]
             unseen += 1
@@ -152,7 +145,7 @@ def _enter_shoe(
         starts[rounds] = position
         rounds += np.uint64(states[position] < OUTCOMES)
     if lane.engine_position < lane.cut:
-        _play_on_engine(lane, table, players, seating, np.int64(starts[rounds - _ONE]))
+        _play_on_engine(lane, table, players, seating, signed(starts[rounds - _ONE]))
     starts[rounds] = lane.cut
     states[lane.cut] = PLAYED_BY_ENGINE
     if player.counter.counts:
@@ -162,7 +155,7 @@ def _enter_shoe(
             ticks = payouts[outcome] + lane.engine_nets[from_engine] * (outcome == PLAYED_BY_ENGINE)
             from_engine += outcome == PLAYED_BY_ENGINE
             start = starts[number]
-            slot = count_slot(player.counter, lane.betting[start], np.int64(shoe.size + shoe.burn) - start)
+            slot = count_slot(player.counter, lane.betting[start], signed(shoe.size + shoe.burn) - start)
             amount = float(player.bettor.stakes[slot])
             enter_round(row, amount * ticks, amount)
             enter_count(ledger, slot, ticks)

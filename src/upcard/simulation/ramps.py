@@ -29,7 +29,8 @@ def best_ramp(rounds: Floats, net: Floats, squares: Floats, spread: float, sit_o
 
 
 def rising(values: Floats, weights: Floats) -> Floats:
-    """The nearest sequence that never falls (by pooling adjacent violators), so that rare counts lean on their neighbours."""
+    """The nearest sequence that never falls (by pooling adjacent violators), so that rare counts lean on their
+    neighbours."""
     blocks: list[tuple[float, float, int]] = []
     for value, weight in zip(values.tolist(), weights.tolist(), strict=True):
         block = (value, weight, 1)

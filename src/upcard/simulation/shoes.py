@@ -62,9 +62,7 @@ def play_shoes(
 
 
 @kernel
-def play_same_rounds(
-    tables: Records, players: Records, seating: Any, first: int, rounds: int, rows: Any
-) -> int:
+def play_same_rounds(tables: Records, players: Records, seating: Any, first: int, rounds: int, rows: Any) -> int:
     """Like `play_shoes` for several charts at flat bets: each starts every round from the first one's shoe."""
     table = tables[0]
     shoe = table.shoe

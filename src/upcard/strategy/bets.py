@@ -53,11 +53,11 @@ class Bet(Settings):
 
     amount: Money | None = None
     """The base bet, and a ramp's unit. The default is `times_minimum` times the table minimum."""
-    times_minimum: Real = Field(1, ge=1, le=10**6)
+    times_minimum: Real = Field(default=1, ge=1, le=10**6)
     """The base bet as a multiple of the table minimum, where no amount is given."""
     double_share: Share = 0
     """The share of rounds, at random, in which the bet is doubled."""
-    threshold: Real = Field(1000, ge=0, le=10**12)
+    threshold: Real = Field(default=1000, ge=0, le=10**12)
     """The balance above which `balance_share` applies."""
     balance_share: Share = 0
     """The share of the whole balance that is bet above the threshold, never less than the base bet."""
@@ -67,7 +67,7 @@ class Bet(Settings):
         tuple[Step, ...], BeforeValidator(_steps), PlainSerializer(lambda steps: ",".join(map(str, steps)))
     ] = ()
     """Units by count, as `1:1,2:4,4:2x6` (2x6 is two spots of six). A first step of 0 units sits out below the next."""
-    spots: Whole = Field(1, ge=1, le=MAX_SEATS)
+    spots: Whole = Field(default=1, ge=1, le=MAX_SEATS)
     """Spots played in every round."""
 
     @model_validator(mode="after")

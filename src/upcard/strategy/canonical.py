@@ -23,9 +23,7 @@ def legal_plays(rules: Rules, values: list[int], after_split: bool, may_split: b
         and rules.doubles_on(*total_of(values))
     )
     may_surrender = two_cards and not after_split and rules.surrender != "none"
-    return (
-        MAY_STAND | MAY_HIT | MAY_SPLIT * may_split | MAY_DOUBLE * may_double | MAY_SURRENDER * may_surrender
-    )
+    return MAY_STAND | MAY_HIT | MAY_SPLIT * may_split | MAY_DOUBLE * may_double | MAY_SURRENDER * may_surrender
 
 
 @lru_cache(maxsize=32)

@@ -38,9 +38,7 @@ class Chart:
     def _check(self) -> None:
         shapes = [(ROWS, len(columns), len(CODES)) for columns in (UP_CARDS, EXPOSED_HANDS)]
         if self.probabilities.shape not in shapes:
-            raise InputError(
-                f"a chart has the shape {shapes[0]} or {shapes[1]}, not {self.probabilities.shape}"
-            )
+            raise InputError(f"a chart has the shape {shapes[0]} or {shapes[1]}, not {self.probabilities.shape}")
         sound = (abs(self.probabilities.sum(2) - 1) < 1e-9) & (self.probabilities.min(2) >= 0)
         self._refuse(~sound, "its probabilities must be at least 0 and add up to 1")
         self._refuse(self.probabilities[:FIRST_PAIR, :, [P, RP]].any(2), "only a pair can be split")
@@ -71,7 +69,7 @@ class Chart:
     @property
     def exposed(self) -> bool:
         """Whether the chart is for a game in which both dealer cards show."""
-        return self.probabilities.shape[1] == len(EXPOSED_HANDS)
+        return len(self.probabilities[0]) == len(EXPOSED_HANDS)
 
     @property
     def hands(self) -> tuple[str, ...]:
@@ -84,7 +82,7 @@ class Chart:
     @cached_property
     def codes(self) -> NDArray[np.uint8]:
         """Each cell's likeliest code, as a position in `upcard.CODES`."""
-        codes = self.probabilities.argmax(2).astype(np.uint8)
+        codes: NDArray[np.uint8] = self.probabilities.argmax(2).astype(np.uint8)
         codes.flags.writeable = False
         return codes
 
@@ -117,9 +115,7 @@ class Chart:
 
     def __repr__(self) -> str:
         lines = [["", *(short_column(name) for name in self.columns)]]
-        lines += [
-            [hand, *(CODES[code] for code in codes)] for hand, codes in zip(HANDS, self.codes, strict=True)
-        ]
+        lines += [[hand, *(CODES[code] for code in codes)] for hand, codes in zip(HANDS, self.codes, strict=True)]
         return "\n".join(f"{line[0]:8}" + "".join(f"{word:>4}" for word in line[1:]) for line in lines)
 
     def _repr_html_(self) -> str:

@@ -25,9 +25,7 @@ def _rank_values(given: object) -> tuple[float, ...]:
                 raise InputError(f"{rank} is given two different values")
         given = [by_value.get(value, 0) for value in range(2, 12)]
     if not isinstance(given, Sequence) or len(given) != len(RANK_NAMES):
-        raise InputError(
-            f"a count has ten values, for {' '.join(RANK_NAMES)} in that order, not {quoted(given)}"
-        )
+        raise InputError(f"a count has ten values, for {' '.join(RANK_NAMES)} in that order, not {quoted(given)}")
     values = tuple(float(parse_number(value)) for value in given)
     if len(set(values)) == 1:
         raise InputError("a count that gives every rank the same value says nothing about the cards")
@@ -46,12 +44,13 @@ class Count(Settings):
     true_count: bool | None = None
     """Whether to divide by the decks left. By default a balanced count does and an unbalanced one doesn't."""
     decks_left: Annotated[Literal["exact", "quarter", "half", "full", "up"], Word] = "exact"
-    """The estimate of decks left: `exact`, the nearest `quarter`, `half` or `full` deck, or whole decks rounded `up`."""
+    """The estimate of decks left: `exact`, the nearest `quarter`, `half` or `full` deck, or whole decks rounded
+    `up`."""
     rounding: Annotated[Literal["floor", "truncate", "round"], Word] = "floor"
     """How the count becomes a whole number: `floor`, `truncate` (towards zero) or `round` (halves go up)."""
-    ace_side_count: Real = Field(0, ge=0, le=100)
+    ace_side_count: Real = Field(default=0, ge=0, le=100)
     """For bets only: what each surplus ace left in the shoe adds to the running count."""
-    start: Real | None = Field(None, ge=-10_000, le=10_000)
+    start: Real | None = Field(default=None, ge=-10_000, le=10_000)
     """The running count of a fresh shoe: 0, or for an undivided count, minus its imbalance times (decks - 1)."""
 
     @property
@@ -70,7 +69,7 @@ class Count(Settings):
 
     def playing_values(self) -> NDArray[np.float64]:
         """A true count has its drift taken out, so that zero means an average shoe, balanced or not."""
-        return np.array(self.values) - self.divided * self.imbalance / DECK_SIZE
+        return np.asarray(np.array(self.values) - self.divided * self.imbalance / DECK_SIZE)
 
     def betting_values(self) -> NDArray[np.float64]:
         surplus_aces = 1 / 13 - np.eye(len(RANK_NAMES))[-1]

@@ -44,9 +44,7 @@ class Index(Settings):
     def _makes_sense(self) -> Self:
         if self.action == "insure":
             if self.hand is not None or self.dealer not in (None, "A"):
-                raise InputError(
-                    "an insurance index holds for every hand against an ace: leave out hand and dealer"
-                )
+                raise InputError("an insurance index holds for every hand against an ace: leave out hand and dealer")
             return self
         if self.hand is None or self.dealer is None:
             raise InputError(f"an index to {self.action} needs a hand and a dealer")
@@ -62,7 +60,7 @@ class Index(Settings):
 
     def applies(self) -> NDArray[np.bool]:
         """Over COUNT_RANGE."""
-        return (self.at <= COUNT_RANGE) != self.below
+        return np.asarray((self.at <= COUNT_RANGE) != self.below)
 
     @property
     def play(self) -> str:
@@ -85,13 +83,9 @@ INDEX_SETS: dict[str, list[dict[str, Any]]] = {
     "illustrious-18": [
         {"action": "insure", "at": 3},
         *_published("split", {"pair 10": {"5": 5, "6": 4}}),
-        *_published(
-            "stand", {"hard 16": {"10": 0, "9": 5}, "hard 15": {"10": 4}, "hard 13": {"2": -1, "3": -2}}
-        ),
+        *_published("stand", {"hard 16": {"10": 0, "9": 5}, "hard 15": {"10": 4}, "hard 13": {"2": -1, "3": -2}}),
         *_published("stand", {"hard 12": {"2": 3, "3": 2, "4": 0, "5": -2, "6": -1}}),
-        *_published(
-            "double", {"hard 11": {"A": 1}, "hard 10": {"10": 4, "A": 4}, "hard 9": {"2": 1, "7": 3}}
-        ),
+        *_published("double", {"hard 11": {"A": 1}, "hard 10": {"10": 4, "A": 4}, "hard 9": {"2": 1, "7": 3}}),
     ],
     "fab-4": _published("surrender", {"hard 14": {"10": 3}, "hard 15": {"10": 0, "9": 2, "A": 1}}),
 }

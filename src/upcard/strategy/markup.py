@@ -60,11 +60,7 @@ def grid_of(
 ) -> Grid:
     names, shown = tuple(columns), set(rows)
     parts = {
-        part: {
-            HANDS[row]: [square(row, column) for column in range(len(names))]
-            for row in members
-            if row in shown
-        }
+        part: {HANDS[row]: [square(row, column) for column in range(len(names))] for row in members if row in shown}
         for part, members in PARTS.items()
     }
     return Grid(title, names, {part: hands for part, hands in parts.items() if hands}, legend)
@@ -91,9 +87,7 @@ def chart_grid(
 
     def square(row: int, column: int) -> Square:
         if columns[column] == INSURE:
-            code, share = (
-                ("Y", chart.insure[row]) if chart.insure[row] > 0.5 else ("N", 1 - chart.insure[row])
-            )
+            code, share = ("Y", chart.insure[row]) if chart.insure[row] > 0.5 else ("N", 1 - chart.insure[row])
         else:
             code, share = CODES[chart.codes[row, column]], chart.probabilities[row, column].max()
         plain = (
@@ -130,15 +124,11 @@ def grid_html(grid: Grid) -> str:
         extras = ' class="marked"' * square.marked + f' title="{escape(square.tip)}"' * bool(square.tip)
         return f'<{tag} style="background:{square.colour};color:{square.ink}"{extras}>{escape(square.text) or "&nbsp;"}</{tag}>'
 
+    def line(hand: str, squares: list[Square]) -> str:
+        return f'<tr><th scope="row">{hand}</th>{"".join(cell("td", one) for one in squares)}</tr>\n'
+
     head = "".join(f'<th scope="col">{name}</th>' for name in grid.headings)
-    tables = [
-        f"<table><thead><tr><th></th>{head}</tr></thead><tbody>"
-        + "".join(
-            f'<tr><th scope="row">{hand}</th>{"".join(cell("td", one) for one in squares)}</tr>\n'
-            for hand, squares in hands.items()
-        )
-        + "</tbody></table>"
-        for hands in grid.parts.values()
-    ]
+    bodies = ("".join(line(*row) for row in hands.items()) for hands in grid.parts.values())
+    tables = [f"<table><thead><tr><th></th>{head}</tr></thead><tbody>{body}</tbody></table>" for body in bodies]
     key = " ".join(f"<span>{cell('b', square)} {escape(meaning)}</span>" for square, meaning in grid.legend)
     return f'<div class="upcard-grid">{"".join(tables)}</div><p class="upcard-key">{key}</p>'

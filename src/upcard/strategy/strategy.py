@@ -43,9 +43,7 @@ class Strategy:
 
     def with_best_indices(self, count: int) -> "Strategy":
         """Keep only so many index plays: those worth most, where their worth was learned, or else the first."""
-        kept = sorted(self.indices, key=lambda index: -(index.worth or 0))[
-            : whole("the number of indices", count, 0)
-        ]
+        kept = sorted(self.indices, key=lambda index: -(index.worth or 0))[: whole("the number of indices", count, 0)]
         return replace(self, indices=tuple(kept))
 
     def _repr_html_(self) -> str:

@@ -12,7 +12,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 MAX_UPLOAD_BYTES = 2_000_000
 
 _HEADERS = {
-    "content-security-policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+    "content-security-policy": (
+        "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
+    ),
     "x-content-type-options": "nosniff",
     "cache-control": "no-store",
 }
@@ -57,8 +59,6 @@ class Guards:
         """Another site can point a name of its own at this machine, but can't be a bare address."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
-            return "@" not in host and (
-                name in self.names or (self.everywhere and bool(ipaddress.ip_address(name)))
-            )
+            return "@" not in host and (name in self.names or (self.everywhere and bool(ipaddress.ip_address(name))))
         except ValueError:
             return False

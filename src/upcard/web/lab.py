@@ -33,9 +33,7 @@ class Lab:
 
     def names(self) -> list[str]:
         """Newest first."""
-        markers = [
-            path for marker in (CONFIG, STUDY) for path in self.runs.glob(f"*/{marker}") if exists(path)
-        ]
+        markers = [path for marker in (CONFIG, STUDY) for path in self.runs.glob(f"*/{marker}") if exists(path)]
         return [path.parent.name for path in sorted(markers, key=lambda path: -path.stat().st_mtime)]
 
     def folder(self, name: str) -> Path:
@@ -64,9 +62,7 @@ class Lab:
             raise InputError("a config holds keys, such as learners")
         if "strategies" in document:
             folder = free_folder(str(document.get("name") or "strategy-test"), self.runs)
-            lay_down_study(
-                {key: value for key, value in document.items() if key != "name"}, self.data, folder
-            )
+            lay_down_study({key: value for key, value in document.items() if key != "name"}, self.data, folder)
         else:
             config = parse_config(document, "config", self.data)
             folder = free_folder(config.name, self.runs)

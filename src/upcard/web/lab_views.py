@@ -60,24 +60,16 @@ def run_view(folder: Path) -> dict[str, Any]:
         for name, own in learners.items()
     ]
     view["results"] = (
-        [section_json(section) for section in open_run(folder)._sections()[1:-1]]
-        if exists(folder / SUMMARY)
-        else []
+        [section_json(section) for section in open_run(folder)._sections()[1:-1]] if exists(folder / SUMMARY) else []
     )
     return dict(plain(view))
 
 
-def learner_view(
-    folder: Path, learner: str, part: str, square: str | None, tally_part: str | None
-) -> dict[str, Any]:
+def learner_view(folder: Path, learner: str, part: str, square: str | None, tally_part: str | None) -> dict[str, Any]:
     """One of a learner's `chart`, `parents` and `tally`."""
     view = outline(folder)
     rules: Rules = view["rules"]
-    own = (
-        folder
-        if view["is_test"]
-        else folder / learner_folders(view["config"]["learners"]).get(learner, "unknown")
-    )
+    own = folder if view["is_test"] else folder / learner_folders(view["config"]["learners"]).get(learner, "unknown")
     state = load_checkpoint(own)
     if state is None or not (view["is_test"] or exists(own / "strategy.json")):
         return {"sections": [section_json("Nothing has been played yet.")]}
@@ -91,9 +83,7 @@ def learner_view(
     if part == "parents" and "parents" in state:
         charts = Genome(rules).charts(state["parents"])
         return {
-            "sections": [
-                editable_grid(chart, rules, f"Parent {number}") for number, chart in enumerate(charts[:24], 1)
-            ]
+            "sections": [editable_grid(chart, rules, f"Parent {number}") for number, chart in enumerate(charts[:24], 1)]
         }
     if part == "tally" and view["is_test"]:
         book = Book(rules, traced=False)

@@ -55,8 +55,7 @@ def table_routes(room: TableRoom) -> APIRouter:
         with room.lock:
             return {
                 "sections": [
-                    section_json(one)
-                    for one in Tally(room.session.table._book, tally_part, square)._sections()[1:]
+                    section_json(one) for one in Tally(room.session.table._book, tally_part, square)._sections()[1:]
                 ]
             }
 
@@ -102,11 +101,7 @@ def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
 
     @router.post("/runs")
     def start(form: Json) -> Any:
-        return {
-            "name": lab.start(
-                parse_yaml(str(form["yaml"]), "the config") if "yaml" in form else form["config"]
-            )
-        }
+        return {"name": lab.start(parse_yaml(str(form["yaml"]), "the config") if "yaml" in form else form["config"])}
 
     @router.get("/runs/{name}")
     def run(name: str) -> Any:
@@ -147,9 +142,7 @@ def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
 
     @router.get("/runs/{name}/report")
     def report(name: str) -> Response:
-        policy = {
-            "content-security-policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-        }
+        policy = {"content-security-policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"}
         return Response(
             read_bytes(lab.folder(name) / REPORT, _LARGEST_DOWNLOAD), headers=policy, media_type="text/html"
         )
@@ -166,9 +159,7 @@ def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
         with zipfile.ZipFile(packed, "w") as archive:
             for path in sorted(folder.rglob("[!.]*")):
                 if exists(path) and path.is_file() and path.suffix != ".npz" and path.name != "command.json":
-                    archive.writestr(
-                        str(path.relative_to(folder.parent)), read_bytes(path, _LARGEST_DOWNLOAD)
-                    )
+                    archive.writestr(str(path.relative_to(folder.parent)), read_bytes(path, _LARGEST_DOWNLOAD))
         return _download(packed.getvalue(), name, "zip")
 
     @router.post("/compare")
@@ -183,14 +174,9 @@ def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
             for learner, own in learner_folders(one["config"]["learners"]).items()
         }
         strategies = [
-            replace(shelf.load(source, rules), name=name)
-            for name, source in {"basic": "basic", **named}.items()
+            replace(shelf.load(source, rules), name=name) for name, source in {"basic": "basic", **named}.items()
         ]
-        return {
-            "sections": [
-                section_json(one) for one in compare(strategies, rules, rounds=2_000_000)._sections()
-            ]
-        }
+        return {"sections": [section_json(one) for one in compare(strategies, rules, rounds=2_000_000)._sections()]}
 
     return router
 

@@ -59,9 +59,7 @@ def create_app(data: Path, host: str = "127.0.0.1", rules: Rules | None = None) 
             TypeError,
             AttributeError,
         ) as error:  # a field that is missing, or of the wrong kind
-            return JSONResponse(
-                {"error": f"that request can't be understood ({type(error).__name__}: {error})"}, 400
-            )
+            return JSONResponse({"error": f"that request can't be understood ({type(error).__name__}: {error})"}, 400)
 
     app.add_exception_handler(
         RequestValidationError, lambda *_: JSONResponse({"error": "that request can't be understood"}, 400)
@@ -75,16 +73,15 @@ def serve_forever(host: str, port: int, data: Path, rules: Rules | None) -> None
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, whole("port", port, 0, 65535)), family=family)
     except OSError as error:
-        raise InputError(
-            f"can't listen on {host}, port {port}: {error.strerror}. Choose another with --port"
-        ) from None
+        raise InputError(f"can't listen on {host}, port {port}: {error.strerror}. Choose another with --port") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with listener, exclusively(data):
         app = create_app(data, host, rules)
         _warm_up()
         address = f"[{host}]" if ":" in host else host
         print(
-            f"Upcard is at http://{address}:{listener.getsockname()[1]} and keeps its files in {data}. Ctrl-C stops it.",
+            f"Upcard is at http://{address}:{listener.getsockname()[1]} and "
+            f"keeps its files in {data}. Ctrl-C stops it.",
             file=sys.stderr,
             flush=True,
         )

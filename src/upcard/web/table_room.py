@@ -88,9 +88,7 @@ class TableRoom:
                     origin={},
                 )
                 session.set_strategy(
-                    self.shelf.load(
-                        self.shelf.add(own, str(command.get("name") or "my chart")), session.rules
-                    )
+                    self.shelf.load(self.shelf.add(own, str(command.get("name") or "my chart")), session.rules)
                 )
             case "save":
                 self._save(str(command.get("name") or self.name or ""), bool(command.get("replace")))
@@ -142,7 +140,10 @@ class TableRoom:
         self.kept = document
 
     def _take_up(self, rules: Rules | None) -> None:
-        """Go on with the game that was left. If it can't be opened, or other rules are asked for, keep it among the saves."""
+        """Go on with the game that was left.
+
+        If it can't be opened, or other rules are asked for, keep it among the saves.
+        """
         try:
             document = read_json(self.path)
             if rules in (None, session_from(document, str(self.path)).rules):

@@ -39,9 +39,7 @@ class Results:
             self.units = np.ones(len(self.units))
 
     def ev_and_variance(self, bets: Floats) -> tuple[float, float]:
-        ev, second = (
-            float(total / max(self.rounds.sum(), 1)) for total in (bets @ self.net, bets**2 @ self.squares)
-        )
+        ev, second = (float(total / max(self.rounds.sum(), 1)) for total in (bets @ self.net, bets**2 @ self.squares))
         return ev, max(second - ev**2, 1e-12)
 
     def in_units(self) -> Bet:
@@ -53,9 +51,7 @@ class Results:
         if not self.beats_the_house:
             return Bet(), self.rules.table_min * self.units
         needed = bankroll_for(*self.ev_and_variance(self.units), settings.risk)
-        for chips in range(
-            math.floor(min(settings.bankroll / needed, most / self.spread) / chip) + 1, -1, -1
-        ):
+        for chips in range(math.floor(min(settings.bankroll / needed, most / self.spread) / chip) + 1, -1, -1):
             least = max(chips * chip, self.rules.table_min)
             top = max(math.floor(min(least * self.spread, most) / chip) * chip, least)
             bets = np.where(self.units, ((least * self.units / chip).round() * chip).clip(least, top), 0)

@@ -38,9 +38,7 @@ class Evolution:
 
     def founders(self) -> list[Values]:
         limit = self.settings.max_value
-        return [
-            self._allowed([random.randint(-limit, limit) for _ in RANKS_PER_DECK]) for _ in range(POPULATION)
-        ]
+        return [self._allowed([random.randint(-limit, limit) for _ in RANKS_PER_DECK]) for _ in range(POPULATION)]
 
     def next_generation(self, population: list[Values]) -> list[Values]:
         children = []
@@ -49,8 +47,7 @@ class Evolution:
             tools.mutUniformInt(child, -self.settings.max_value, self.settings.max_value, 0.1)
             children.append(self._allowed(child))
         return [
-            tuple(chosen)
-            for chosen in tools.selNSGA2(self._candidates(population + children), POPULATION, nd="log")
+            tuple(chosen) for chosen in tools.selNSGA2(self._candidates(population + children), POPULATION, nd="log")
         ]
 
     def front(self, population: list[Values]) -> list[dict[str, Any]]:

@@ -11,7 +11,7 @@ from upcard.engine.players import BY_COUNT
 from upcard.engine.round import deal_round, take_action
 from upcard.engine.shoe import is_spent, open_shoe
 from upcard.engine.state import DECISION, FINISHED, MAX_DECISIONS, Record, Records, record
-from upcard.jit import inlined, kernel, never_inlined
+from upcard.jit import inlined, kernel, never_inlined, signed
 from upcard.strategy.codes import (
     CHOICE,
     DECLINE,
@@ -127,13 +127,11 @@ def _ask(
             replays += 1
             if table.shoe.restocked:
                 break
-            gain, risk = (
-                (net - replayed, net**2 - replayed**2) if taken else (replayed - net, replayed**2 - net**2)
-            )
+            gain, risk = (net - replayed, net**2 - replayed**2) if taken else (replayed - net, replayed**2 - net**2)
             if tally.size:
                 at = tally[
                     question,
-                    min(max(np.int64(slot) - COUNT_LIMIT, -TALLIED_COUNTS), TALLIED_COUNTS) + TALLIED_COUNTS,
+                    min(max(signed(slot) - COUNT_LIMIT, -TALLIED_COUNTS), TALLIED_COUNTS) + TALLIED_COUNTS,
                 ]
                 for field, amount in enumerate((1.0, gain, gain * gain, risk, bet, bet * bet)):
                     at[field] += amount
@@ -151,11 +149,11 @@ def _instead(player: Record, decision: Record, column: int, slot: int) -> Any:
         return DECLINE
     if decision.action == STAND:
         return HIT
-    row = _UNSPLIT_ROW[decision.row] if decision.action == SPLIT else np.int64(decision.row)
+    row = _UNSPLIT_ROW[decision.row] if decision.action == SPLIT else signed(decision.row)
     code = player.codes[row, column]
     if code == BY_COUNT:
         code = player.code_at[row, column, slot]
-    return np.int64(CHOICE[decision.legal & ~(1 << decision.action), code])
+    return signed(CHOICE[decision.legal & ~(1 << decision.action), code])
 
 
 @kernel
@@ -167,7 +165,7 @@ def _replay(table: Record, player: Record, work: Record, number: int, start: int
     _copy(work.seen_before, table.shoe.seen)
     deal_round(table)
     for earlier in range(number):
-        take_action(table, np.int64(work.log[earlier].action))
+        take_action(table, signed(work.log[earlier].action))
     take_action(table, action)
     while table.phase != FINISHED:
         take_action(table, choose(table, player))
@@ -180,7 +178,7 @@ def _measure_surplus(shoe: Record, surplus: Any) -> None:
     seen = 0
     for rank in range(10):
         seen += shoe.seen[rank + 2]
-    per_deck = DECK_SIZE / max(np.int64(shoe.size) - seen, 1)
+    per_deck = DECK_SIZE / max(signed(shoe.size) - seen, 1)
     for rank in range(10):
         surplus[rank] = (shoe.seen[rank + 2] - seen * _SHARES[rank]) * per_deck
 

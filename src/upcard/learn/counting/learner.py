@@ -87,7 +87,8 @@ class CountingLearner(Learner):
             warn("no advantage over the house was found, so the learned strategy bets the minimum")
         elif risk > self.settings.risk:
             warn(
-                f"even at the table minimum, a bankroll of {self.settings.bankroll:,.10g} has a risk of ruin of {risk:.1%}"
+                f"even at the table minimum, a bankroll of {self.settings.bankroll:,.10g} "
+                f"has a risk of ruin of {risk:.1%}"
             )
         return {
             "advantage_found": bool(results.beats_the_house),
@@ -150,9 +151,7 @@ class CountingLearner(Learner):
             self.settings, lambda values: survey.score(values, self.settings.spread, self.settings.sit_out)
         )
         with seeded(self.context.stream("values", self.done)):
-            population = (
-                [tuple(values) for values in self.state["population"]] if self.done else evolution.founders()
-            )
+            population = [tuple(values) for values in self.state["population"]] if self.done else evolution.founders()
             for _ in range(min(_GENERATIONS_IN_A_STEP, self.settings.generations - self.done)):
                 population = evolution.next_generation(population)
                 self.done += 1
@@ -189,13 +188,9 @@ class CountingLearner(Learner):
             return False
         results = self._results()
         ev, variance = results.ev_and_variance(results.units)
-        averse = (
-            self.settings.count is None if self.settings.risk_averse is None else self.settings.risk_averse
-        )
+        averse = self.settings.count is None if self.settings.risk_averse is None else self.settings.risk_averse
         caution = averse * results.beats_the_house * ev / (2 * variance)
-        plays = index_plays(
-            self.questions, self.state["by_question"], self.state["dealt"], self.current.chart, caution
-        )
+        plays = index_plays(self.questions, self.state["by_question"], self.state["dealt"], self.current.chart, caution)
         self.current = replace(self.current, indices=tuple(plays[: self.settings.max_indices]))
         return True
 

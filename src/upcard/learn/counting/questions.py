@@ -42,13 +42,11 @@ def questions_of(chart: Chart, rules: Rules) -> list[Question]:
     for row, legal_sets in enumerate(occasions(rules)):
         for column, code in enumerate(chart.codes[row]):
             own = QUESTIONS if row < FIRST_PAIR else (SPLIT, SURRENDER) if code in (P, RP) else (SPLIT,)
-            pair_sets = [
-                sets for pair, sets in enumerate(occasions(rules)) if pair != row and UNSPLIT_ROW[pair] == row
-            ]
+            pair_sets = [sets for pair, sets in enumerate(occasions(rules)) if pair != row and UNSPLIT_ROW[pair] == row]
             for action in own:
-                if any(legal >> action & 1 for legal in legal_sets.union(*pair_sets)) and (
-                    action == SPLIT
-                ) <= (row >= FIRST_PAIR):
+                if any(legal >> action & 1 for legal in legal_sets.union(*pair_sets)) and (action == SPLIT) <= (
+                    row >= FIRST_PAIR
+                ):
                     found.append(Question(row, column, action, action in PREFERENCES[CODES[code]]))
     return found
 
@@ -80,9 +78,7 @@ def index_plays(
         answers = (at <= _COUNTS) == (slope > 0)
         worth = float((counts[:, BET] * gains * (answers.astype(int) - question.charted)).sum()) / rounds
         square = (
-            {}
-            if question.action == INSURE
-            else {"hand": HANDS[question.row], "dealer": chart.columns[question.column]}
+            {} if question.action == INSURE else {"hand": HANDS[question.row], "dealer": chart.columns[question.column]}
         )
         if worth > _LEAST_WORTH:
             figures = {

@@ -16,25 +16,28 @@ class CountingSettings(LearnerSettings):
     """Rounds to play in all, replays included."""
     count: Annotated[Count | None, BeforeValidator(lambda given: given and count(given))] = None
     """A count to keep, such as `hi-lo`. By default the values are evolved from random ones."""
-    max_value: Positive = Field(2, le=4)
+    max_value: Positive = Field(default=2, le=4)
     """The largest value, either way, that an evolved count may give a card."""
     balanced: bool = True
     """Whether an evolved count's values must add up to zero over a deck."""
-    max_complexity: Positive | None = Field(None, ge=2)
+    max_complexity: Positive | None = Field(default=None, ge=2)
     """A limit on the sum of the sizes of its ten values. Hi-Lo's is 7."""
     generations: Positive = 80
     """Generations of the search for values."""
     max_indices: Annotated[Whole, Field(ge=0)] | None = None
     """Keep only so many index plays, those worth most."""
     risk_averse: bool | None = None
-    """Set indices for the best SCORE, and not the best EV as published ones are. By default, only for an evolved count."""
-    spread: Real = Field(12, ge=1, le=1000)
+    """Set indices for the best SCORE, and not the best EV as published ones are.
+
+    By default, only for an evolved count.
+    """
+    spread: Real = Field(default=12, ge=1, le=1000)
     """The greatest bet over the least."""
     sit_out: bool = False
     """Whether rounds at low counts may go by without a bet."""
     bankroll: Money = 20_000
     """The money that the bets are sized for."""
-    risk: Real = Field(0.05, gt=0, lt=1)
+    risk: Real = Field(default=0.05, gt=0, lt=1)
     """The accepted chance of ever losing all of it."""
     chip: Money = 5
     """Bets are whole multiples of this."""

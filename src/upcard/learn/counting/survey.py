@@ -1,6 +1,7 @@
 """What each rank is worth to the bet and to each close decision, by regression; and from that, any count's SCORE."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,9 +23,9 @@ class Survey:
         self.asked = np.maximum(sums[:, ASKED], 1)
         self.gains = sums[:, GAIN] / self.asked
         self.noise = sums[:, GAIN_SQUARED] / self.asked
-        self.covariances = (
-            sums[:, SURPLUS_GAIN:] - self.gains[:, None] * sums[:, SURPLUS:SURPLUS_GAIN]
-        ) / self.asked[:, None]
+        self.covariances = (sums[:, SURPLUS_GAIN:] - self.gains[:, None] * sums[:, SURPLUS:SURPLUS_GAIN]) / self.asked[
+            :, None
+        ]
         self.spread = np.cov(surpluses.T)
         self.charted = np.array([question.charted for question in questions])
         self.frequencies = sums[:-1, ASKED] / self.asked[-1]
@@ -36,9 +37,7 @@ class Survey:
 
     @cached_property
     def open_questions(self) -> NDArray[np.bool]:
-        reach = np.sqrt(np.maximum((self.effects * self.covariances).sum(1), 0)) + np.sqrt(
-            self.noise / self.asked
-        )
+        reach = np.sqrt(np.maximum((self.effects * self.covariances).sum(1), 0)) + np.sqrt(self.noise / self.asked)
         return np.asarray((abs(self.gains) < _WITHIN_REACH * reach)[:-1] & (self.frequencies > 0))
 
     def score(self, values: Floats, spread: float, sit_out: bool) -> float:
@@ -53,5 +52,5 @@ class Survey:
         gains = self.gains[:, None] + (self.covariances @ values / variance)[:, None] * counts
         from_indices = np.maximum(np.where(self.charted[:, None], -gains[:-1], gains[:-1]), 0)
         advantage = gains[-1] + (self.frequencies * self.open_questions) @ from_indices
-        table = shares, shares * advantage, shares * self.noise[-1]
+        table: tuple[Any, Any, Any] = shares, shares * advantage, shares * self.noise[-1]
         return float(ramp_score(best_ramp(*table, spread, sit_out), *table))

@@ -37,19 +37,13 @@ class Casino:
             tally = book.counts, book.figures, book.leads
             seating = np.arange(MAX_SEATS, dtype=np.uint8)
             if self.settings.cards == "table":
-                tables = new_tables(
-                    rules, self.context.stream("table", generation, seats.start), seats=len(players)
-                )
+                tables = new_tables(rules, self.context.stream("table", generation, seats.start), seats=len(players))
                 play_table(tables, players, seating, share, won, *tally)
             else:
                 bits = 1 << np.arange(len(players))
-                holders = np.einsum(
-                    "p,prck->rck", bits, codes[seats, ..., None] == np.arange(len(CODES)), order="C"
-                )
+                holders = np.einsum("p,prck->rck", bits, codes[seats, ..., None] == np.arange(len(CODES)), order="C")
                 tables = new_tables(rules, self.context.stream("cards", generation, chunk))
-                play_same_cards(
-                    tables, players, seating, holders, bits @ (insure[seats] > 0), share, won, *tally
-                )
+                play_same_cards(tables, players, seating, holders, bits @ (insure[seats] > 0), share, won, *tally)
             return seats, won[:-1] + won[-1], book
 
         winnings = np.zeros((len(codes), columns))

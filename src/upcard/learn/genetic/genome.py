@@ -43,34 +43,24 @@ class Genome:
                 genes[place] = random.choice([allele for allele in alleles if allele != genes[place]])
 
     def gather(self, by_square: NDArray[np.generic], by_insurance_row: NDArray[np.generic]) -> Genes:
-        return np.append(by_square[self.rows, self.columns], by_insurance_row[self.insured_rows]).astype(
-            np.int64
-        )
+        return np.append(by_square[self.rows, self.columns], by_insurance_row[self.insured_rows]).astype(np.int64)
 
     def encode(self, chart: Chart) -> Genes:
         """A pair that the chart plays unlike its total keeps that code, until it mutates."""
         codes = chart.codes.astype(np.int64)[..., None]
-        own, as_total = (
-            np.take_along_axis(self.table, one, 2)[..., 0] for one in (codes, codes[list(UNSPLIT_ROW)])
-        )
+        own, as_total = (np.take_along_axis(self.table, one, 2)[..., 0] for one in (codes, codes[list(UNSPLIT_ROW)]))
         follows = (np.arange(ROWS) >= FIRST_PAIR)[:, None] & (own == as_total)
         return self.gather(np.where(follows, FOLLOW_TOTAL, own), chart.insure > 0.5)
 
-    def decode(
-        self, population: Sequence[Sequence[int]] | Genes
-    ) -> tuple[NDArray[np.uint8], NDArray[np.float64]]:
+    def decode(self, population: Sequence[Sequence[int]] | Genes) -> tuple[NDArray[np.uint8], NDArray[np.float64]]:
         """Each player's codes by row and column, and insurance by row."""
         genes = np.asarray(population)
         codes = np.full((len(genes), ROWS, self.width), FOLLOW_TOTAL, np.uint8)
-        codes[:, :FIRST_PAIR] = np.array([S if total == 21 else H for total, _ in TOTALS[:FIRST_PAIR]])[
-            :, None
-        ]
+        codes[:, :FIRST_PAIR] = np.array([S if total == 21 else H for total, _ in TOTALS[:FIRST_PAIR]])[:, None]
         codes[:, self.rows, self.columns] = genes[:, : len(self.rows)]
         insure = np.zeros((len(genes), ROWS))
         insure[:, self.insured_rows] = genes[:, len(self.rows) :]
         return np.where(codes == FOLLOW_TOTAL, codes[:, list(UNSPLIT_ROW)], codes), insure
 
     def charts(self, population: Sequence[Sequence[int]] | Genes) -> list[Chart]:
-        return [
-            Chart.from_codes(codes, insure) for codes, insure in zip(*self.decode(population), strict=True)
-        ]
+        return [Chart.from_codes(codes, insure) for codes, insure in zip(*self.decode(population), strict=True)]

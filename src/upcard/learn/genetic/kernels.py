@@ -2,13 +2,11 @@
 
 from typing import Any
 
-import numpy as np
-
 from upcard.engine.play import play_round
 from upcard.engine.shoe import is_spent, open_shoe, rewind, shuffle_if_due
 from upcard.engine.state import Record, Records
 from upcard.engine.tally import count_round, trace_round
-from upcard.jit import inlined, kernel
+from upcard.jit import inlined, kernel, signed
 from upcard.strategy.codes import CHOICE, CODES, INSURE, MAY_INSURE
 
 MOST_AT_ONCE = 62
@@ -88,7 +86,7 @@ def play_same_cards(
 
 @inlined
 def _who_agrees(table: Record, holders: Any, insurers: Any) -> Any:
-    agreeing = np.int64(-1)
+    agreeing = signed(-1)
     for number in range(table.logged):
         decision = table.log[number]
         if decision.legal & MAY_INSURE:

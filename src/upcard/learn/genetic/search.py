@@ -77,9 +77,7 @@ class GeneticSearch(Learner):
         self.generation += 1
         self.rounds += hands * settings.population
         best = results.sum(1).reshape(settings.tables, -1).max(1)
-        balances = {
-            f"balance_{n}": CLASSIC_BALANCE + CLASSIC_BET * won for n, won in enumerate(best.tolist(), 1)
-        }
+        balances = {f"balance_{n}": CLASSIC_BALANCE + CLASSIC_BET * won for n, won in enumerate(best.tolist(), 1)}
         diversity = float((children != _commonest(children)).mean())
         return {
             "mutation_per_1000": rate,
@@ -89,15 +87,11 @@ class GeneticSearch(Learner):
 
     def strategy(self) -> Chart:
         consensus = self.settings.result == "consensus"
-        return self.genome.charts(
-            [_commonest(self.parents) if consensus else self.parents[self.best_parent]]
-        )[0]
+        return self.genome.charts(_commonest(self.parents)[None] if consensus else self.parents[[self.best_parent]])[0]
 
     def probabilities(self) -> Chart:
         charts = self.parent_charts()
-        return Chart(
-            np.mean([one.probabilities for one in charts], 0), np.mean([one.insure for one in charts], 0)
-        )
+        return Chart(np.mean([one.probabilities for one in charts], 0), np.mean([one.insure for one in charts], 0))
 
     def save(self) -> State:
         return {

@@ -14,9 +14,9 @@ from upcard.settings import Positive, Whole, Word
 class GeneticSettings(LearnerSettings):
     generations: Positive = 300
     """Generations to play."""
-    population: Positive = Field(36, le=1200)
+    population: Positive = Field(default=36, le=1200)
     """Players in a generation. They must fill their tables."""
-    table_size: Positive = Field(6, le=MAX_SEATS)
+    table_size: Positive = Field(default=6, le=MAX_SEATS)
     """Players at a table. Each table gives one parent."""
     hands: Annotated[Schedule, between(1, 1e8)] = (5_000, 500_000)
     """Hands that each player plays in a generation: a number, or [first, last]."""
@@ -30,7 +30,7 @@ class GeneticSettings(LearnerSettings):
     """Judge each dealer column apart, so that a parent joins the best `columns` at its table; or whole `players`."""
     selection: Annotated[Literal["best-of-table", "tournament", "best-overall"], Word] = "best-of-table"
     """How parents are chosen. A tournament is among `table_size` players drawn at random."""
-    elitism: Whole = Field(0, ge=0)
+    elitism: Whole = Field(default=0, ge=0)
     """Parents that join the next generation unchanged."""
     filter: Annotated[Literal["none", "classic", "confident"], Word] = "none"
     """Give children the tally's best action: where it has `filter_tries` tries, or where it is `confident`."""
@@ -44,14 +44,10 @@ class GeneticSettings(LearnerSettings):
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
         if self.population % self.table_size:
-            raise InputError(
-                f"a population of {self.population} doesn't fill its tables of {self.table_size}"
-            )
+            raise InputError(f"a population of {self.population} doesn't fill its tables of {self.table_size}")
         for name, count in (("founders", len(self.founders)), ("elitism", self.elitism)):
             if count > self.tables:
-                raise InputError(
-                    f"{name}: {count} is more than the {self.tables} parents, one for each table"
-                )
+                raise InputError(f"{name}: {count} is more than the {self.tables} parents, one for each table")
         if self.fitness == "exact" and self.filter != "none":
             raise InputError("the tally filter needs dealt cards, and exact fitness deals none")
         return self

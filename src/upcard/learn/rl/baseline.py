@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -32,7 +32,7 @@ _IMITATION_UPDATES = 400
 
 
 class Baseline(Learner):
-    Settings = BaselineSettings
+    Settings: ClassVar[type[BaselineSettings]] = BaselineSettings
     settings: BaselineSettings
 
     def __init__(self, settings: BaselineSettings, context: Context) -> None:
@@ -60,9 +60,7 @@ class Baseline(Learner):
         model.ent_coef = value_at(settings.ent_coef, self.progress)
         if self.logger is None:
             folder = str(self.context.folder / "tensorboard")
-            self.logger = Logger(
-                None, [make_output_format("tensorboard", folder)] if settings.tensorboard else []
-            )
+            self.logger = Logger(None, [make_output_format("tensorboard", folder)] if settings.tensorboard else [])
         model.set_logger(self.logger)
         self.tables.next_seed, self.tables.rounds = self.context.stream("cards", model.num_timesteps), 0
         model.set_env(self.tables, force_reset=True)

@@ -19,8 +19,7 @@ class Features(BaseFeaturesExtractor):
         super().__init__(space, sum(sizes) + len(RANKS_PER_DECK) * self.with_shoe)
         blocks = [
             torch.eye(size)
-            + (torch.ones(size, size).tril() - 0.5 if entry in (TOTAL, DEALER, COUNT) else torch.eye(size))
-            / 2
+            + (torch.ones(size, size).tril() - 0.5 if entry in (TOTAL, DEALER, COUNT) else torch.eye(size)) / 2
             for entry, size in enumerate(sizes)
         ]
         self.ordering: torch.Tensor = torch.block_diag(*blocks)  # type: ignore[no-untyped-call]

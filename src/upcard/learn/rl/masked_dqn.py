@@ -33,15 +33,11 @@ class MaskedQNetwork(QNetwork):
 
 class MaskedPolicy(DQNPolicy):
     def make_q_net(self) -> QNetwork:
-        return MaskedQNetwork(**self._update_features_extractor(self.net_args, features_extractor=None)).to(
-            self.device
-        )
+        return MaskedQNetwork(**self._update_features_extractor(self.net_args, features_extractor=None)).to(self.device)
 
 
 class MaskedDQN(DQN):
-    def _sample_action(
-        self, learning_starts: int, action_noise: Any = None, n_envs: int = 1
-    ) -> tuple[Any, Any]:
+    def _sample_action(self, learning_starts: int, action_noise: Any = None, n_envs: int = 1) -> tuple[Any, Any]:
         observations = torch.as_tensor(self._last_obs)
         with torch.no_grad():
             values = self.q_net(observations)
@@ -59,9 +55,7 @@ class MaskedDQN(DQN):
             with torch.no_grad():
                 onward = self.q_net_target(batch.next_observations).max(1, keepdim=True).values
             values = self.q_net(batch.observations).gather(1, batch.actions.long())
-            loss: Any = torch.nn.functional.mse_loss(
-                values, batch.rewards + (1 - batch.dones) * self.gamma * onward
-            )
+            loss: Any = torch.nn.functional.mse_loss(values, batch.rewards + (1 - batch.dones) * self.gamma * onward)
             self.policy.optimizer.zero_grad()
             loss.backward()
             self.policy.optimizer.step()

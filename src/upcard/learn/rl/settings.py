@@ -16,11 +16,11 @@ class BaselineSettings(LearnerSettings):
     """`ppo` (MaskablePPO), or `dqn` with illegal actions masked."""
     steps: Positive = 2_000_000
     """Environment steps, rounded up to whole rollouts."""
-    envs: Positive = Field(1024, le=65_536)
+    envs: Positive = Field(default=1024, le=65_536)
     """Tables played side by side."""
-    n_steps: Positive = Field(16, le=4096)
+    n_steps: Positive = Field(default=16, le=4096)
     """Steps of each table in a rollout."""
-    batch_size: Whole = Field(2048, ge=2, le=10**6)
+    batch_size: Whole = Field(default=2048, ge=2, le=10**6)
     """Steps in each gradient update."""
     hidden: tuple[Annotated[Positive, Field(le=4096)], ...] = (64, 64)
     """Sizes of the hidden layers."""
@@ -32,15 +32,15 @@ class BaselineSettings(LearnerSettings):
     """Passes over each rollout; for DQN, the same number of updates, drawn from the replay buffer."""
     ent_coef: Annotated[Schedule, between(0, 10)] = (0.1, 0.03)
     """PPO: the entropy bonus, a number or [first, last]."""
-    clip_range: Real = Field(0.2, gt=0, le=1)
+    clip_range: Real = Field(default=0.2, gt=0, le=1)
     """PPO: the clipping range."""
     gae_lambda: Share = 1
     """PPO: the weight of later rewards in the advantage. Below 1, what earlier split hands did is lost."""
     exploration: Annotated[Schedule, between(0, 1)] = (1, 0.2)
     """DQN: the share of random actions, a number or [first, last]."""
-    buffer_size: Positive = Field(200_000, le=2_000_000)
+    buffer_size: Positive = Field(default=200_000, le=2_000_000)
     """DQN: steps kept for replay."""
-    threads: Positive = Field(1, le=256)
+    threads: Positive = Field(default=1, le=256)
     """PyTorch's threads. Results repeat only for the same number."""
     tensorboard: bool = False
     """Log to `tensorboard/` in the learner's folder."""

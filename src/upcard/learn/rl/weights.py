@@ -11,9 +11,7 @@ _BUFFER_ARRAYS = ("observations", "next_observations", "actions", "rewards", "do
 
 
 def state_of(model: Any) -> State:
-    state: State = {
-        f"weights/{name}": tensor.numpy().copy() for name, tensor in model.policy.state_dict().items()
-    }
+    state: State = {f"weights/{name}": tensor.numpy().copy() for name, tensor in model.policy.state_dict().items()}
     for parameter, moments in model.policy.optimizer.state_dict()["state"].items():
         state |= {f"optimizer/{parameter}/{name}": tensor.numpy().copy() for name, tensor in moments.items()}
     if buffer := getattr(model, "replay_buffer", None):
@@ -32,7 +30,8 @@ def load_state(model: Any, state: State) -> None:
             getattr(model.replay_buffer, name)[:] = array
     except (RuntimeError, ValueError):
         raise InputError(
-            "these settings don't fit the saved network: its algorithm, layers, observations, bets and buffer can't change"
+            "these settings don't fit the saved network: its algorithm, layers, "
+            "observations, bets and buffer can't change"
         ) from None
     optimizer = model.policy.optimizer.state_dict()
     for key, array in under("optimizer/").items():

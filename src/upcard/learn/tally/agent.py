@@ -34,9 +34,7 @@ _FIRST_STEP, _LARGEST_STEP, _CHUNK = 4_000, 3_000_000, 250_000
 _Stage = Annotated[
     Annotated[Whole, Field(ge=0)] | None,
     BeforeValidator(
-        lambda given: {"true": 0, "yes": 0, "false": None, "no": None, "never": None}.get(
-            str(given).lower(), given
-        )
+        lambda given: {"true": 0, "yes": 0, "false": None, "no": None, "never": None}.get(str(given).lower(), given)
     ),
 ]
 
@@ -48,7 +46,7 @@ class TallySettings(LearnerSettings):
     """`best-square` credits a draw with the best value of the square it led to; `classic` is the 1997 agent."""
     tries: Positive = 200
     """Classic: how many times each action is tried before it is judged."""
-    hands: Positive = Field(1000, le=10**6)
+    hands: Positive = Field(default=1000, le=10**6)
     """Classic: hands that each of the six players plays at a table."""
     splitting: _Stage = 0
     """Classic: whether to learn splitting (`true`, `false`), or the round at which to start."""
@@ -138,9 +136,7 @@ class TallyAgent(Learner):
             hands = min(settings.hands, math.ceil((settings.rounds - self.rounds) / MAX_SEATS))
             nets = np.zeros(MAX_SEATS, np.int64)
             splitting, insuring = self.started["pairs"], self.started["insurance"]
-            play_classic_table(
-                tables, self.rounds, hands, settings.tries, splitting, insuring, self.book.counts, nets
-            )
+            play_classic_table(tables, self.rounds, hands, settings.tries, splitting, insuring, self.book.counts, nets)
             self.rounds += MAX_SEATS * hands
         return {"best_balance": CLASSIC_BALANCE + CLASSIC_BET * float(nets.max()) / ticks_per_bet(rules)}
 
@@ -154,9 +150,7 @@ class TallyAgent(Learner):
                 codes[row, column] = P if splits else codes[UNSPLIT_ROW[row], column]
             else:
                 offers = max(occasions(rules)[row], default=MAY_STAND), MAY_STAND | MAY_HIT
-                codes[row, column] = code_for(
-                    *(classic_play(counts, row, column, legal, tries) for legal in offers)
-                )
+                codes[row, column] = code_for(*(classic_play(counts, row, column, legal, tries) for legal in offers))
         return codes, np.array(
             [self.started["insurance"] and classic_insures(counts, row, tries) for row in range(ROWS)]
         )

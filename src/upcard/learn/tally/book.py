@@ -52,7 +52,8 @@ class Book:
             self.figures[:], self.leads[:] = state["tally_figures"], state["tally_leads"]
 
     def erase(self, targets: Iterable[str]) -> None:
-        """Each target is `everything`, a part, an action, or a square such as `hard 16 vs 10` or `hard 16 vs insure`."""
+        """Each target is `everything`, a part, an action, or a square such as `hard 16 vs 10` or `hard 16 vs
+        insure`."""
         for target in (str(target).strip() for target in targets):
             word = {"draw": "hit", "all": "everything"}.get(target.lower(), target.lower())
             if word == "everything":
@@ -83,9 +84,7 @@ class Book:
 
 def parse_square(text: str, exposed: bool) -> tuple[int, int | None]:
     """A row, and a column or None for insurance."""
-    parts = re.fullmatch(
-        r"(hard|soft|pair) *(\w+) *(?:,|:| vs?\.? | against ) *(.+)", text.strip(), re.IGNORECASE
-    )
+    parts = re.fullmatch(r"(hard|soft|pair) *(\w+) *(?:,|:| vs?\.? | against ) *(.+)", text.strip(), re.IGNORECASE)
     if not parts:
         raise InputError(
             f"{quoted(text)} is not a square such as 'hard 16 vs 10', an action ({', '.join(PLAYS)}), "

@@ -39,10 +39,7 @@ class ClassicView:
         self.insured, self.declined = counts["insured"][0], counts["declined"][0]
         self.gains = gain(self.plays)
         self.legal = np.array(
-            [
-                [[any(legal >> play & 1 for legal in sets) for play in range(len(PLAYS))]]
-                for sets in occasions(rules)
-            ]
+            [[[any(legal >> play & 1 for legal in sets) for play in range(len(PLAYS))]] for sets in occasions(rules)]
         )
         pairs = self.plays[FIRST_PAIR:]
         self.pairs = np.stack([pairs.sum(2) - pairs[:, :, SPLIT], pairs[:, :, SPLIT]], 2)
@@ -72,21 +69,18 @@ class ClassicView:
     def frequencies(self) -> Floats:
         """By hard or soft row, column and play, for the best plays among those that were tried."""
         best, fallback = self.best_plays(untried=_RULED_OUT)
-        share = np.where(
-            best == DOUBLE, np.nan_to_num(_ratio(self.could_double, self.visits))[:FIRST_PAIR], 1
-        )[..., None]
+        share = np.where(best == DOUBLE, np.nan_to_num(_ratio(self.could_double, self.visits))[:FIRST_PAIR], 1)[
+            ..., None
+        ]
         return np.asarray(np.eye(len(PLAYS))[best] * share + np.eye(len(PLAYS))[fallback] * (1 - share))
 
     def winning(self) -> tuple[Floats, Floats]:
         """Winning percentage as a fraction, by row and column, and by row for insurance; NaN without data."""
         table = np.empty((ROWS, self.visits.shape[1]))
         table[:FIRST_PAIR] = (self.frequencies() * np.nan_to_num(self.gains[:FIRST_PAIR])).sum(2)
-        table[FIRST_PAIR:] = np.where(
-            self.splits(untried=_RULED_OUT), *gain(self.pairs).transpose(2, 0, 1)[::-1]
-        )
-        return np.where(self.visits > 0, table, np.nan), np.where(
-            self.insures(untried=_RULED_OUT), *self.insurance_gains.T[::-1]
-        )
+        table[FIRST_PAIR:] = np.where(self.splits(untried=_RULED_OUT), *gain(self.pairs).transpose(2, 0, 1)[::-1])
+        declined, insured = self.insurance_gains.T
+        return np.where(self.visits > 0, table, np.nan), np.where(self.insures(untried=_RULED_OUT), insured, declined)
 
     def settled(self, tries: int) -> tuple[NDArray[np.bool], NDArray[np.bool]]:
         """Squares, and insurance rows, with enough tries and one action strictly ahead."""

@@ -30,9 +30,7 @@ _PLAYS = len(PLAYS)
 
 
 @kernel
-def explore(
-    tables: Records, weights: Any, coins: Any, rounds: int, counts: Records, figures: Any, leads: Any
-) -> None:
+def explore(tables: Records, weights: Any, coins: Any, rounds: int, counts: Records, figures: Any, leads: Any) -> None:
     """Choose among the legal plays at random, by their weights; insure half of the time."""
     table = tables[0]
     tossed = 0
@@ -88,15 +86,9 @@ def play_classic_table(
             if table.phase == INSURANCE:
                 action = INSURE if insuring and classic_insures(counts, table.row, tries) else DECLINE
             elif table.phase != PLAY:
-                surrenders = (
-                    classic_play(counts, table.row, table.column, (1 << _PLAYS) - 1, tries) == SURRENDER
-                )
+                surrenders = classic_play(counts, table.row, table.column, (1 << _PLAYS) - 1, tries) == SURRENDER
                 action = SURRENDER if surrenders else DECLINE
-            elif (
-                splitting
-                and table.legal & MAY_SPLIT
-                and classic_splits(counts, table.row, table.column, tries)
-            ):
+            elif splitting and table.legal & MAY_SPLIT and classic_splits(counts, table.row, table.column, tries):
                 action = SPLIT
             else:
                 action = classic_play(counts, table.row, table.column, table.legal, tries)

@@ -54,9 +54,7 @@ _SHARED_TRIES = 2000
 class Values:
     """`mean` and `error` are by stage, row, column and play."""
 
-    def __init__(
-        self, figures: NDArray[np.int64], leads: NDArray[np.int64], counts: Records, rules: Rules
-    ) -> None:
+    def __init__(self, figures: NDArray[np.int64], leads: NDArray[np.int64], counts: Records, rules: Rules) -> None:
         ticks = ticks_per_bet(rules)
         self.counts = counts
         self.legal = figures[..., OFFERED] > 0
@@ -110,16 +108,16 @@ class Values:
     def exploration(self) -> Floats:
         """The chance of each play: even between plays that can't yet be told apart, and falling as one drops behind."""
         best_error = np.take_along_axis(self.error, self._choice, 3)
-        behind = np.where(self.tries > 0, self.best[..., None] - self.mean, 0) / np.hypot(
-            self.error, best_error
-        )
+        behind = np.where(self.tries > 0, self.best[..., None] - self.mean, 0) / np.hypot(self.error, best_error)
         return np.asarray(1 / (1 + (behind / 2) ** 4))
 
     @cached_property
     def by_code(self) -> tuple[Floats, Floats]:
         """By row, column and code: how far it is behind the best code in all, and that gap in standard errors."""
         weights = self.visits[..., None, None] * self._plays_of_codes()
-        behind = np.where(self.tries > 0, self.best[..., None] - self.mean, 1.0)
+        valued = self.tries > 0
+        valued[..., DOUBLE] |= valued[..., HIT]  # a double is valued from draws, even if it was never tried
+        behind = np.where(valued, self.best[..., None] - self.mean, 1.0)
         gaps = np.einsum("srckp,srcp->rck", weights, behind)
         gaps[:FIRST_PAIR, :, [P, RP]] = np.inf
         # Of codes that played alike, prefer plain ones, and the fallback that is better.
@@ -134,7 +132,7 @@ class Values:
 
     def codes(self) -> NDArray[np.int64]:
         codes = self.by_code[0].argmin(2)
-        return np.where(self.visits.sum(0) > 0, codes, codes[list(UNSPLIT_ROW)])
+        return np.asarray(np.where(self.visits.sum(0) > 0, codes, codes[list(UNSPLIT_ROW)]))
 
     def undecided(self, errors: float) -> NDArray[np.bool]:
         """By row and column: whether a code that plays differently is within so many standard errors of the best."""

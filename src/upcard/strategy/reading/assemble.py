@@ -11,7 +11,6 @@ from upcard.strategy.codes import CODES
 from upcard.strategy.markup import INSURE
 from upcard.strategy.reading.entries import Entry, Findings, Reading
 from upcard.strategy.reading.hands import ROWS_HINT, rows_by_label
-from upcard.strategy.reading.labels import plain
 from upcard.strategy.reading.plays import code_meanings, meaning_of
 from upcard.strategy.squares import (
     EXPOSED_HANDS,
@@ -43,6 +42,15 @@ def assemble(findings: Findings, source: str, rules: Rules, reading: Reading) ->
             f"{source} mixes single dealer cards with two-card totals. Label totals as in 'hard 12' and 'soft 13'"
         )
     plays, surrenders = _cells(findings, reading)
+    read = {"pair": any(row >= FIRST_PAIR for row, _ in plays), "surrender": bool(surrenders)}
+    for part, where in findings.sections.items():
+        if not read.get(part, True):
+            raise InputError(
+                f"{where}: this {part} section can't be read. Give it a row for each hand, as the others have"
+            )
+    if {meaning for meaning, _ in surrenders.values()} == {"S", "N"}:
+        findings.assume("S in the surrender section means surrender")
+        surrenders = {square: (meaning.replace("S", "Y"), entry) for square, (meaning, entry) in surrenders.items()}
     builder = _Builder(plays, surrenders, columns, findings, rules)
     fill = meaning_of(reading.fill) if reading.fill else None
     for row in range(ROWS):
@@ -58,7 +66,7 @@ def _cells(findings: Findings, reading: Reading) -> tuple[Cells, Cells]:
     surrenders: Cells = {}
     for entry in findings.entries:
         rows, is_surrender = rows_of[entry.section, entry.label]
-        meaning = meanings.get(plain(entry.code))
+        meaning = meanings.get(entry.code)
         if not entry.code and (is_surrender or entry.dealers == (INSURE,)):
             continue
         for row in rows:
@@ -71,8 +79,10 @@ def _cells(findings: Findings, reading: Reading) -> tuple[Cells, Cells]:
                 earlier, other = cells.setdefault((row, dealer), (meaning, entry))
                 if earlier != meaning and reading.prefer is None:
                     raise InputError(
-                        f"{entry.where}: {HANDS[row]} against {dealer} is {quoted(entry.code)} here, but {quoted(other.code)} "
-                        f"at {other.where}. Keep one with --prefer first or --prefer last. If these are different hands: {ROWS_HINT}"
+                        f"{entry.where}: {HANDS[row]} against {dealer} is {quoted(entry.code)} here, "
+                        f"but {quoted(other.code)} "
+                        f"at {other.where}. Keep one with --prefer first or --prefer last. "
+                        f"If these are different hands: {ROWS_HINT}"
                     )
                 if reading.prefer == "last":
                     cells[row, dealer] = meaning, entry
@@ -102,11 +112,11 @@ class _Builder:
         default = None if row in self.given else self._obvious(row)
         if default and not (row >= FIRST_PAIR and self.rules.max_hands == 1) and TOTALS[row][0] != 21:
             self.filled.setdefault({"H": "hit", "S": "stand", "N": "never split"}[default], []).append(row)
+        elif fill and row not in self.given and not default:
+            self.filled.setdefault(f"filled with {fill}", []).append(row)
         codes = []
         for column, dealer in enumerate(self.columns):
-            meaning, entry = self.plays.get(
-                (row, dealer), (default or ("S" if TOTALS[row][0] == 21 else fill), None)
-            )
+            meaning, entry = self.plays.get((row, dealer), (default or ("S" if TOTALS[row][0] == 21 else fill), None))
             if meaning is None:
                 hole = f"{HANDS[row]} against {dealer}" if row in self.given else f"the row for {HANDS[row]}"
                 raise InputError(f"{self._near(row, source)}: {hole} is missing. {_FILL_HINT}")
@@ -153,8 +163,7 @@ class _Builder:
         if meaning == "D":
             stands &= "Ds" not in self.used
             self.findings.assume(
-                "a bare D is double, else hit"
-                + ("" if "Ds" in self.used else " (else stand from hard 17 and soft 18)")
+                "a bare D is double, else hit" + ("" if "Ds" in self.used else " (else stand from hard 17 and soft 18)")
             )
             return "Ds" if stands else "Dh"
         if meaning == "R":

@@ -13,11 +13,11 @@ from upcard.settings import Settings, Word
 
 def _code_pairs(given: object) -> dict[str, str]:
     if isinstance(given, Mapping):
-        return {str(code).lower(): str(meaning) for code, meaning in given.items()}
+        return {str(code): str(meaning) for code, meaning in given.items()}
     pairs = [pair.partition("=") for pair in re.split(r"[,;]", str(given)) if pair.strip()]
     if not all(equals for _, equals, _ in pairs):
         raise InputError(f"write each code and its meaning, as in X=Rh,B=Ds, not {quoted(given)}")
-    return {code.strip().lower(): meaning.strip() for code, _, meaning in pairs}
+    return {code.strip(): meaning.strip() for code, _, meaning in pairs}
 
 
 class Reading(Settings):
@@ -57,6 +57,8 @@ class Findings:
     entries: list[Entry] = field(default_factory=list)
     assumptions: list[str] = field(default_factory=list)
     prose: list[str] = field(default_factory=list)
+    sections: dict[str, str] = field(default_factory=dict)
+    """The parts that the file announces, and where. One that gives no entries was not understood."""
 
     def assume(self, assumption: str) -> None:
         if assumption not in self.assumptions:

@@ -62,16 +62,11 @@ def named_rows(option: str) -> list[str]:
     names: list[str] = []
     for part in re.split(r"[,;]", option):
         label = hand_label(part)
-        offset = (
-            {"hard": HARD_ROW, "soft": SOFT_ROW, "pair": PAIR_ROW}.get(label.kind or "") if label else None
-        )
+        offset = {"hard": HARD_ROW, "soft": SOFT_ROW, "pair": PAIR_ROW}.get(label.kind or "") if label else None
         if label is None or offset is None:
-            raise InputError(
-                f"--rows: {quoted(part.strip())} is not a hand or a range of hands, such as 'hard 5-21'"
-            )
+            raise InputError(f"--rows: {quoted(part.strip())} is not a hand or a range of hands, such as 'hard 5-21'")
         names += [
-            HANDS[offset + ACE] if (label.kind, n) == ("pair", ACE) else f"{label.kind} {n}"
-            for n in label.numbers
+            HANDS[offset + ACE] if (label.kind, n) == ("pair", ACE) else f"{label.kind} {n}" for n in label.numbers
         ]
     return names
 
@@ -112,6 +107,4 @@ def _settle_letter_s(labels: dict[Key, Label], firsts: dict[Key, Entry], finding
         elif label.numbers[0] == ACE and "pair" in kinds:
             labels[key] = label._replace(kind="soft")
         else:
-            raise InputError(
-                f"{firsts[key].where}: {quoted(key[1])} could be a soft hand or a pair. {ROWS_HINT}"
-            )
+            raise InputError(f"{firsts[key].where}: {quoted(key[1])} could be a soft hand or a pair. {ROWS_HINT}")

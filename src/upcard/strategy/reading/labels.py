@@ -30,43 +30,10 @@ _KINDS = {
 _KINDS |= dict.fromkeys(("pair", "pairs", "paired", "split", "splits", "splitting"), "pair")
 _LETTER_KINDS = {"h": "hard", "n": "hard", "p": "pair", "sp": "pair", "s": "s"}
 _FILLERS = frozenset(
-    [
-        "total",
-        "totals",
-        "hand",
-        "hands",
-        "table",
-        "tables",
-        "chart",
-        "strategy",
-        "player",
-        "players",
-        "your",
-        "of",
-        "the",
-        "late",
-        "early",
-        "basic",
-        "vs",
-        "versus",
-        "dealer",
-        "dealers",
-        "upcard",
-        "up",
-        "card",
-        "cards",
-        "value",
-        "values",
-        "sum",
-        "csv",
-        "tsv",
-        "txt",
-        "md",
-        "decisions",
-        "rules",
-        "matrix",
-        "actions",
-    ]
+    """
+    total totals hand hands table tables chart strategy player players your of the late early basic vs versus
+    dealer dealers upcard up card cards value values sum csv tsv txt md decisions rules matrix actions
+    """.split()  # noqa: SIM905
 )
 _OPEN_ENDS = (
     (re.compile(r"(?:>=|≥) ?(.+)|(.+?) ?(?:\+|(?:or|and|&) (?:more|above|higher|over|up))"), 0, 1),
@@ -107,7 +74,9 @@ def dealer_columns(text: str, totals: str | None = None) -> tuple[str, ...] | No
     if len(text) > LONGEST_LABEL:
         return None
     text = re.sub(
-        r"^(?:(?:dealer|upcard|up|card|vs\.?|shows|d(?=[\d_ a]))[ _:]*)+", "", plain(text).strip("# ")
+        r"^(?:(?:dealer|against|upcard|up|card|vs\.?|shows|d(?=[\d_ a]))[ _:]*)+",
+        "",
+        re.sub(r" ?\(.*\)$", "", plain(text)).strip("# "),
     )
     if text in ("insure", "insurance", "ins"):
         return (INSURE,)
@@ -115,16 +84,10 @@ def dealer_columns(text: str, totals: str | None = None) -> tuple[str, ...] | No
         return _exposed(totals, [int(text)])
     cards = [_card(word.strip()) for word in re.split(r"[-/,]| to ", text)]
     values = [card for card in cards if card]
-    if len(values) == len(cards) and not (totals and len(values) == 2):
+    two_cards = len(values) == 2 and (totals or re.fullmatch(r"(\w+) ?[-,] ?\1|a-\d+", text))
+    if len(values) == len(cards) and not two_cards:
         spans = len(values) == 2 and re.search("-| to ", text)
-        return (
-            tuple(
-                dict.fromkeys(
-                    RANK_NAMES[value - 2] for value in (range(values[0], values[1] + 1) if spans else values)
-                )
-            )
-            or None
-        )
+        return tuple(dict.fromkeys(RANK_NAMES[value - 2] for value in (_from_to(*values) if spans else values))) or None
     label = hand_label(text)
     if label and label.exact and label.kind == "pair":
         total, soft = total_of(label.numbers * 2)
@@ -132,6 +95,10 @@ def dealer_columns(text: str, totals: str | None = None) -> tuple[str, ...] | No
     if label and label.kind in ("hard", "soft", "s") and not label.surrender:
         return _exposed("hard" if label.kind == "hard" else "soft", list(label.numbers))
     return None
+
+
+def _from_to(first: int, last: int) -> range:
+    return range(first, last + 1) if first <= last else range(first, last - 1, -1)
 
 
 def _exposed(kind: str, totals: list[int]) -> tuple[str, ...]:
@@ -142,7 +109,8 @@ def _exposed(kind: str, totals: list[int]) -> tuple[str, ...]:
 def section_of(text: str, loosely: bool = False) -> str | None:
     """The part of a chart that a heading opens. It must say little else, unless it is a file's or a sheet's name."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:200])
-    words = re.findall(r"[a-z]+|\d+", re.sub(r"\(.*\)|^\W*\d+[.)] ", "", plain(text)))
+    text = re.sub(r"\(.*\)|^\W*\d+[.)] |table \d+|\b(?:[sh]17|das|when to|map)\b", "", plain(text).replace("_", " "))
+    words = re.findall(r"[a-z]+|\d+", re.sub(r"(hard|soft|pairs?|split)(?=total|hand|split|table|chart)", r"\1 ", text))
     kinds = {_KINDS[word] for word in words if word in _KINDS}
     if loosely and len(kinds) > 1:
         kinds.discard("surrender")
@@ -161,11 +129,10 @@ def hand_label(text: str) -> Label | None:
         is_noise = match[0] in _KINDS or (match[0] in _FILLERS and match[0] != "up")
         return "" if is_noise else _CARD_WORDS.get(match[0], match[0])
 
-    text = re.sub(
-        r"(soft|hard|pair|split)(?=[atjqk]{1,2}\b|a\d)", r"\1 ", re.sub(r"[_:()\[\]]", " ", plain(text))
-    )
+    text = re.sub(r"(soft|hard|pair|split)(?=[atjqk]{1,2}\b|a\d)", r"\1 ", re.sub(r"[_:()\[\]]", " ", plain(text)))
     text = re.sub(r"[a-z]+", note_word, text)
     named = set(kinds) - {"surrender"}
+    text = text.replace("a", "11") if named == {"pair"} and re.fullmatch(r"[\d\s-]*a[\d\s-]*", text) else text
     label = _with_open_end(" ".join(text.split()).lstrip(" ,-/").rstrip(" ,"))
     if label is None or len(named) > 1:
         return None
@@ -181,9 +148,7 @@ def hand_label(text: str) -> Label | None:
 def _with_open_end(text: str) -> Label | None:
     for pattern, shift, direction in _OPEN_ENDS:
         if (match := pattern.fullmatch(text)) and (label := _span(match[1] or match[2])):
-            last = (
-                (ACE if label.kind == "pair" else 21) if direction > 0 else 12 if label.kind == "soft" else 2
-            )
+            last = (ACE if label.kind == "pair" else 21) if direction > 0 else 12 if label.kind == "soft" else 2
             return label._replace(numbers=tuple(range(label.numbers[0] + shift, last + direction, direction)))
     return _span(text)
 
@@ -197,8 +162,7 @@ def _span(text: str) -> Label | None:
             continue
         low, high = first.numbers[0], last.numbers[0]
         if joint[1] in ("-", "..", "to"):
-            step = 1 if high >= low else -1
-            return first._replace(numbers=tuple(range(low, high + step, step)))
+            return first._replace(numbers=tuple(_from_to(low, high)))
         # Two bare numbers such as 10,6 are two cards, which a chart by totals can't tell from any other 16.
         if first.kind or min(low, high) > 10:
             return first._replace(numbers=(low, high))
@@ -211,8 +175,8 @@ def _single(text: str) -> Label | None:
         return Label("soft", (21,), True)
     if match := re.fullmatch(r"(?:p|sp)? ?(10|11|[1-9atjqk]) ?[-,/+&]? ?(10|11|[1-9atjqk])", text):
         first, second = _card(match[1]), _card(match[2])
-        digits_only = bool(re.fullmatch(r"\D*(1\d|2[01])", text))
-        if first == second and first and not digits_only and text != "22":
+        digits_only = bool(re.fullmatch(r"\D*(1\d|2[012])", text))
+        if first == second and first and not digits_only:
             return Label("pair", (first,), True)
         if "a" in (match[1], match[2]) and first and second:
             return Label("soft", (first + second,), True)

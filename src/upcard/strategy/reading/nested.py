@@ -15,9 +15,9 @@ from upcard.yaml_files import MAX_DEPTH, MAX_VALUES
 
 Path = tuple[str, ...]
 
-_ABOUT_SOMETHING_ELSE = re.compile(
-    r"(?i)rules|meta|metadata|legend|key|codes|notes?|options|config|deviations|indices"
-)
+_ABOUT_SOMETHING_ELSE = re.compile(r"(?i)rules|meta|metadata|legend|key|codes|notes?|options|config")
+_NOT_THE_CHART = ("deviations", "indices")
+_PLAY_KEY = re.compile(r"(?i)(best_?)?(action|play|move|decision|code)")
 
 
 def read_nested(data: Any, source: str, section: str | None, reading: Reading, findings: Findings) -> None:
@@ -29,34 +29,29 @@ def read_nested(data: Any, source: str, section: str | None, reading: Reading, f
         if number > MAX_VALUES:
             raise InputError(f"{source} holds more than the limit of {MAX_VALUES:,} values")
         keys = tuple(
-            key
-            for key in path
-            if section_of(key) or hand_label(key) or dealer_columns(key) or _split_key(key)
+            key for key in path if section_of(key) or hand_label(key) or dealer_columns(key) or _split_key(key)
         )
         part = next(filter(None, map(section_of, reversed(path))), section)
         row = _as_row(value)
-        if any(_ABOUT_SOMETHING_ELSE.fullmatch(key) for key in path):
+        squares = sum(not section_of(key) for key in keys)
+        if part and (squares or isinstance(value, list) or (path and section_of(path[0]) and path[1:])):
+            findings.sections.setdefault(part, where)
+        if any(_ABOUT_SOMETHING_ELSE.fullmatch(key) for key in path[-2:]) and not row:
             findings.prose.append(f"{path[-1]} = {_text(value)}")
+        elif part == "surrender" and squares == 1 and row and all(map(dealer_columns, row)):
+            cells += [((*keys, dealer), Text("Y", where)) for dealer in row]
         elif isinstance(value, list) and row is None:
             read_sheet(_under(header, _table(value, where)), part, reading, findings)
         elif row and {name for text in row for name in dealer_columns(text) or ()} >= set(UP_CARDS):
             header = [Text(text, where) for text in ["", *row]]
         elif row and keys:
             lines.append([Text(text, where) for text in [_label(keys), *row]])
-        elif keys and not isinstance(value, list):
-            cells.append(
-                (
-                    (
-                        *keys[:-1],
-                        *(
-                            _split_key(keys[-1])
-                            if sum(not section_of(key) for key in keys) == 1
-                            else keys[-1:]
-                        ),
-                    ),
-                    Text(_text(value), where),
-                )
-            )
+        elif squares == 1 and (hand_and_dealer := _split_key(keys[-1])):
+            cells.append(((*keys[:-1], *hand_and_dealer), Text(_text(value), where)))
+        elif squares == 1 and path[-1] == keys[-1] and isinstance(value, str) and meaning_of(value):
+            lines.append([Text(text, where) for text in (_label(keys), *[value] * len(UP_CARDS))])
+        elif keys and (path[-1] == keys[-1] or _PLAY_KEY.fullmatch(path[-1])):
+            cells.append((keys, Text(_text(value), where)))
     if lines:
         read_sheet(_under(header, lines), section, reading, findings)
     _enter_cells(
@@ -75,14 +70,22 @@ def _leaves(data: Any, path: Path, source: str) -> Iterator[tuple[Path, Any]]:
         raise InputError(f"{source} is nested deeper than the limit of {MAX_DEPTH} levels")
     if isinstance(data, dict):
         for key, value in data.items():
-            yield from _leaves(value, (*path, key), source)
+            yield from _leaves(value, (*path, key), source) if key.lower() not in _NOT_THE_CHART else ()
+    elif isinstance(data, list) and len(data) < 100 and all(map(_holds_a_row, data)):
+        for record in data:
+            *label, row = sorted(record.values(), key=lambda value: isinstance(value, list | dict))
+            yield from _leaves(row, (*path, *map(_text, label)), source)
     elif (
-        isinstance(data, list)
-        and sum(len(item) if isinstance(item, list | dict) else 1 for item in data) > MAX_VALUES
+        isinstance(data, list) and sum(len(item) if isinstance(item, list | dict) else 1 for item in data) > MAX_VALUES
     ):
         raise InputError(f"{source} holds more than the limit of {MAX_VALUES:,} values")
     else:
         yield path, data
+
+
+def _holds_a_row(record: Any) -> bool:
+    """As `{hand: 12, actions: [...]}` does."""
+    return isinstance(record, dict) and sum(isinstance(value, list | dict) for value in record.values()) == 1
 
 
 def _text(value: Any) -> str:
@@ -92,9 +95,7 @@ def _text(value: Any) -> str:
 def _as_row(value: Any) -> list[str] | None:
     """A list of codes, or codes in one string, spaced or not."""
     if isinstance(value, list):
-        return (
-            None if any(isinstance(item, list | dict) for item in value) else [_text(item) for item in value]
-        )
+        return None if any(isinstance(item, list | dict) for item in value) else [_text(item) for item in value]
     if not isinstance(value, str) or len(value) > 200 or meaning_of(value):
         return None
     words = re.split(r"[\s,;|]+", value.strip())
@@ -105,14 +106,11 @@ def _as_row(value: Any) -> list[str] | None:
 def _table(items: list[Any], where: str) -> list[list[Text]]:
     """From a list of lists, or of records."""
     names = list(dict.fromkeys(name for item in items if isinstance(item, dict) for name in item))[:60]
+    names.sort(key=lambda name: dealer_columns(name) is not None)
     rows = [names] if names else []
     for item in items:
         rows.append(
-            [item.get(name) for name in names]
-            if isinstance(item, dict)
-            else item
-            if isinstance(item, list)
-            else [item]
+            [item.get(name) for name in names] if isinstance(item, dict) else item if isinstance(item, list) else [item]
         )
     return [
         [Text(_text(value), f"{where}, item {number}") for value in row[:60]]
@@ -138,11 +136,7 @@ def _enter_cells(cells: list[tuple[Path, Text]], section: str | None, findings: 
 
     def likelihood(place: int) -> int:
         shown = [dealer_columns(keys[place]) for keys in named]
-        return (
-            0
-            if None in shown
-            else 1 + all(name in (*UP_CARDS, INSURE) for names in shown for name in names or ())
-        )
+        return 0 if None in shown else 1 + all(name in (*UP_CARDS, INSURE) for names in shown for name in names or ())
 
     place = max((-1, 0), key=likelihood)
     for (keys, cell), names in zip(cells, named, strict=True):

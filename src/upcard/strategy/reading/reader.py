@@ -36,18 +36,12 @@ def read_strategy(path: Path, rules: Rules, reading: Reading) -> Strategy:
         return parse_strategy(read_bytes(path, MAX_CHART_BYTES), str(path), rules, reading)
     if (path / "config.yaml").is_file():
         learners = [str(found.parent) for found in sorted(path.glob("*/strategy.json"))]
-        raise InputError(
-            f"{path} is a run: name one of its learners' folders ({', '.join(learners) or 'none yet'})"
-        )
-    files = {
-        file.name: file
-        for file in sorted(path.iterdir())
-        if file.is_file() and file.suffix.lower() in _SUFFIXES
-    }
-    parts = {name: section for name in files if (section := section_of(files[name].stem, loosely=True))}
-    if not 0 < len(parts) <= _MOST_FILES:
+        raise InputError(f"{path} is a run: name one of its learners' folders ({', '.join(learners) or 'none yet'})")
+    files = {file.name: file for file in sorted(path.iterdir()) if file.is_file() and file.suffix.lower() in _SUFFIXES}
+    parts = {name: section_of(file.stem, loosely=True) for name, file in files.items()}
+    if not any(parts.values()) or len(parts) > _MOST_FILES:
         raise InputError(f"{path} must hold one chart, in files with hard, soft and pair in their names")
-    findings = Findings()
+    findings = Findings(sections={section: str(files[name]) for name, section in parts.items() if section})
     for name, section in parts.items():
         _find(read_bytes(files[name], MAX_CHART_BYTES), str(files[name]), section, reading, findings)
     return _strategy(findings, str(path), rules, reading)
@@ -65,18 +59,14 @@ def parse_strategy(data: bytes, source: str, rules: Rules, reading: Reading) -> 
 def _strategy(findings: Findings, source: str, rules: Rules, reading: Reading) -> Strategy:
     chart = assemble(findings, source, rules, reading)
     name = Path(source).stem or source
-    return Strategy(
-        chart, name=name, origin={"file": Path(source).name}, assumptions=tuple(findings.assumptions)
-    )
+    return Strategy(chart, name=name, origin={"file": Path(source).name}, assumptions=tuple(findings.assumptions))
 
 
 def _find(data: bytes, source: str, section: str | None, reading: Reading, findings: Findings) -> Any:
     """Add a file's entries to the findings; or, if it is in Upcard's own JSON form, return that."""
     for magic, kind in _NOT_CHARTS.items():
         if data.startswith(magic):
-            raise InputError(
-                f"{source} is {kind}, which can't be read. Save the chart as CSV, xlsx, JSON or text"
-            )
+            raise InputError(f"{source} is {kind}, which can't be read. Save the chart as CSV, xlsx, JSON or text")
     if data.startswith(b"PK\x03\x04"):
         sheets = workbook_sheets(data, source)
         for name in _chosen(list(sheets), reading):

@@ -10,9 +10,7 @@ from upcard.strategy.reading.plays import looks_like_code, meaning_of
 
 _ACTION = re.compile(r"action|decision|move|\bplay\b|strategy|code|advice|recommend|policy")
 _DEALER = re.compile(r"dealer|up ?card|\bup\b|showing")
-_HAND = re.compile(
-    r"hand|player|total|type|group|kind|soft|pair|\bace\b|category|rank|sum|table|section|^value$"
-)
+_HAND = re.compile(r"hand|player|total|type|group|kind|soft|pair|split|\bace\b|category|rank|sum|table|section|^value$")
 _MISSING = ("", "na", "n/a", "nan", "none", "null", "-")
 
 
@@ -23,13 +21,10 @@ def read_records(rows: Sequence[Sequence[Text]], section: str | None, findings: 
         names = [plain(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", cell.text[:60])) for cell in row]
         dealers = [place for place, name in enumerate(names) if _DEALER.search(name)]
         actions = [place for place, name in enumerate(names) if _ACTION.search(name) and place not in dealers]
-        hands = [
-            place for place, name in enumerate(names) if _HAND.search(name) and place not in dealers + actions
-        ]
+        actions.sort(key=lambda place: "strategy" in names[place])
+        hands = [place for place, name in enumerate(names) if _HAND.search(name) and place not in dealers + actions]
         body = [
-            line
-            for line in rows[number + 1 :]
-            if len(line) >= len(row) and sum(bool(cell.text) for cell in line) > 1
+            line for line in rows[number + 1 :] if len(line) >= len(row) and sum(bool(cell.text) for cell in line) > 1
         ]
         if (
             len(dealers) == 1
@@ -48,13 +43,9 @@ def read_records(rows: Sequence[Sequence[Text]], section: str | None, findings: 
                     findings,
                 )
             return True
-    short = [
-        [cell for cell in row if cell.text and plain(cell.text) not in ("vs", "v", "->", "=")] for row in rows
-    ]
+    short = [[cell for cell in row if cell.text and plain(cell.text) not in ("vs", "v", "->", "=")] for row in rows]
     bare = [
-        row
-        for row in short
-        if 3 <= len(row) <= 5 and dealer_columns(row[-2].text) and looks_like_code(row[-1].text)
+        row for row in short if 3 <= len(row) <= 5 and dealer_columns(row[-2].text) and looks_like_code(row[-1].text)
     ]
     if len(bare) < max(30, len(rows) / 2):
         return False
@@ -77,7 +68,7 @@ def _label(fields: dict[str, str]) -> str:
     kinds, numbers = [], []
     for name, value in fields.items():
         flag = {"1": "Y", "0": "N"}.get(plain(value)) or meaning_of(value)
-        kind = "pair" if "pair" in name else "soft" if re.search(r"soft|\bace\b", name) else None
+        kind = "pair" if re.search("pair|split", name) else "soft" if re.search(r"soft|\bace\b", name) else None
         if plain(value) in _MISSING or (kind and flag == "N"):
             continue
         if kind and flag == "Y" and "rank" not in name:

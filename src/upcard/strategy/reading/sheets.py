@@ -42,14 +42,9 @@ def text_rows(text: str, source: str) -> Rows:
         lines = [_LATEX.sub("", line) for line in lines]
     numbered = [(number, line) for number, line in enumerate(lines, 1) if not _RULE.fullmatch(line)]
     sample = [line for _, line in numbered[:: len(numbered) // 60 + 1]]
-    separator = max(
-        _SEPARATORS,
-        key=lambda separator: _recognised(cell for line in sample for cell in _split(line, separator)),
-    )
-    rows = (
-        [Text(cell, f"{source}, line {number}") for cell in _split(line, separator)]
-        for number, line in numbered
-    )
+    # Spaces also part the cells of any padded file, so they must do far better to be taken for the separator.
+    separator = max(_SEPARATORS, key=lambda one: _recognised(sample, one) * (0.3 if one == " " else 1))
+    rows = ([Text(cell, f"{source}, line {number}") for cell in _split(line, separator)] for number, line in numbered)
     return _within_limits(rows, source)
 
 
@@ -59,9 +54,7 @@ def workbook_sheets(data: bytes, source: str) -> dict[str, Rows]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise InputError(
-                    f"{source} unpacks to more than the limit of {MAX_UNPACKED_BYTES / 1e6:g} MB"
-                )
+                raise InputError(f"{source} unpacks to more than the limit of {MAX_UNPACKED_BYTES / 1e6:g} MB")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
@@ -100,13 +93,9 @@ def _split(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
 
 
-def _recognised(cells: Iterable[str]) -> int:
-    """Codes count only when they stand alone, so that spaces don't win by splitting padded or worded cells."""
-    return sum(
-        (len(cell.split()) if meaning_of(cell) else 0) + (cell.isdecimal() or bool(dealer_columns(cell)))
-        for cell in islice(cells, 3000)
-        if (cell and not re.search(r"[,;|&\t]", cell[:80])) or (cell and meaning_of(cell) and len(cell) > 8)
-    )
+def _recognised(lines: list[str], separator: str) -> int:
+    cells = islice((cell for line in lines for cell in _split(line, separator)), 3000)
+    return sum(bool(cell.isdecimal() or meaning_of(cell) or dealer_columns(cell)) for cell in cells if cell)
 
 
 def _within_limits(rows: Iterable[list[Text]], source: str) -> Rows:
@@ -119,9 +108,7 @@ def _within_limits(rows: Iterable[list[Text]], source: str) -> Rows:
             kept.append(row)
             widest = max(widest, len(row))
         if widest > MAX_COLUMNS or widest * len(kept) > MAX_CELLS:
-            raise InputError(
-                f"{source} is beyond the limit for a chart: {MAX_COLUMNS} columns and {MAX_CELLS:,} cells"
-            )
+            raise InputError(f"{source} is beyond the limit for a chart: {MAX_COLUMNS} columns and {MAX_CELLS:,} cells")
     return kept
 
 
