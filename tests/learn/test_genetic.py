@@ -125,7 +125,7 @@ def test_parents_are_exported_edited_and_put_back(cli, tmp_path):
 
 
 def test_the_confident_filter_does_not_shut_out_a_double_that_was_never_tried():
-    learner = search(founders=["mimic-dealer"] * 6, filter="confident", mutation_per_1000=0, hands=300_000)
+    learner = search(founders=["never-bust"] * 6, filter="confident", mutation_per_1000=0, hands=300_000)
     learner.advance()
     learner.advance()
     assert learner.strategy()["hard 11", 5] == "Dh"

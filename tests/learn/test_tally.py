@@ -53,7 +53,8 @@ def test_a_split_is_credited_with_the_hands_that_came_of_it():
         ("hard 17", "stand"): (0, 1, 0),
         ("hard 18", "stand"): (0, 1, 0),
     }
-    assert counts(tallied(("8 T 8 8 8 A 9 T", "split split stand stand stand")))["pair 8", "split"] == (2, 2, 1)
+    # The hands end 19, 17 and 18 against 18. The first split made all three, and the resplit the first and last.
+    assert counts(tallied(("8 T 8 8 8 A 9 T", "split split stand stand stand")))["pair 8", "split"] == (2, 1, 2)
 
 
 def test_insurance_has_five_outcomes_each_at_its_own_payoff():

@@ -71,3 +71,13 @@ def sum_by_kind(kinds: Any, weights: Any, values: Any, sums: Any) -> None:
             if weights[column, node]:
                 for figure in range(sums.shape[2]):
                     sums[column, kinds[node], figure] += weights[column, node] * values[column, node, figure]
+
+
+@kernel
+def sum_over_draws(after: Any, values: Any, sums: Any) -> None:
+    """For each figure and node, the sum over the cards that don't bust it."""
+    for node in range(len(after)):
+        for rank in range(RANKS):
+            if after[node, rank] != BUST:
+                for figure in range(len(values)):
+                    sums[figure, node] += values[figure, after[node, rank]]

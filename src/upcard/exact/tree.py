@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from upcard.cards import RANKS_PER_DECK
 from upcard.exact.dealer import BUSTS, NATURAL, Shown, dealer_draws, dealer_outcomes
 from upcard.exact.hands import ACE_RANK, BUST, RANKS, all_hands
+from upcard.exact.passes import sum_over_draws
 from upcard.exact.splits import split_weights
 from upcard.rules import Rules
 from upcard.strategy.codes import (
@@ -205,23 +206,21 @@ class Tree:
         results = np.sign(
             self.hands.total[members[possible]] - np.arange(17, 22)[:, None] - 0.5 * (self.rules.ties == "dealer")
         )
-        stand, chance, natural = np.zeros((3, len(self.shown), len(members) + 1))
-        stand[:, possible] = (
-            np.einsum("cos,os->cs", outcomes[:, :BUSTS], results) + outcomes[:, BUSTS]
-        ) * order_chance[possible]
-        chance[:, possible] = outcomes.sum(1) * order_chance[possible]
-        natural[:, possible] = outcomes[:, NATURAL] * order_chance[possible]
+        stand, chance, natural = standing = np.zeros((3, len(self.shown), len(members)))
+        wins = np.einsum("cos,os->cs", outcomes[:, :BUSTS], results) + outcomes[:, BUSTS]
+        standing[..., possible] = np.array([wins, outcomes.sum(1), outcomes[:, NATURAL]]) * order_chance[possible]
+        stand_next, chance_next, natural_next = drawing = np.zeros_like(standing)
+        sum_over_draws(after, standing.reshape(-1, len(members)), drawing.reshape(-1, len(members)))
 
         # With the natural's share set aside, a bust loses whatever chance the surviving draws don't account for.
-        live = chance - natural
-        bust = live[:, :-1] - live[:, after].sum(2)
+        bust = (chance - natural) - (chance_next - natural_next)
         lost = natural_takes * natural
         figures = np.zeros((len(self.shown), len(members), SUNK + 1))
-        figures[..., STAND] = (stand - lost)[:, :-1]
-        figures[..., HIT] = lost[:, after].sum(2) - lost[:, :-1] - bust
-        figures[..., DOUBLE] = 2 * (stand[:, after].sum(2) - bust) - (1 + self.rules.natural_takes_all) * lost[:, :-1]
-        figures[..., CHANCE] = figures[..., DECIDES] = chance[:, :-1]
-        return figures, natural[:, :-1]
+        figures[..., STAND] = stand - lost
+        figures[..., HIT] = natural_takes * natural_next - lost - bust
+        figures[..., DOUBLE] = 2 * (stand_next - bust) - (1 + self.rules.natural_takes_all) * lost
+        figures[..., CHANCE] = figures[..., DECIDES] = chance
+        return figures, natural
 
     def _order_chance(self, removed: NDArray[np.int64]) -> Floats:
         """The probability of drawing each set of cards in one given order."""

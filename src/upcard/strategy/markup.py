@@ -122,7 +122,8 @@ STYLE = (
 def grid_html(grid: Grid) -> str:
     def cell(tag: str, square: Square) -> str:
         extras = ' class="marked"' * square.marked + f' title="{escape(square.tip)}"' * bool(square.tip)
-        return f'<{tag} style="background:{square.colour};color:{square.ink}"{extras}>{escape(square.text) or "&nbsp;"}</{tag}>'
+        text = escape(square.text) or "&nbsp;"
+        return f'<{tag} style="background:{square.colour};color:{square.ink}"{extras}>{text}</{tag}>'
 
     def line(hand: str, squares: list[Square]) -> str:
         return f'<tr><th scope="row">{hand}</th>{"".join(cell("td", one) for one in squares)}</tr>\n'

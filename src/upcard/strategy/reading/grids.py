@@ -142,7 +142,9 @@ class _Grid:
                 header = few
             elif opened := section_of(line):
                 section = opened
-                self.findings.sections.setdefault(opened, row[0].where)
+                # "Late surrender" may be no more than a title.
+                if opened != "surrender" or (below and (_few_columns(below) or hand_label(below[0].text))):
+                    self.findings.sections.setdefault(opened, row[0].where)
             elif line and not line.startswith(("#", "//")) and (parts := self._label_and_codes(row, header)):
                 label, columns, codes = parts
                 # A part's name in a cell of its own holds for the rows below, where that cell is left empty.
