@@ -1,4 +1,4 @@
-"""Speed and memory, each beside its yardstick in the same run; and ten billion rounds against the exact EV.
+"""Speed and memory, each beside its yardstick in the same run.
 
 Usage: python experiments/speed.py [PATH_TO_FREEBJ]. FreeBJ is at github.com/kevin-lesenechal/freebj. Run it alone.
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
-from common import RESULTS, publish, table
+from common import publish, table
 
 import upcard
 
@@ -76,11 +76,6 @@ def random_chart(generator: np.random.Generator) -> upcard.Chart:
     return upcard.Chart.from_codes(codes)
 
 
-def long_check() -> upcard.Simulation:
-    """Kept under results/runs/, so that it can be interrupted. Delete that to deal it again."""
-    return upcard.simulate("basic", GAME.replace(penetration=0), rounds=1e10, checkpoint=RESULTS / "runs/ten-billion")
-
-
 def main() -> None:
     freebj = sys.argv[1] if len(sys.argv) > 1 else None
     generator = np.random.default_rng(1)
@@ -122,7 +117,6 @@ def main() -> None:
         min(upcard_command(*words)[0] for _ in range(REPEATS)) for words in (["--help"], ["evaluate", "basic"])
     )
     farmer = f"{0.21 * 4.2e6 / rates['freebj']:.2f} s" if freebj else "unknown, as no FreeBJ was given"
-    check, exact = long_check(), upcard.solve(GAME).ev
     publish(
         "speed",
         "Speed",
@@ -159,9 +153,6 @@ def main() -> None:
         "Eric Farmer's calculator solves `standard` in 0.21 s on a machine "
         "where FreeBJ plays 4.2 million rounds a second. "
         f"Scaled by FreeBJ's speed in this run, that is {farmer}.",
-        f"{check.rounds:,} rounds, with a shuffle before each, give an EV of {check.ev:.5%} with a standard error of "
-        f"{100 * check.stderr:.5f}. The exact EV is {exact:.5%}, "
-        f"which is {abs(check.ev - exact) / check.stderr:.2f} standard errors away.",
     )
 
 

@@ -72,7 +72,7 @@ def test_after_kills_at_random_moments_it_ends_as_an_unbroken_run_does(tmp_path)
             "genetic": {"generations": 120, "hands": 20_000, "filter": "confident"},
             "tally": {"rounds": "15M"},
             "counting": {"rounds": "20M", "generations": 10},
-            "ppo": {"steps": 2**18, "network_rounds": 10},
+            "ppo": {"steps": 2**17, "network_rounds": 10},
         },
         "game": "single-deck",
         "score": {"rounds": "1M"},

@@ -131,6 +131,9 @@ def test_stages_and_erasing(tmp_path):
     agent = {"agent": "classic", "rounds": 60_000, "tries": 5, "splitting": False, "insurance": False}
     upcard.run({"learners": {"tally": agent}, "score": {"rounds": 10}}, tmp_path)
     assert tries("split") == tries("insure") == 0 < tries("double")
+    assert "H" in {
+        upcard.load_strategy(tmp_path / "tally").chart["pair A", dealer][-1].upper() for dealer in range(2, 11)
+    }
     declined = tries("decline")
     upcard.resume(
         tmp_path,

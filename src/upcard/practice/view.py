@@ -76,7 +76,7 @@ def statistics_sections(session: Session) -> list[Section]:
         right = percent(1 - wrong / session.decisions, 1, False)
         sections.append(
             f"{session.decisions - wrong:,} of {session.decisions:,} first tries followed the strategy ({right}). "
-            f"The others would cost {cost:,.2f} on average."
+            f"The others have an expected cost of {cost:,.2f} in all."
         )
     if session.mistakes:
         dearest = [

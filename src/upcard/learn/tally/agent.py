@@ -149,7 +149,11 @@ class TallyAgent(Learner):
                 splits = self.started["pairs"] and classic_splits(counts, row, column, tries)
                 codes[row, column] = P if splits else codes[UNSPLIT_ROW[row], column]
             else:
-                offers = max(occasions(rules)[row], default=MAY_STAND), MAY_STAND | MAY_HIT
+                # Soft 12 may be met only as two aces.
+                met = [
+                    legal for other, sets in enumerate(occasions(rules)) if UNSPLIT_ROW[other] == row for legal in sets
+                ]
+                offers = max(met, default=MAY_STAND), MAY_STAND | MAY_HIT
                 codes[row, column] = code_for(*(classic_play(counts, row, column, legal, tries) for legal in offers))
         return codes, np.array(
             [self.started["insurance"] and classic_insures(counts, row, tries) for row in range(ROWS)]

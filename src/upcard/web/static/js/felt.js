@@ -107,19 +107,14 @@ function seat(own, number, view, betting) {
       { className: "hands" },
       own.hands.map((played, n) => hand(played, `${view.round}/${number}/${n}`, view)),
     ),
-    bets && h("div", { className: "row next-bet" }, "Bet", stake(own.bet, view.rules)),
+    !view.playing && h("div", { className: "row next-bet" }, bets && ["Bet", stake(own.bet, view.rules)]),
     bets && betting.several
       ? button(plate, () => betting.choose(number), {
           className: "plate",
           "aria-pressed": String(chosen),
           "data-focus": `seat ${number}`,
         })
-      : h(
-          "div",
-          { className: "plate" },
-          plate,
-          own.kind === "computer" && h("span", { className: "quiet" }, "computer"),
-        ),
+      : h("div", { className: `plate ${own.kind}` }, plate),
   );
 }
 

@@ -39,7 +39,7 @@ function strategyTest(catalogue) {
         field("Balance", "balance", 500),
         check("Stop at ruin", "stop_at_ruin", false),
       ),
-      fields([1, 2, 3].map(pick)),
+      [1, 2, 3].map((n) => fields(pick(n))),
       h(
         "datalist",
         { id: "bets" },

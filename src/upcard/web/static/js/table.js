@@ -60,6 +60,7 @@ export function tableRoom(room) {
     if (view.mistake) beep();
     Object.assign(message, { textContent: narration(view), className: "message" });
     draw();
+    cloth.querySelector(".seat.chosen")?.scrollIntoView({ block: "nearest" });
     clearTimeout(timer);
     if (!humans().length && !view.preferences.paused) dealSoon();
   }
