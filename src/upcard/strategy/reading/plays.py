@@ -35,8 +35,8 @@ _LEGEND = re.compile(r"(?<![\w/])([\w/]{1,4}) ?[=:] ?([a-z][a-z ,/()]{2,60}?)(?=
 def meaning_of(cell: str) -> str | None:
     if len(cell) > 80:
         return None
-    if plain(cell) in _COMPOUNDS:
-        return _COMPOUNDS[plain(cell)]
+    if plain(cell).rstrip(".") in _COMPOUNDS:
+        return _COMPOUNDS[plain(cell).rstrip(".")]
     text = plain(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", cell))
     words = [word for word in re.split(r"[-_ ,/()|.]+", text) if word and word not in _FILLERS]
     meanings = [_MEANING_OF.get(word, "?") for word in words]
