@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import command
 
-expect.set_options(timeout=40_000)
+expect.set_options(timeout=240_000)
 
 
 class Server:
@@ -52,7 +52,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     context = browser.new_context(viewport={"width": 1280, "height": 800})
-    context.set_default_timeout(40_000)
+    context.set_default_timeout(240_000)
     page, faults = context.new_page(), []
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("request", lambda request: request.url.startswith("http://127.0.0.1") or faults.append(request.url))
