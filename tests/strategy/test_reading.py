@@ -248,6 +248,7 @@ NESTED = {hand: dict(zip(TEXTBOOK.columns, codes, strict=True)) for hand, *codes
     ("name", "text"),
     [
         ("always.csv", CSV.replace("hard 18" + ",S" * 10, "hard 18,Always stand")),
+        ("settings.csv", "decks,6\nsoft 17,stand\nlate surrender\n" + CSV),
         ("joined.csv", CSV.replace("hard 12,H,H,S,S,S,H,H,H,H,H", "hard 12,HHSSSHHHHH")),
         ("pandas.csv", "\n".join(f"{n - 1 if n else ''},{line}" for n, line in enumerate(CSV.splitlines()))),
         ("records.json", json.dumps([{"hand": hand, **row} for hand, row in NESTED.items()], sort_keys=True)),

@@ -198,7 +198,8 @@ class _Grid:
         *label, last = [cell for cell in row if cell.text]
         if not hand_label(_joined(label)) or any(meaning_of(cell.text) for cell in label[1:]):
             return row
-        if len(last.text) > 2 and meaning_of(last.text):
+        # Without the word, or a merged cell's empty neighbours, "soft 17, stand" is more likely the dealer's rule.
+        if len(last.text) > 2 and meaning_of(last.text) and ("always" in last.text.lower() or len(row) > width):
             self.findings.assume("a row with one worded play has it against every card")
             return [*label, *[last] * width]
         if len(last.text) == width and all(map(meaning_of, last.text)):

@@ -48,7 +48,7 @@ def read_nested(data: Any, source: str, section: str | None, reading: Reading, f
             lines.append([Text(text, where) for text in [_label(keys), *row]])
         elif squares == 1 and (hand_and_dealer := _split_key(keys[-1])):
             cells.append(((*keys[:-1], *hand_and_dealer), Text(_text(value), where)))
-        elif squares == 1 and path[-1] == keys[-1] and isinstance(value, str) and meaning_of(value):
+        elif part and squares == 1 and path[-1] == keys[-1] and isinstance(value, str) and meaning_of(value):
             lines.append([Text(text, where) for text in (_label(keys), *[value] * len(UP_CARDS))])
         elif keys and (path[-1] == keys[-1] or _PLAY_KEY.fullmatch(path[-1])):
             cells.append((keys, Text(_text(value), where)))
