@@ -43,6 +43,8 @@ def assemble(findings: Findings, source: str, rules: Rules, reading: Reading) ->
         )
     plays, surrenders = _cells(findings, reading)
     read = {"pair": any(row >= FIRST_PAIR for row, _ in plays), "surrender": bool(surrenders)}
+    if not plays:  # what looked like a section's heading was the whole chart's title
+        plays, surrenders = surrenders, {}
     for part, where in findings.sections.items():
         if not read.get(part, True):
             raise InputError(
