@@ -131,7 +131,7 @@ class _Grid:
     def read(self, rows: Sequence[Row], section: str | None) -> None:
         header: Header | None = None
         totals = None
-        for row, below in zip_longest(rows, rows[1:], fillvalue=()):
+        for row, below in pairwise([*rows, []]):
             line = _joined(row)
             if grids := _FOUR_GRIDS.match(plain(line[:100])):
                 section, totals = ("soft" if flag in ("1", "true") else "hard" for flag in grids.groups())
