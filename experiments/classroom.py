@@ -14,7 +14,7 @@ def main() -> None:
     for axes, rounds in zip(panels, (1000, 3000), strict=True):
         study = upcard.bankroll(PLAYERS, "classroom", players=2000, rounds=rounds, balance=500, seats=5)
         for player, colour in zip(study.strategies, COLOURS, strict=True):
-            axes.plot(study.points, player.curves[0], color=colour, linewidth=1)
+            axes.plot(study.points, player.curves[0], color=colour, linewidth=1, label=player.name)
             axes.fill_between(
                 study.points,
                 player.mean_curve - player.stddev_curve,
@@ -23,9 +23,9 @@ def main() -> None:
                 alpha=0.15,
                 linewidth=0,
             )
-            axes.annotate(player.name, (rounds, player.mean_curve[-1]), ha="right", va="bottom", weight="bold")
         axes.set(xlabel="round", title=f"{rounds:,} rounds")
     panels[0].set_ylabel("budget")
+    panels[0].legend(frameon=False, loc="lower left")
     (RESULTS / "classroom").mkdir(parents=True, exist_ok=True)
     figure.savefig(RESULTS / "classroom/budgets.png", dpi=90)
     publish(
