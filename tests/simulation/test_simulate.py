@@ -9,7 +9,7 @@ import upcard
 from upcard.simulation.dealing import Croupier
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(40))
 def test_the_fast_path_gives_the_engines_results_shoe_for_shoe(seed):
     rules = random_rules(seed, decks=(1, 2, 6)[seed % 3], penetration=([0.5, 1], 1, 0.75, [0.7, 0.9])[seed % 4])
     counting = {}
@@ -33,7 +33,9 @@ def test_the_fast_path_gives_the_engines_results_shoe_for_shoe(seed):
     strategy = upcard.load_strategy(random_chart(seed, rules.exposed), rules, **counting)
     fast, engine = Croupier(strategy, rules, seed), Croupier(strategy, rules, seed)
     assert fast.automaton is not None
-    np.testing.assert_array_equal(fast.whole_shoes(7, 2003), engine.up_to(7, 2003, 10**9))
+    engine.automaton = None
+    for rounds in (10**9, 1001 + seed, 1):
+        np.testing.assert_array_equal(fast.play(7, 2003, rounds), engine.play(7, 2003, rounds))
     np.testing.assert_array_equal(fast.ledgers["totals"], engine.ledgers["totals"])
 
 

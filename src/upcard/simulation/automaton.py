@@ -1,6 +1,6 @@
 """A strategy and a game folded into one table of states, with a look-up for each card.
 
-The table is filled by asking the engine, so it holds no rules of its own. It covers one seat's unsplit rounds.
+The table is filled by asking the engine, so it holds no rules of its own. It covers one seat, up to a split.
 """
 
 from functools import lru_cache
@@ -17,16 +17,18 @@ from upcard.engine.round import deal_round, take_action
 from upcard.engine.state import FINISHED, HAND, NO_HOLE_CARD, Record, Records, new_tables, record
 from upcard.jit import kernel, never_inlined, signed
 from upcard.rules import Rules
+from upcard.simulation.splits import build_split_hands
 from upcard.strategy.codes import SPLIT
 from upcard.strategy.strategy import Strategy
 
 # An entry is the next state. The first states all begin a round, and tell how the last one ended.
-# Then come states that let go by the cards of a round that the engine has played: SKIP + n has n + 1 to go.
-# From ASK_COUNT up, an entry is a row of `by_count` instead; ASK_ENGINE hands the round over.
+# Then come states that let go by the cards of a round that was played apart: SKIP + n has n + 1 to go.
+# From ASK_COUNT up, an entry is a row of `by_count` instead. From ASK_SPLIT up, it is twice the column of a pair
+# that is split, plus one if it is insured. ASK_ENGINE hands the round over.
 OUTCOMES = SKIP = 16
-PLAYED_BY_ENGINE = 0
+PLAYED_APART = 0
 MOST_SKIPPED = 128
-ASK_COUNT, ASK_ENGINE = 0x8000, 0xFFFF
+ASK_COUNT, ASK_SPLIT, ASK_ENGINE = 0x8000, 0xFF00, 0xFFFF
 
 _LONGEST_ROUND = 48
 _PATH = record(size="u1", decisions="u1", cards=("u1", _LONGEST_ROUND), actions=("u1", _LONGEST_ROUND))
@@ -46,6 +48,7 @@ class Automaton(NamedTuple):
     by_count: NDArray[np.uint16]  # by row and band
     bands: NDArray[np.int64]  # by count slot; the strategy plays alike throughout a band
     payouts: NDArray[np.int32]  # by outcome, in ticks
+    split_hands: NDArray[np.uint8]
 
 
 @lru_cache(maxsize=8)
@@ -55,14 +58,15 @@ def build_automaton(strategy: Strategy, rules: Rules) -> Automaton:
     bands = np.concatenate([[0], changes.cumsum()])
     slots = np.unique(bands, return_index=True)[1]
     entries = np.zeros((ASK_COUNT, ACE + 1), np.uint16)
-    by_count = np.zeros((ASK_ENGINE - ASK_COUNT, len(slots)), np.uint16)
+    by_count = np.zeros((ASK_SPLIT - ASK_COUNT, len(slots)), np.uint16)
     workshop = np.zeros(1, _WORKSHOP)
     paths = np.zeros(ASK_COUNT, _PATH)
     known = np.zeros(1 << 24, np.uint16)
     rows = _explore(new_tables(rules, 0), players, slots, workshop, paths, known, entries, by_count)
     entries[1:OUTCOMES] = entries[0]
-    entries[SKIP : SKIP + MOST_SKIPPED].T[:] = [PLAYED_BY_ENGINE, *range(SKIP, SKIP + MOST_SKIPPED - 1)]
-    return Automaton(entries[: workshop["states"][0]].copy(), by_count[:rows].copy(), bands, workshop["payouts"][0])
+    entries[SKIP : SKIP + MOST_SKIPPED].T[:] = [PLAYED_APART, *range(SKIP, SKIP + MOST_SKIPPED - 1)]
+    states, payouts = workshop["states"][0], workshop["payouts"][0]
+    return Automaton(entries[:states].copy(), by_count[:rows].copy(), bands, payouts, build_split_hands(players, rules))
 
 
 @kernel
@@ -78,7 +82,7 @@ def _explore(
 ) -> int:
     work = workshops[0]
     work.states = SKIP + MOST_SKIPPED
-    work.outcomes = PLAYED_BY_ENGINE + 1
+    work.outcomes = PLAYED_APART + 1
     rows = state = 0
     while state < work.states:
         for value in range(2, ACE + 1):
@@ -118,7 +122,7 @@ def _follow(
             trial.actions[trial.decisions] = choose_at(table, player, slot)
             trial.decisions += 1
         if trial.actions[table.logged] == SPLIT:
-            return ASK_ENGINE
+            return ASK_SPLIT + 2 * signed(table.column) + table.seats[0].insured
         take_action(table, signed(trial.actions[table.logged]))
     if shoe.position <= trial.size:
         return _outcome(work, table.seats[0].net)
@@ -132,7 +136,7 @@ def _follow(
 
 @kernel
 def _outcome(work: Record, net: int) -> Any:
-    for outcome in range(PLAYED_BY_ENGINE + 1, work.outcomes):
+    for outcome in range(PLAYED_APART + 1, work.outcomes):
         if work.payouts[outcome] == net:
             return outcome
     work.payouts[work.outcomes] = net

@@ -46,18 +46,19 @@ class Croupier:
         fast = suits_fast_path(strategy, rules, 1 + len(neighbours))
         self.automaton = tuple(build_automaton(strategy, rules)) if fast else None
 
-    def whole_shoes(self, first: int, shoes: int) -> NDArray[np.float64]:
-        if self.automaton is None:
-            return self.up_to(first, shoes, 1 << 62)
-        rows = np.zeros((shoes, FIELDS))
-        race_shoes(self.tables, self.lanes, self.players, self.seating, self.automaton, first, rows, self.ledgers)
-        return rows
-
-    def up_to(self, first: int, shoes: int, rounds: int) -> NDArray[np.float64]:
-        rows = np.zeros((shoes, FIELDS))
-        return rows[
-            : play_shoes(self.tables, self.players, self.seating, *self.seats, first, rounds, rows, self.ledgers)
-        ]
+    def play(self, first: int, shoes: int, rounds: int = 1 << 62) -> NDArray[np.float64]:
+        """A row for each shoe from `first` on, until the shoes or the rounds run out."""
+        rows, done = np.zeros((shoes, FIELDS)), 0
+        if self.automaton:
+            done = race_shoes(
+                self.tables, self.lanes, self.players, self.seating, self.automaton, first, rounds, rows, self.ledgers
+            )
+            rounds -= int(rows[:done, ROUNDS].sum())
+        if rounds and done < shoes:
+            done += play_shoes(
+                self.tables, self.players, self.seating, *self.seats, first + done, rounds, rows[done:], self.ledgers
+            )
+        return rows[:done]
 
 
 @dataclass(frozen=True)
@@ -106,10 +107,6 @@ class _Dealing(StrategiesJob):
         width = FIELDS * len(self.strategies)
         return {"shoes": np.zeros(1, np.int64), "sums": np.zeros(width), "products": np.zeros((width, width))}
 
-    def _most_rounds_in_a_shoe(self) -> int:
-        decks = 0 if self.rules.decks == "infinite" else self.rules.decks
-        return int(decks * DECK_SIZE * self.rules.penetration[1]) // 4 + 1
-
 
 @dataclass(frozen=True)
 class SimulationJob(_Dealing):
@@ -125,11 +122,7 @@ class SimulationJob(_Dealing):
         totals = self._no_totals()
         while left := self._rounds_in(index) - int(totals["sums"][ROUNDS]):
             first = index * _SHOES_PER_CHUNK + int(totals["shoes"][0])
-            sure_to_fit = min(left // self._most_rounds_in_a_shoe(), _SHOES_AT_ONCE)
-            if croupier.automaton and sure_to_fit >= LANES:
-                _enter(totals, croupier.whole_shoes(first, sure_to_fit))
-            else:
-                _enter(totals, croupier.up_to(first, min(left, _SHOES_AT_ONCE), left))
+            _enter(totals, croupier.play(first, min(left, _SHOES_AT_ONCE), left))
         return {**totals, "by_count": croupier.ledgers["totals"][0]}
 
     def is_enough(self, totals: Totals) -> bool:
@@ -152,12 +145,16 @@ class ComparisonJob(_Dealing):
                 _enter(totals, self._same_rounds(first, left))
             else:
                 shoes = min(left // self._most_rounds_in_a_shoe() + 1, _SHOES_AT_ONCE)
-                _enter(totals, np.hstack([croupier.whole_shoes(first, shoes) for croupier in croupiers]))
+                _enter(totals, np.hstack([croupier.play(first, shoes) for croupier in croupiers]))
         return totals
 
     @property
     def by_round(self) -> bool:
         return all(strategy.bet.flat and not strategy.uses_count for strategy in self.strategies)
+
+    def _most_rounds_in_a_shoe(self) -> int:
+        decks = 0 if self.rules.decks == "infinite" else self.rules.decks
+        return int(decks * DECK_SIZE * self.rules.penetration[1]) // 4 + 1
 
     def _same_rounds(self, first: int, rounds: int) -> NDArray[np.float64]:
         rows = np.zeros((min(rounds, _SHOES_AT_ONCE), len(self.strategies), FIELDS))

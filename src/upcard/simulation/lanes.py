@@ -1,6 +1,6 @@
 """The fast path: several shoes go through the automaton side by side, so the processor never waits on one card.
 
-Splits, and the round that passes the cut, are handed to the engine.
+Splits are played apart, and whatever the tables can't settle is handed to the engine.
 """
 
 from typing import Any
@@ -12,24 +12,27 @@ from upcard.engine.counting import count_slot
 from upcard.engine.play import play_round
 from upcard.engine.shoe import open_shoe, shuffle_up_to
 from upcard.engine.state import PEEK, Record, Records, record
-from upcard.jit import kernel, never_inlined, signed
+from upcard.jit import inlined, kernel, never_inlined, signed
 from upcard.rules import MAX_DECKS, Rules
-from upcard.simulation.automaton import ASK_COUNT, ASK_ENGINE, MOST_SKIPPED, OUTCOMES, PLAYED_BY_ENGINE, SKIP
+from upcard.simulation.automaton import ASK_COUNT, ASK_ENGINE, ASK_SPLIT, MOST_SKIPPED, OUTCOMES, PLAYED_APART, SKIP
 from upcard.simulation.ledger import BET, NET, ROUNDS, SQUARES, close_shoe, enter_count, enter_round
+from upcard.simulation.splits import play_split
 from upcard.strategy.strategy import Strategy
 
 LANES = 8
 _MOST_CARDS = MAX_DECKS * DECK_SIZE
-_MOST_ROUNDS = _MOST_CARDS // 4 + 2
+_LEAST_ROUND = 4
+_MOST_ROUNDS = _MOST_CARDS // _LEAST_ROUND + 2
 _LEAST_CUT = 16
+_PAST_THE_CUT = 10
 _IDLE = SKIP + MOST_SKIPPED - 1
 _ONE = np.uint64(1)
 
 LANE = record(
     cut="i8",
-    engine_rounds="i8",
-    engine_position="i8",  # where the engine last left the shoe
-    engine_nets=("i4", _MOST_ROUNDS),
+    rounds_apart="i8",
+    played_to="i8",  # the end of the last round that was played apart
+    nets_apart=("i4", _MOST_ROUNDS),
     starts=("u2", _MOST_ROUNDS),
     states=("u2", _MOST_CARDS + 1),  # these three are by position, before its card is dealt
     playing=("f8", _MOST_CARDS + 1),
@@ -51,11 +54,12 @@ def race_shoes(
     seating: Any,
     automaton: Any,
     first: int,
+    rounds: int,
     rows: Any,
     ledgers: Records,
-) -> None:
-    """Play one shoe for each row, from shoe `first` on, with just the results that `play_shoes` would give."""
-    entries, by_count, bands, payouts = automaton
+) -> int:
+    """Like `play_shoes`, and with just its results, but it stops short of a shoe that `rounds` might end within."""
+    entries, by_count, bands, payouts, split_hands = automaton
     for row in range(0, len(rows), LANES):
         deepest = 0
         for number in range(LANES):
@@ -71,9 +75,21 @@ def race_shoes(
             while asking:
                 number = _LOWEST_BIT[asking]
                 asking &= asking - 1
-                _answer(lanes[number], tables[number], players, seating, by_count, bands, signed(position) + 1)
+                lane, table, after = lanes[number], tables[number], signed(position) + 1
+                if after >= lane.cut or lane.played_to >= lane.cut:
+                    lane.states[after] = _IDLE
+                    continue
+                if lane.states[after] < ASK_SPLIT:
+                    _look_up_count(lane, table, players[0].counter, by_count, bands, after)
+                if lane.states[after] >= ASK_SPLIT:
+                    _play_apart(lane, table, players, seating, split_hands, after)
         for number in range(min(LANES, len(rows) - row)):
-            _enter_shoe(lanes[number], tables[number], players, seating, payouts, rows[row + number], ledgers[0])
+            lane, results = lanes[number], rows[row + number]
+            if rounds <= lane.cut // _LEAST_ROUND:
+                return row + number
+            _enter_shoe(lane, tables[number], players, seating, entries, payouts, results, ledgers[0])
+            rounds -= int(results[ROUNDS])
+    return len(rows)
 
 
 _LOWEST_BIT = np.array([(bits & -bits).bit_length() - 1 for bits in range(1 << LANES)])
@@ -83,9 +99,9 @@ _LOWEST_BIT = np.array([(bits & -bits).bit_length() - 1 for bits in range(1 << L
 def _load(lane: Record, shoe: Record, counter: Record, number: int) -> None:
     never_inlined()
     open_shoe(shoe, number)
-    shuffle_up_to(shoe, min(shoe.cut + 6, shoe.size))
-    lane.cut, lane.engine_position = shoe.cut, shoe.position
-    lane.engine_rounds = lane.states[shoe.position] = 0
+    shuffle_up_to(shoe, min(shoe.cut + _PAST_THE_CUT, shoe.size))
+    lane.cut, lane.played_to = shoe.cut, shoe.position
+    lane.rounds_apart = lane.states[shoe.position] = 0
     if counter.counts:
         playing = betting = counter.start
         for position in range(np.uint64(shoe.position), np.uint64(shoe.cut)):
@@ -95,48 +111,75 @@ def _load(lane: Record, shoe: Record, counter: Record, number: int) -> None:
             betting += counter.betting_values[rank]
 
 
-@kernel
-def _answer(
-    lane: Record, table: Record, players: Records, seating: Any, by_count: Any, bands: Any, position: int
-) -> None:
-    """Put a true state in place of an entry that asks for the count or for the engine."""
-    shoe, counter, entry = table.shoe, players[0].counter, lane.states[position]
-    if position >= lane.cut or lane.engine_position >= lane.cut:
-        lane.states[position] = _IDLE
-        return
+@inlined
+def _round_start(lane: Record, position: int) -> int:
     start = position - 3
     while lane.states[start] >= OUTCOMES:
         start -= 1
-    if entry != ASK_ENGINE:
-        running, unseen = lane.playing[position], signed(shoe.size + shoe.burn) - position
-        if table.rules.hole_card == PEEK:
-            running -= counter.playing_values[(shoe.cards[start + 3] & VALUE_BITS) - 2]
-            unseen += 1
-        entry = by_count[entry - ASK_COUNT, bands[count_slot(counter, running, unseen)]]
-    if entry == ASK_ENGINE:
-        _play_on_engine(lane, table, players, seating, start)
-        to_skip = lane.engine_position - position
-        entry = SKIP + to_skip - 1 if to_skip else PLAYED_BY_ENGINE
-    lane.states[position] = entry
+    return start
+
+
+@inlined
+def _look_up_count(lane: Record, table: Record, counter: Record, by_count: Any, bands: Any, position: int) -> None:
+    shoe = table.shoe
+    running, unseen = lane.playing[position], signed(shoe.size + shoe.burn) - position
+    if table.rules.hole_card == PEEK:
+        running -= counter.playing_values[(shoe.cards[_round_start(lane, position) + 3] & VALUE_BITS) - 2]
+        unseen += 1
+    lane.states[position] = by_count[lane.states[position] - ASK_COUNT, bands[count_slot(counter, running, unseen)]]
 
 
 @kernel
-def _play_on_engine(lane: Record, table: Record, players: Records, seating: Any, start: int) -> None:
+def _play_apart(lane: Record, table: Record, players: Records, seating: Any, split_hands: Any, position: int) -> None:
+    never_inlined()
+    start, entry = _round_start(lane, position), lane.states[position]
+    column, insured = divmod(entry - ASK_SPLIT, 2)
+    if entry == ASK_ENGINE or not play_split(table, split_hands, start, column, insured):
+        _play_on_engine(table, players, seating, start)
+    _note_round(lane, table)
+    to_skip = lane.played_to - position
+    lane.states[position] = SKIP + to_skip - 1 if to_skip else PLAYED_APART
+
+
+@inlined
+def _play_last_round(lane: Record, table: Record, players: Records, seating: Any, entries: Any, start: Any) -> Any:
+    """The outcome of the round that passes the cut."""
+    if lane.played_to >= lane.cut:
+        return PLAYED_APART
+    state = np.uint16(0)
+    for position in range(np.uint64(start), np.uint64(table.shoe.shuffled)):
+        state = entries[state, table.shoe.cards[position] & np.uint8(VALUE_BITS)]
+        if state < OUTCOMES:
+            return signed(state)
+        if state >= ASK_COUNT:
+            break
+    _play_on_engine(table, players, seating, signed(start))
+    _note_round(lane, table)
+    return PLAYED_APART
+
+
+@kernel
+def _play_on_engine(table: Record, players: Records, seating: Any, start: int) -> None:
     never_inlined()
     shoe = table.shoe
     if players[0].counter.counts:
-        for position in range(np.uint64(lane.engine_position), np.uint64(start)):
+        shoe.seen[:] = 0
+        for position in range(np.uint64(shoe.burn), np.uint64(start)):
             shoe.seen[shoe.cards[position] & np.uint8(VALUE_BITS)] += 1
     shoe.position = start
     play_round(table, players, seating)
-    lane.engine_nets[lane.engine_rounds] = table.seats[0].net
-    lane.engine_rounds += 1
-    lane.engine_position = lane.cut if shoe.restocked else shoe.position
+
+
+@inlined
+def _note_round(lane: Record, table: Record) -> None:
+    lane.nets_apart[lane.rounds_apart] = table.seats[0].net
+    lane.rounds_apart += 1
+    lane.played_to = lane.cut if table.shoe.restocked else table.shoe.position
 
 
 @kernel
 def _enter_shoe(
-    lane: Record, table: Record, players: Records, seating: Any, payouts: Any, row: Any, ledger: Record
+    lane: Record, table: Record, players: Records, seating: Any, entries: Any, payouts: Any, row: Any, ledger: Record
 ) -> None:
     never_inlined()
     shoe, player, states, starts = table.shoe, players[0], lane.states, lane.starts
@@ -144,16 +187,14 @@ def _enter_shoe(
     for position in range(np.uint64(shoe.burn), np.uint64(lane.cut)):
         starts[rounds] = position
         rounds += np.uint64(states[position] < OUTCOMES)
-    if lane.engine_position < lane.cut:
-        _play_on_engine(lane, table, players, seating, signed(starts[rounds - _ONE]))
     starts[rounds] = lane.cut
-    states[lane.cut] = PLAYED_BY_ENGINE
+    states[lane.cut] = _play_last_round(lane, table, players, seating, entries, starts[rounds - _ONE])
     if player.counter.counts:
-        from_engine = 0
+        apart = 0
         for number in range(rounds):
             outcome = states[starts[number + _ONE]]
-            ticks = payouts[outcome] + lane.engine_nets[from_engine] * (outcome == PLAYED_BY_ENGINE)
-            from_engine += outcome == PLAYED_BY_ENGINE
+            ticks = payouts[outcome] + lane.nets_apart[apart] * (outcome == PLAYED_APART)
+            apart += outcome == PLAYED_APART
             start = starts[number]
             slot = count_slot(player.counter, lane.betting[start], signed(shoe.size + shoe.burn) - start)
             amount = float(player.bettor.stakes[slot])
@@ -165,7 +206,7 @@ def _enter_shoe(
         for number in range(rounds):
             ticks = payouts[states[starts[number + _ONE]]]
             net, squares = net + ticks, squares + ticks * ticks
-        for ticks in lane.engine_nets[: lane.engine_rounds]:
+        for ticks in lane.nets_apart[: lane.rounds_apart]:
             net, squares = net + ticks, squares + ticks * ticks
         amount = float(player.bettor.least)
         row[ROUNDS], row[BET] = rounds, amount * rounds
