@@ -6,7 +6,7 @@ import numpy as np
 
 from upcard.cards import DECK, DECK_SIZE, VALUE_BITS, to_byte
 from upcard.engine.random import random_below, random_bits, random_share
-from upcard.engine.state import SHUFFLE_BLOCK, Record
+from upcard.engine.state import Record
 from upcard.jit import inlined, kernel, never_inlined
 from upcard.rules import MAX_DECKS
 
@@ -71,20 +71,15 @@ def coin(shoe: Record, occasion: int) -> Any:
 
 @kernel
 def shuffle_up_to(shoe: Record, end: int) -> None:
-    """Carry the Fisher-Yates shuffle on to a position. Picks are made apart from swaps, so that they vectorise."""
-    cards, picks, key, size = shoe.cards, shoe.picks, shoe.key, np.uint64(shoe.size)
-    while shoe.shuffled < end:
-        first, count = np.uint64(shoe.shuffled), np.uint64(min(end - shoe.shuffled, SHUFFLE_BLOCK))
+    """Carry the Fisher-Yates shuffle on to a position."""
+    cards, key, size = shoe.cards, shoe.key, np.uint64(shoe.size)
+    for here in range(np.uint64(shoe.shuffled), np.uint64(end)):
         if size:
-            for step in range(count):
-                picks[step] = first + step + random_below(key, first + step, size - first - step)
-            for step in range(count):
-                here, there = first + step, picks[step]
-                cards[here], cards[there] = cards[there], cards[here]
+            there = here + random_below(key, here, size - here)
+            cards[here], cards[there] = cards[there], cards[here]
         else:
-            for step in range(count):
-                cards[first + step] = _NEW_CARDS[random_below(key, first + step, DECK_SIZE)]
-        shoe.shuffled = first + count
+            cards[here] = _NEW_CARDS[random_below(key, here, DECK_SIZE)]
+    shoe.shuffled = max(shoe.shuffled, end)
 
 
 @kernel

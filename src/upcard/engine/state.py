@@ -17,7 +17,6 @@ EARLY_SURRENDER, INSURANCE, PLAY, FINISHED = range(4)
 PEEK, NO_HOLE_CARD, EXPOSED = range(3)
 
 MAX_CARDS = 22
-SHUFFLE_BLOCK = 128
 MAX_DECISIONS = MAX_SEATS * (MAX_HANDS * MAX_CARDS + 2)
 
 
@@ -61,7 +60,6 @@ SHOE = record(
     shuffled="u4",  # cards before this position are in their final order
     restocked="?",
     seen=("i2", 12),  # by card value, since the shuffle
-    picks=("u2", SHUFFLE_BLOCK),  # scratch
     cards=("u1", MAX_DECKS * DECK_SIZE),
 )
 
