@@ -21,33 +21,24 @@ from upcard.simulation.splits import build_split_hands
 from upcard.strategy.codes import SPLIT
 from upcard.strategy.strategy import Strategy
 
-# An entry is the next state. The first states all begin a round, and tell how the last one ended.
+# An entry is the next state. The first states all begin a round: EVEN + n, if the last one won n ticks.
 # Then come states that let go by the cards of a round that was played apart: SKIP + n has n + 1 to go.
 # From ASK_COUNT up, an entry is a row of `by_count` instead. From ASK_SPLIT up, it is twice the column of a pair
 # that is split, plus one if it is insured. ASK_ENGINE hands the round over.
-OUTCOMES = SKIP = 16
-PLAYED_APART = 0
+OUTCOMES = SKIP = 2048
+EVEN = OUTCOMES // 2
 MOST_SKIPPED = 128
 ASK_COUNT, ASK_SPLIT, ASK_ENGINE = 0x8000, 0xFF00, 0xFFFF
 
 _LONGEST_ROUND = 48
 _PATH = record(size="u1", decisions="u1", cards=("u1", _LONGEST_ROUND), actions=("u1", _LONGEST_ROUND))
-_WORKSHOP = record(
-    states="i8",
-    outcomes="i8",
-    asked_count="?",
-    player=HAND,
-    dealer=HAND,
-    trial=_PATH,
-    payouts=("i4", OUTCOMES),
-)
+_WORKSHOP = record(states="i8", asked_count="?", player=HAND, dealer=HAND, trial=_PATH)
 
 
 class Automaton(NamedTuple):
     entries: NDArray[np.uint16]  # by state and card value
     by_count: NDArray[np.uint16]  # by row and band
     bands: NDArray[np.int64]  # by count slot; the strategy plays alike throughout a band
-    payouts: NDArray[np.int32]  # by outcome, in ticks
     split_hands: NDArray[np.uint8]
 
 
@@ -64,9 +55,9 @@ def build_automaton(strategy: Strategy, rules: Rules) -> Automaton:
     known = np.zeros(1 << 24, np.uint16)
     rows = _explore(new_tables(rules, 0), players, slots, workshop, paths, known, entries, by_count)
     entries[1:OUTCOMES] = entries[0]
-    entries[SKIP : SKIP + MOST_SKIPPED].T[:] = [PLAYED_APART, *range(SKIP, SKIP + MOST_SKIPPED - 1)]
-    states, payouts = workshop["states"][0], workshop["payouts"][0]
-    return Automaton(entries[:states].copy(), by_count[:rows].copy(), bands, payouts, build_split_hands(players, rules))
+    entries[SKIP : SKIP + MOST_SKIPPED].T[:] = [EVEN, *range(SKIP, SKIP + MOST_SKIPPED - 1)]
+    states = workshop["states"][0]
+    return Automaton(entries[:states].copy(), by_count[:rows].copy(), bands, build_split_hands(players, rules))
 
 
 @kernel
@@ -82,7 +73,6 @@ def _explore(
 ) -> int:
     work = workshops[0]
     work.states = SKIP + MOST_SKIPPED
-    work.outcomes = PLAYED_APART + 1
     rows = state = 0
     while state < work.states:
         for value in range(2, ACE + 1):
@@ -125,23 +115,13 @@ def _follow(
             return ASK_SPLIT + 2 * signed(table.column) + table.seats[0].insured
         take_action(table, signed(trial.actions[table.logged]))
     if shoe.position <= trial.size:
-        return _outcome(work, table.seats[0].net)
+        return EVEN + table.seats[0].net
     key = _what_matters(table, work)
     if not known[key]:
         known[key] = work.states
         paths[work.states] = trial
         work.states += 1
     return signed(known[key])
-
-
-@kernel
-def _outcome(work: Record, net: int) -> Any:
-    for outcome in range(PLAYED_APART + 1, work.outcomes):
-        if work.payouts[outcome] == net:
-            return outcome
-    work.payouts[work.outcomes] = net
-    work.outcomes += 1
-    return work.outcomes - 1
 
 
 @kernel

@@ -11,10 +11,10 @@ from upcard.cards import DECK_SIZE, VALUE_BITS
 from upcard.engine.counting import count_slot
 from upcard.engine.play import play_round
 from upcard.engine.shoe import open_shoe, shuffle_up_to
-from upcard.engine.state import PEEK, Record, Records, record
+from upcard.engine.state import PEEK, Record, Records, record, ticks_per_bet
 from upcard.jit import inlined, kernel, never_inlined, signed
 from upcard.rules import MAX_DECKS, Rules
-from upcard.simulation.automaton import ASK_COUNT, ASK_ENGINE, ASK_SPLIT, MOST_SKIPPED, OUTCOMES, PLAYED_APART, SKIP
+from upcard.simulation.automaton import ASK_COUNT, ASK_ENGINE, ASK_SPLIT, EVEN, MOST_SKIPPED, OUTCOMES, SKIP
 from upcard.simulation.ledger import BET, NET, ROUNDS, SQUARES, close_shoe, enter_count, enter_round
 from upcard.simulation.splits import play_split
 from upcard.strategy.strategy import Strategy
@@ -32,7 +32,7 @@ LANE = record(
     cut="i8",
     rounds_apart="i8",
     played_to="i8",  # the end of the last round that was played apart
-    nets_apart=("i4", _MOST_ROUNDS),
+    apart=(record(end="u2", outcome="u2"), _MOST_ROUNDS),
     starts=("u2", _MOST_ROUNDS),
     states=("u2", _MOST_CARDS + 1),  # these three are by position, before its card is dealt
     playing=("f8", _MOST_CARDS + 1),
@@ -43,7 +43,8 @@ LANE = record(
 def suits_fast_path(strategy: Strategy, rules: Rules, seats: int) -> bool:
     deep = rules.decks != "infinite" and rules.penetration[0] * rules.decks * DECK_SIZE >= _LEAST_CUT + rules.burn_cards
     plain = not (strategy.chart.mixed or strategy.bet.follows_luck)
-    return deep and plain and seats == strategy.bet.most_spots == 1
+    fits = (max(2 * rules.max_hands, rules.blackjack_pays) + 1) * ticks_per_bet(rules) < EVEN
+    return deep and plain and fits and seats == strategy.bet.most_spots == 1
 
 
 @kernel
@@ -59,7 +60,7 @@ def race_shoes(
     ledgers: Records,
 ) -> int:
     """Like `play_shoes`, and with just its results, but it stops short of a shoe that `rounds` might end within."""
-    entries, by_count, bands, payouts, split_hands = automaton
+    entries, by_count, bands, split_hands = automaton
     for row in range(0, len(rows), LANES):
         deepest = 0
         for number in range(LANES):
@@ -87,7 +88,11 @@ def race_shoes(
             lane, results = lanes[number], rows[row + number]
             if rounds <= lane.cut // _LEAST_ROUND:
                 return row + number
-            _enter_shoe(lane, tables[number], players, seating, entries, payouts, results, ledgers[0])
+            _finish_shoe(lane, tables[number], players, seating, entries)
+            if players[0].counter.counts:
+                _enter_counted(lane, tables[number].shoe, players[0], results, ledgers[0])
+            else:
+                _enter_flat(lane, tables[number].shoe, float(players[0].bettor.least), results)
             rounds -= int(results[ROUNDS])
     return len(rows)
 
@@ -101,7 +106,7 @@ def _load(lane: Record, shoe: Record, counter: Record, number: int) -> None:
     open_shoe(shoe, number)
     shuffle_up_to(shoe, min(shoe.cut + _PAST_THE_CUT, shoe.size))
     lane.cut, lane.played_to = shoe.cut, shoe.position
-    lane.rounds_apart = lane.states[shoe.position] = 0
+    lane.rounds_apart, lane.states[shoe.position] = 0, EVEN
     if counter.counts:
         playing = betting = counter.start
         for position in range(np.uint64(shoe.position), np.uint64(shoe.cut)):
@@ -112,8 +117,8 @@ def _load(lane: Record, shoe: Record, counter: Record, number: int) -> None:
 
 
 @inlined
-def _round_start(lane: Record, position: int) -> int:
-    start = position - 3
+def _round_start(lane: Record, within: int) -> int:
+    start = within
     while lane.states[start] >= OUTCOMES:
         start -= 1
     return start
@@ -124,7 +129,7 @@ def _look_up_count(lane: Record, table: Record, counter: Record, by_count: Any, 
     shoe = table.shoe
     running, unseen = lane.playing[position], signed(shoe.size + shoe.burn) - position
     if table.rules.hole_card == PEEK:
-        running -= counter.playing_values[(shoe.cards[_round_start(lane, position) + 3] & VALUE_BITS) - 2]
+        running -= counter.playing_values[(shoe.cards[_round_start(lane, position - 3) + 3] & VALUE_BITS) - 2]
         unseen += 1
     lane.states[position] = by_count[lane.states[position] - ASK_COUNT, bands[count_slot(counter, running, unseen)]]
 
@@ -132,30 +137,31 @@ def _look_up_count(lane: Record, table: Record, counter: Record, by_count: Any, 
 @kernel
 def _play_apart(lane: Record, table: Record, players: Records, seating: Any, split_hands: Any, position: int) -> None:
     never_inlined()
-    start, entry = _round_start(lane, position), lane.states[position]
+    start, entry = _round_start(lane, position - 3), lane.states[position]
     column, insured = divmod(entry - ASK_SPLIT, 2)
     if entry == ASK_ENGINE or not play_split(table, split_hands, start, column, insured):
         _play_on_engine(table, players, seating, start)
     _note_round(lane, table)
     to_skip = lane.played_to - position
-    lane.states[position] = SKIP + to_skip - 1 if to_skip else PLAYED_APART
+    lane.states[position] = SKIP + to_skip - 1 if to_skip else EVEN
 
 
-@inlined
-def _play_last_round(lane: Record, table: Record, players: Records, seating: Any, entries: Any, start: Any) -> Any:
-    """The outcome of the round that passes the cut."""
-    if lane.played_to >= lane.cut:
-        return PLAYED_APART
-    state = np.uint16(0)
-    for position in range(np.uint64(start), np.uint64(table.shoe.shuffled)):
-        state = entries[state, table.shoe.cards[position] & np.uint8(VALUE_BITS)]
-        if state < OUTCOMES:
-            return signed(state)
-        if state >= ASK_COUNT:
-            break
-    _play_on_engine(table, players, seating, signed(start))
-    _note_round(lane, table)
-    return PLAYED_APART
+@kernel
+def _finish_shoe(lane: Record, table: Record, players: Records, seating: Any, entries: Any) -> None:
+    """Leave each round's outcome where it ends, or at the cut for the last."""
+    never_inlined()
+    if lane.played_to < lane.cut:
+        start = _round_start(lane, lane.cut - 1)
+        state, position = np.uint16(EVEN), np.uint64(start)
+        while position < table.shoe.shuffled and (position == start or OUTCOMES <= state < ASK_COUNT):
+            state = entries[state, table.shoe.cards[position] & np.uint8(VALUE_BITS)]
+            position += _ONE
+        lane.states[lane.cut] = state
+        if state >= OUTCOMES:
+            _play_on_engine(table, players, seating, start)
+            _note_round(lane, table)
+    for number in range(lane.rounds_apart):
+        lane.states[lane.apart[number].end] = lane.apart[number].outcome
 
 
 @kernel
@@ -172,42 +178,38 @@ def _play_on_engine(table: Record, players: Records, seating: Any, start: int) -
 
 @inlined
 def _note_round(lane: Record, table: Record) -> None:
-    lane.nets_apart[lane.rounds_apart] = table.seats[0].net
-    lane.rounds_apart += 1
     lane.played_to = lane.cut if table.shoe.restocked else table.shoe.position
+    note = lane.apart[lane.rounds_apart]
+    note.end, note.outcome = min(lane.played_to, lane.cut), EVEN + table.seats[0].net
+    lane.rounds_apart += 1
 
 
 @kernel
-def _enter_shoe(
-    lane: Record, table: Record, players: Records, seating: Any, entries: Any, payouts: Any, row: Any, ledger: Record
-) -> None:
+def _enter_flat(lane: Record, shoe: Record, amount: float, row: Any) -> None:
+    """In 32-bit sums with no branch, so that it vectorises."""
     never_inlined()
-    shoe, player, states, starts = table.shoe, players[0], lane.states, lane.starts
+    rounds = net = squares = np.int32(0)
+    for position in range(np.uint64(shoe.burn) + _ONE, np.uint64(lane.cut) + _ONE):
+        ended = lane.states[position] < OUTCOMES
+        ticks = np.int32(ended * (lane.states[position] - EVEN))
+        rounds, net, squares = np.int32(rounds + ended), np.int32(net + ticks), np.int32(squares + ticks * ticks)
+    row[ROUNDS], row[BET] = rounds, amount * rounds
+    row[NET], row[SQUARES] = amount * net, amount * amount * squares
+
+
+@kernel
+def _enter_counted(lane: Record, shoe: Record, player: Record, row: Any, ledger: Record) -> None:
+    never_inlined()
+    states, starts = lane.states, lane.starts
     rounds = np.uint64(0)
     for position in range(np.uint64(shoe.burn), np.uint64(lane.cut)):
         starts[rounds] = position
         rounds += np.uint64(states[position] < OUTCOMES)
     starts[rounds] = lane.cut
-    states[lane.cut] = _play_last_round(lane, table, players, seating, entries, starts[rounds - _ONE])
-    if player.counter.counts:
-        apart = 0
-        for number in range(rounds):
-            outcome = states[starts[number + _ONE]]
-            ticks = payouts[outcome] + lane.nets_apart[apart] * (outcome == PLAYED_APART)
-            apart += outcome == PLAYED_APART
-            start = starts[number]
-            slot = count_slot(player.counter, lane.betting[start], signed(shoe.size + shoe.burn) - start)
-            amount = float(player.bettor.stakes[slot])
-            enter_round(row, amount * ticks, amount)
-            enter_count(ledger, slot, ticks)
-        close_shoe(ledger, row[ROUNDS])
-    else:
-        net = squares = 0
-        for number in range(rounds):
-            ticks = payouts[states[starts[number + _ONE]]]
-            net, squares = net + ticks, squares + ticks * ticks
-        for ticks in lane.nets_apart[: lane.rounds_apart]:
-            net, squares = net + ticks, squares + ticks * ticks
-        amount = float(player.bettor.least)
-        row[ROUNDS], row[BET] = rounds, amount * rounds
-        row[NET], row[SQUARES] = amount * net, amount * amount * squares
+    for number in range(rounds):
+        start, ticks = starts[number], signed(states[starts[number + _ONE]]) - EVEN
+        slot = count_slot(player.counter, lane.betting[start], signed(shoe.size + shoe.burn) - start)
+        amount = float(player.bettor.stakes[slot])
+        enter_round(row, amount * ticks, amount)
+        enter_count(ledger, slot, ticks)
+    close_shoe(ledger, row[ROUNDS])
