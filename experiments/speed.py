@@ -18,7 +18,7 @@ from common import publish, table
 import upcard
 
 GAME = upcard.game(decks=6, penetration=0.8)
-REPEATS = 3
+REPEATS = 9
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -80,9 +80,11 @@ def main() -> None:
     freebj = sys.argv[1] if len(sys.argv) > 1 else None
     generator = np.random.default_rng(1)
     charts = [random_chart(generator) for _ in range(200)]
+    splitting = upcard.Chart.from_codes(np.vstack([charts[0].codes[:28], np.full((10, 10), upcard.CODES.index("P"))]))
     measures = {
         "flat": simulated("basic", 5e7),
         "random": simulated(charts[0], 5e7),
+        "splitting": simulated(splitting, 5e7),
         "counted": simulated("hi-lo", 3e7),
         "engine": simulated("basic", 8e6, GAME.replace(penetration=0)),
         "two threads": simulated("basic", 1e8, workers=2),
@@ -127,6 +129,7 @@ def main() -> None:
             [
                 row("rounds, basic strategy", "flat", "freebj", "FreeBJ"),
                 row("rounds, a random chart that splits half of its pairs", "random", "freebj", "FreeBJ"),
+                row("rounds, that chart splitting every pair", "splitting", "freebj", "FreeBJ"),
                 row(
                     "rounds, Hi-Lo with indices and a ramp", "counted", "freebj counted", "FreeBJ `--hilo --deviations`"
                 ),

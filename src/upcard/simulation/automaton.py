@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.cards import ACE
+from upcard.cards import ACE, VALUE_BITS
 from upcard.engine.hands import add, clear, is_two_card_21
 from upcard.engine.play import choose_at, turns_on_count
 from upcard.engine.players import new_players
 from upcard.engine.round import deal_round, take_action
 from upcard.engine.state import FINISHED, HAND, NO_HOLE_CARD, Record, Records, new_tables, record
-from upcard.jit import kernel, never_inlined, signed
+from upcard.jit import inlined, kernel, never_inlined, signed
 from upcard.rules import Rules
 from upcard.simulation.splits import build_split_hands
 from upcard.strategy.codes import SPLIT
@@ -30,13 +30,14 @@ EVEN = OUTCOMES // 2
 MOST_SKIPPED = 128
 ASK_COUNT, ASK_SPLIT, ASK_ENGINE = 0x8000, 0xFF00, 0xFFFF
 
+_ROW = ACE + 1
 _LONGEST_ROUND = 48
 _PATH = record(size="u1", decisions="u1", cards=("u1", _LONGEST_ROUND), actions=("u1", _LONGEST_ROUND))
 _WORKSHOP = record(states="i8", asked_count="?", player=HAND, dealer=HAND, trial=_PATH)
 
 
 class Automaton(NamedTuple):
-    entries: NDArray[np.uint16]  # by state and card value
+    entries: NDArray[np.uint16]  # by state and card value; flat, as a stride known when compiling is faster
     by_count: NDArray[np.uint16]  # by row and band
     bands: NDArray[np.int64]  # by count slot; the strategy plays alike throughout a band
     split_hands: NDArray[np.uint8]
@@ -48,7 +49,7 @@ def build_automaton(strategy: Strategy, rules: Rules) -> Automaton:
     changes = np.diff(players["code_at"][0]).any((0, 1)) | (np.diff(players["insure_at"][0]) != 0)
     bands = np.concatenate([[0], changes.cumsum()])
     slots = np.unique(bands, return_index=True)[1]
-    entries = np.zeros((ASK_COUNT, ACE + 1), np.uint16)
+    entries = np.zeros((ASK_COUNT, _ROW), np.uint16)
     by_count = np.zeros((ASK_SPLIT - ASK_COUNT, len(slots)), np.uint16)
     workshop = np.zeros(1, _WORKSHOP)
     paths = np.zeros(ASK_COUNT, _PATH)
@@ -57,7 +58,12 @@ def build_automaton(strategy: Strategy, rules: Rules) -> Automaton:
     entries[1:OUTCOMES] = entries[0]
     entries[SKIP : SKIP + MOST_SKIPPED].T[:] = [EVEN, *range(SKIP, SKIP + MOST_SKIPPED - 1)]
     states = workshop["states"][0]
-    return Automaton(entries[:states].copy(), by_count[:rows].copy(), bands, build_split_hands(players, rules))
+    return Automaton(entries[:states].flatten(), by_count[:rows].copy(), bands, build_split_hands(players, rules))
+
+
+@inlined
+def next_state(entries: Any, state: Any, card: Any) -> Any:
+    return entries[state * np.uint64(_ROW) + (card & np.uint8(VALUE_BITS))]
 
 
 @kernel

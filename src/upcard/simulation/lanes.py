@@ -14,7 +14,7 @@ from upcard.engine.shoe import open_shoe, shuffle_up_to
 from upcard.engine.state import PEEK, Record, Records, record, ticks_per_bet
 from upcard.jit import inlined, kernel, never_inlined, signed
 from upcard.rules import MAX_DECKS, Rules
-from upcard.simulation.automaton import ASK_COUNT, ASK_ENGINE, ASK_SPLIT, EVEN, MOST_SKIPPED, OUTCOMES, SKIP
+from upcard.simulation.automaton import ASK_COUNT, ASK_ENGINE, ASK_SPLIT, EVEN, MOST_SKIPPED, OUTCOMES, SKIP, next_state
 from upcard.simulation.ledger import BET, NET, ROUNDS, SQUARES, close_shoe, enter_count, enter_round
 from upcard.simulation.splits import play_split
 from upcard.strategy.strategy import Strategy
@@ -34,7 +34,8 @@ LANE = record(
     played_to="i8",  # the end of the last round that was played apart
     apart=(record(end="u2", outcome="u2"), _MOST_ROUNDS),
     starts=("u2", _MOST_ROUNDS),
-    states=("u2", _MOST_CARDS + 1),  # these three are by position, before its card is dealt
+    # These three are by position, before its card is dealt. A whole word is read back sooner than half of one.
+    states=("u4", _MOST_CARDS + 1),
     playing=("f8", _MOST_CARDS + 1),
     betting=("f8", _MOST_CARDS + 1),
 )
@@ -70,7 +71,7 @@ def race_shoes(
             asking = 0
             for number in range(LANES):
                 states = lanes[number].states
-                entry = entries[states[position], tables[number].shoe.cards[position] & np.uint8(VALUE_BITS)]
+                entry = next_state(entries, states[position], tables[number].shoe.cards[position])
                 states[position + _ONE] = entry
                 asking |= (entry >= ASK_COUNT) << number
             while asking:
@@ -154,7 +155,7 @@ def _finish_shoe(lane: Record, table: Record, players: Records, seating: Any, en
         start = _round_start(lane, lane.cut - 1)
         state, position = np.uint16(EVEN), np.uint64(start)
         while position < table.shoe.shuffled and (position == start or OUTCOMES <= state < ASK_COUNT):
-            state = entries[state, table.shoe.cards[position] & np.uint8(VALUE_BITS)]
+            state = next_state(entries, state, table.shoe.cards[position])
             position += _ONE
         lane.states[lane.cut] = state
         if state >= OUTCOMES:
