@@ -4,6 +4,7 @@ Cards are exchangeable, so all of the dealer's may be drawn after the player's. 
 joint probability of a column and an outcome, and what the player draws is the same in every column.
 """
 
+import math
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -19,7 +20,7 @@ BUSTS, NATURAL = 5, 6
 Shown = tuple[tuple[tuple[int, ...], ...], ...]
 """For each column, the sequences of ranks that the dealer may have started with."""
 
-_BLOCK = 64
+_BLOCK = 128
 _MOST_CARDS = 14
 
 
@@ -36,11 +37,21 @@ def dealer_outcomes(draws: Draws, shoes: NDArray[np.int64], depletes: bool) -> N
     """Probabilities by column, outcome and shoe."""
     padded = np.ones((RANKS, -(-len(shoes) // _BLOCK) * _BLOCK))
     padded[:, : len(shoes)] = shoes.T
-    blocks = np.ascontiguousarray(padded.reshape(RANKS, -1, _BLOCK).transpose(1, 0, 2))
-    found = np.zeros((len(blocks), draws.columns * len(OUTCOMES), _BLOCK))
-    chances, per_card = np.ones((2, _MOST_CARDS + 1, _BLOCK))
+    count = padded.shape[1] // _BLOCK
+    blocks = _rows(count, RANKS, fill=padded.reshape(RANKS, count, _BLOCK).transpose(1, 0, 2))
+    found = _rows(count, draws.columns * len(OUTCOMES), fill=0)
+    chances, per_card = _rows(2, _MOST_CARDS + 1, fill=1)
     _walk(draws.steps, draws.targets, draws.ways, blocks, float(depletes), chances, per_card, found)
     return found.transpose(1, 0, 2).reshape(draws.columns, len(OUTCOMES), -1)[..., : len(shoes)]
+
+
+def _rows(*shape: int, fill: Any) -> NDArray[np.float64]:
+    """Rows of a block each, set on cache lines: a vector that straddles two is slow to load."""
+    size = math.prod(shape) * _BLOCK
+    room = np.empty(size + 7)
+    rows = room[-room.ctypes.data % 64 // 8 :][:size].reshape(*shape, _BLOCK)
+    rows[:] = fill
+    return rows
 
 
 @kernel
