@@ -9,6 +9,16 @@ from support import command
 
 expect.set_options(timeout=240_000)
 
+# Left alone, Chromium looks up and calls its maker's hosts.
+LOOPBACK_ONLY = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
 
 class Server:
     """The real command, on a free port of the loopback address."""
@@ -44,9 +54,7 @@ def browser():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     assert path, "these tests need Chromium on PATH"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-background-networking", "--disable-component-update"]
-        )
+        yield playwright.chromium.launch(executable_path=path, args=LOOPBACK_ONLY)
 
 
 @pytest.fixture
