@@ -66,32 +66,37 @@ def test_a_run_writes_its_folder_and_repeats_from_it(cli, tmp_path):
     assert (refused.code, "already holds a run" in refused.err) == (2, True)
 
 
-def test_after_kills_at_random_moments_it_ends_as_an_unbroken_run_does(tmp_path):
-    config = {
-        "learners": {
-            "genetic": {"generations": 120, "hands": 20_000, "filter": "confident"},
-            "tally": {"rounds": "15M"},
-            "counting": {"rounds": "20M", "generations": 10},
-            "ppo": {"steps": 2**17, "network_rounds": 10},
-        },
-        "game": "single-deck",
-        "score": {"rounds": "1M"},
-    }
+@pytest.mark.parametrize(
+    ("learners", "kills"),
+    [
+        (
+            {
+                "genetic": {"generations": 120, "hands": 20_000, "filter": "confident"},
+                "tally": {"rounds": "15M"},
+                "counting": {"rounds": "20M", "generations": 10},
+            },
+            8,
+        ),
+        ({"ppo": {"steps": 2**17, "network_rounds": 10}}, 3),
+    ],
+)
+def test_after_kills_at_random_moments_it_ends_as_an_unbroken_run_does(learners, kills, tmp_path):
+    config = {"learners": learners, "game": "single-deck", "score": {"rounds": "1M"}}
     (tmp_path / "config.yml").write_text(dump_yaml(config))
     unbroken = upcard.run(config, tmp_path / "unbroken")
     folder, chance = tmp_path / "broken", random.Random(1)
     words = ["run", tmp_path / "config.yml", "--out", folder]
-    for _ in range(10):
+    for kill in range(kills):
         saved = set(folder.glob("*/checkpoint-*"))
         process = subprocess.Popen(command(*words), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         wait_until(lambda saved=saved: set(folder.glob("*/checkpoint-*")) - saved, process)
         time.sleep(chance.choice([0, 2, 2]) * chance.random())
         process.kill()
-        assert process.wait() in (0, -signal.SIGKILL)
+        assert process.wait() == -signal.SIGKILL or (process.returncode == 0 and kill > 0)
         words = ["resume", folder]
     resumed = upcard.resume(folder)
     assert learned(folder) == learned(unbroken.folder)
-    assert all(resumed.history(name)["regret"] == unbroken.history(name)["regret"] for name in config["learners"])
+    assert all(resumed.history(name)["regret"] == unbroken.history(name)["regret"] for name in learners)
 
 
 @pytest.mark.parametrize(

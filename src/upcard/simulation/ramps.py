@@ -10,7 +10,8 @@ Floats = NDArray[np.float64]
 
 def ramp_score(ramp: Floats, rounds: Any, net: Any, squares: Any) -> Any:
     """`net` and `squares` are sums at a bet of one, by count on the last axis."""
-    ev, second = ((ramp * net).sum(-1) / rounds.sum(-1), (ramp**2 * squares).sum(-1) / rounds.sum(-1))
+    played = rounds.sum() or 1
+    ev, second = (ramp * net).sum(-1) / played, (ramp**2 * squares).sum(-1) / played
     return 1e6 * ev * abs(ev) / np.maximum(second - ev**2, 1e-12)
 
 
