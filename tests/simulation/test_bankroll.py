@@ -66,6 +66,7 @@ def test_two_spots_that_win_or_lose_together_have_four_times_the_variance():
     assert players.stddev_per_round.value == pytest.approx(np.diff(players.curves).std())
 
 
+@pytest.mark.filterwarnings("ignore:doubling after a loss")
 def test_doubling_after_a_loss_doubles_and_never_overflows():
     curves = upcard.bankroll("basic", EVEN_MONEY, bet="martingale", players=6, rounds=200).strategies[0].curves
     for results in np.diff(curves):

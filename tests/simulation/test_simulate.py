@@ -107,6 +107,26 @@ def test_no_way_of_betting_changes_the_ev_per_money_bet(bet):
     assert abs(found.value - upcard.solve(game).ev) < Z * found.stderr
 
 
+def test_doubling_without_a_limit_is_not_taken_at_its_word():
+    for call in (upcard.simulate, upcard.bankroll):
+        with pytest.warns(upcard.UpcardWarning, match="can't be trusted"):
+            call("basic", bet="martingale", rounds=1000)
+    with pytest.warns(upcard.UpcardWarning, match="can't be trusted"):
+        upcard.compare(["basic", upcard.load_strategy("basic", bet="martingale")], rounds=1000)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("bet", ["martingale", "aggressive"])
+def test_bets_that_follow_results_get_no_brownian_risk(bet):
+    found = upcard.simulate("basic", upcard.game(table_max=100), bet=bet, rounds=100_000)
+    assert np.isnan(found.risk.ruin_in_trip.value)
+    assert "use bankroll" in str(found)
+
+
+def test_a_ramp_that_never_gets_to_bet_has_no_ev_per_bet():
+    assert np.isnan(upcard.simulate("basic", count="hi-lo", bet="0:0,50:1", rounds=100_000).ev_per_bet.value)
+
+
 def test_spots_share_a_dealer_so_their_variance_is_more_than_doubled():
     one, two = (upcard.simulate("never-hit", bet={"spots": spots}, rounds=1_000_000) for spots in (1, 2))
     assert two.stddev - Z * two.stddev_stderr > 2**0.5 * (one.stddev + Z * one.stddev_stderr)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from upcard.api.comparison import load_several
 from upcard.api.result import Result, write_records
-from upcard.api.simulation import checked_seed
+from upcard.api.simulation import checked_seed, warn_of_rare_losses
 from upcard.api.tally import Tally
 from upcard.engine.random import stream_of
 from upcard.engine.tally import as_numbers
@@ -135,7 +135,7 @@ class Bankroll(Result):
                 one.name,
                 with_margin(Estimate(one.mean_balance, one.stderr), "", False),
                 *(f"{money:,.2f}".removesuffix(".00") for money in (one.min_balance, one.max_balance)),
-                f"{one.stddev_balance:,.1f}",
+                f"{one.stddev_balance:,.1f}" if self.players > 1 else "n/a",
                 percent(one.even_or_ahead, 1, False),
             ]
             for one in self.strategies
@@ -209,6 +209,8 @@ def bankroll(
         raise InputError(f"a balance of {start:g} can't make the table's least bet of {rules.table_min:g}")
     if any(one.bet.most_spots > seats for one in found):
         raise InputError(f"a player has more spots than the table's {seats} seats")
+    for one in () if stop_at_ruin else found:
+        warn_of_rare_losses(one, rules, players * rounds)
     stream = stream_of(seed := checked_seed(seed), "bankroll")
     lent = 0.0 if stop_at_ruin else max(positive("loan", loan), 0.01)
     job = BankrollJob(found, rules, stream, players * len(found) * rounds, players, rounds, start, lent, seats)

@@ -1,13 +1,13 @@
 """compare."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from upcard.api.result import Result
-from upcard.api.simulation import DEFAULT_ROUNDS, checked_seed, explain_count
+from upcard.api.simulation import DEFAULT_ROUNDS, checked_seed, explain_count, warn_of_rare_losses
 from upcard.engine.random import stream_of
 from upcard.errors import InputError
 from upcard.exact.calculator import calculator
@@ -119,9 +119,12 @@ def compare(
     progress: Progress | None = None,
 ) -> Comparison:
     """Strategies ranked by exact EV, or by simulation where any uses a count, with paired differences."""
+    _check_list(strategies, least=2)
     rules = load_game(game)
     found = load_several(strategies, rules, least=2)
     job = ComparisonJob(found, rules, stream_of(seed := checked_seed(seed), "simulate"), whole("rounds", rounds))
+    for one in found:
+        warn_of_rare_losses(one, rules, job.rounds)
     totals, seconds = run_job(job, Compute(workers, cluster, checkpoint, progress))
     moments, solver = job.moments(totals), calculator(rules)
 
@@ -174,10 +177,16 @@ def compare(
     )
 
 
+def _check_list(strategies: object, least: int) -> None:
+    if isinstance(strategies, str) or not (
+        isinstance(strategies, Sized) and least <= len(strategies) <= MAX_STRATEGIES
+    ):
+        raise InputError(f"give a list of {least} to {MAX_STRATEGIES} strategies")
+
+
 def load_several(strategies: Sequence[StrategyLike], rules: Rules, least: int, **changes: Any) -> tuple[Strategy, ...]:
     """With names made distinct."""
-    if isinstance(strategies, str) or not least <= len(strategies) <= MAX_STRATEGIES:
-        raise InputError(f"give a list of {least} to {MAX_STRATEGIES} strategies")
+    _check_list(strategies, least)
     found: list[Strategy] = []
     for source in strategies:
         strategy = load_strategy(source, rules, **changes)

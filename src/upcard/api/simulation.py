@@ -16,7 +16,7 @@ from upcard.errors import InputError, warn
 from upcard.experiment.library import StrategyLike, load_strategy
 from upcard.games import Game, load_game
 from upcard.reporting.sections import Section, Table, compact, describe_rules, percent, with_margin
-from upcard.rules import MAX_SEATS, Rules
+from upcard.rules import MAX_BET, MAX_SEATS, Rules
 from upcard.settings import positive, whole
 from upcard.simulation import figures, ledger
 from upcard.simulation.dealing import SimulationJob
@@ -43,7 +43,7 @@ class AtCount:
 
 @dataclass(frozen=True)
 class Risk:
-    """By the Brownian approximation. `bankroll` plays the trip out instead."""
+    """By the Brownian approximation. NaN if bets follow wins and losses: `bankroll` plays trips out instead."""
 
     balance: float
     trip_rounds: int
@@ -85,7 +85,7 @@ class Simulation(Result):
     strategy: Strategy = field(repr=False)
 
     def _sections(self) -> list[Section]:
-        risk, varied = self.risk, not self.strategy.bet.flat
+        risk, varied, steady = self.risk, not self.strategy.bet.flat, not self.strategy.bet.follows_results
         rows = [
             [f"EV per round{', in least bets' * varied}", with_margin(Estimate(self.ev, self.stderr))],
             *(
@@ -102,10 +102,10 @@ class Simulation(Result):
             ["Standard deviation", with_margin(Estimate(self.stddev, self.stddev_stderr), "", False)],
             [
                 f"Ruin from {risk.balance:,.10g} within {risk.trip_rounds:,} rounds",
-                with_margin(risk.ruin_in_trip, signed=False),
+                with_margin(risk.ruin_in_trip, signed=False) if steady else "for these bets, use bankroll",
             ],
         ]
-        if self.ev > 0:
+        if self.ev > 0 and steady:
             rows += [
                 [f"Ruin from {risk.balance:,.10g}, for ever", with_margin(risk.ruin_for_ever, signed=False)],
                 [f"Bankroll for a {100 * risk.risk:g}% risk", with_margin(risk.bankroll_for_risk, "", False)],
@@ -183,8 +183,11 @@ def simulate(
     ev, stddev = moments.estimate(figures.ev_of), moments.estimate(figures.stddev_of)
     if job.precision and not job.is_enough(totals):
         warn(f"the limit of {job.rounds:,} rounds came before a standard error of {job.precision:g}")
+    warn_of_rare_losses(found, rules, moments.sums[ledger.ROUNDS])
 
     def of_walk(figure: Callable[..., float], *arguments: float) -> Estimate:
+        if found.bet.follows_results:
+            return Estimate(math.nan, math.nan)
         return moments.estimate(
             lambda sums: figure(unit * figures.ev_of(sums), unit**2 * figures.variance_of(sums), *arguments)
         )
@@ -234,6 +237,17 @@ def explain_count(strategy: Strategy, rules: Rules) -> None:
         )
     if strategy.count and rules.penetration[1] == 0:
         warn("this game shuffles before every round, so every bet is made at the count of a fresh shoe")
+
+
+def warn_of_rare_losses(strategy: Strategy, rules: Rules, rounds: float) -> None:
+    """A losing run that multiplies the bet by n comes about once in n rounds, and a margin needs many of them."""
+    growth = 100 * (rules.table_max or MAX_BET) / strategy.bet.least_cents(rules)
+    if strategy.bet.double_after_loss and rounds < 1000 * growth:
+        warn(
+            "doubling after a loss wins a little often, and loses it all in runs too rare for these rounds to show. "
+            "So its EV and margins can't be trusted: no way of betting changes the EV per money bet. "
+            "Set a lower table_max, or play more rounds"
+        )
 
 
 def _by_count(table: NDArray[Any], whole_shoes: Moments, ticks: int) -> tuple[AtCount, ...]:

@@ -44,7 +44,7 @@ class Moments:
             gradient = np.array(
                 [(figure(self.sums + step) - figure(self.sums - step)) / (2 * step.sum()) for step in steps]
             )
-        variance = (np.outer(gradient, gradient) * self.products).sum() * self.shoes / (self.shoes - 1)
+            variance = (np.outer(gradient, gradient) * self.products).sum() * self.shoes / (self.shoes - 1)
         return Estimate(value, math.sqrt(max(variance, 0)))
 
 

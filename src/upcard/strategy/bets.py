@@ -83,7 +83,11 @@ class Bet(Settings):
 
     @property
     def follows_luck(self) -> bool:
-        return bool(self.double_after_loss or self.double_share or self.balance_share)
+        return bool(self.follows_results or self.double_share)
+
+    @property
+    def follows_results(self) -> bool:
+        return bool(self.double_after_loss or self.balance_share)
 
     @property
     def most_spots(self) -> int:
