@@ -1,8 +1,9 @@
+import signal
 import subprocess
 import sys
 
 import pytest
-from support import run_command
+from support import command, read_json, run_command
 
 import upcard
 from upcard.experiment.config import load_config
@@ -107,3 +108,19 @@ def test_the_terminal_table(tmp_path):
     ):
         assert said in played.stdout
     assert open_game(tmp_path / "results/saves/evening.json").seats[0].balance == 520
+
+
+def test_a_closed_terminal_loses_no_game(tmp_path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command("play", "--seed", 3), cwd=tmp_path, text=True, **pipes) as process:
+        print("deal 10", file=process.stdin, flush=True)
+        assert any("bet 10" in line for line in process.stdout)
+        process.stdout.close()
+        process.send_signal(signal.SIGHUP)
+        process.wait(60)
+    assert read_json(tmp_path / "results/saves/interrupted.json")["round"]["bets"] == [10]
+
+
+def test_a_saved_game_takes_no_other_rules(cli):
+    refused = cli("play", "--open", "evening", "--game", "single-deck")
+    assert (refused.code, "its own rules" in refused.err) == (2, True)

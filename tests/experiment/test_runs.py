@@ -165,3 +165,9 @@ def test_a_sweep_is_one_tidy_table(tmp_path):
         rows = [row for row in csv.DictReader(file) if row["learners.tally.rounds"] == "50k"]
     assert [(row["seed"], row["rounds"]) for row in rows] == [(seed, "50000") for seed in "123"]
     assert {float(row["regret_median"]) for row in rows} == {sorted(float(row["regret"]) for row in rows)[1]}
+
+
+def test_erasing_with_no_budget_left_warns(tmp_path):
+    upcard.run(SMALL, tmp_path)
+    with pytest.warns(upcard.UpcardWarning, match="spent its budget"):
+        upcard.resume(tmp_path, changes={"learners.tally.erase": "soft"})

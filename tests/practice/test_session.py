@@ -97,3 +97,27 @@ def test_nothing_shown_depends_on_an_unseen_card():
     assert table_view(dealt("T 9 6 2 3")) | {"seats": 0} != table_view(dealt("T 8 6 2 3")) | {"seats": 0}
     one, other = dealt("T 9 6 2 3"), dealt("T 9 6 7 4")
     assert (table_view(one), one.hint()) == (table_view(other), other.hint())
+
+
+@pytest.mark.parametrize(("hole", "net"), [("K", 5), ("9", -2.5)])
+def test_insurance_has_its_own_result(hole, net):
+    session = dealt(f"T A 9 {hole}", checking="off")
+    session.act("insure")
+    if session.playing:
+        assert table_view(session)["seats"][0]["insurance_net"] is None
+        session.act("stand")
+    assert table_view(session)["seats"][0]["insurance_net"] == net
+
+
+def test_the_count_shown_is_the_strategys():
+    session = dealt("J 3 4 9")
+    assert table_view(session)["counts"]["running"] == 1
+    session.set_strategy(upcard.load_strategy("ace-five"))
+    assert table_view(session)["counts"]["running"] == 0
+
+
+def test_a_minimum_above_the_balance_brings_a_loan():
+    session = Session(upcard.game(), seed=1)
+    session.set_seats([{"balance": 30}, *[{}] * 5])
+    session.set_rules(upcard.game(table_min=50))
+    assert (session.seats[0].balance, session.seats[0].debt, session.seats[0].bet) == (530, 500, 50)

@@ -72,3 +72,19 @@ def test_a_player_who_runs_out_borrows():
     table = Table([Player("Ada", "always-hit", balance=3)], seed=1)
     table.play()
     assert table.players[0].debt == 500
+
+
+@pytest.mark.parametrize(
+    ("mistake", "reason"),
+    [
+        (lambda: Table(Player("Ada")), "list of players"),
+        (lambda: Table(["basic"]), "list of players"),
+        (lambda: Table([Player("Ada"), Player("Ada")]), "same name"),
+        (lambda: Table([Player("Ada")]).deal({"Ada": 10}), "Player objects"),
+        (lambda: Table([Player("Ada")]).play("many"), "rounds"),
+        (lambda: Player("Ada", balance="rich"), "not a number"),
+    ],
+)
+def test_a_mistaken_call_names_its_cause(mistake, reason):
+    with pytest.raises(upcard.InputError, match=reason):
+        mistake()

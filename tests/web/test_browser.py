@@ -35,7 +35,7 @@ def test_a_round_with_insurance_a_hint_and_a_split(server, page):
     press(page, "Add 500")
     expect(page.get_by_role("status")).to_contain_text("more than the balance")
     with page.expect_response("**/api/table") as answer:
-        press(page, "Deal")
+        page.keyboard.press("Enter")
     assert [card["rank"] for card in answer.value.json()["dealer"]["cards"]] == ["A"]
     assert '"rank":"7"' not in answer.value.text()
 
@@ -54,6 +54,7 @@ def test_a_round_with_insurance_a_hint_and_a_split(server, page):
     page.keyboard.press("s")
     expect(page.locator(".seat .tag.won, .seat .tag.tied")).to_have_text(["won", "tied"])
     expect(page.locator(".balance")).to_have_text("505")
+    expect(page.locator(".seat .tag.lost")).to_have_text("insurance \N{MINUS SIGN}5")
     press(page, "Statistics")
     expect(page.get_by_role("dialog")).to_contain_text("4 of 5 first tries")
 
@@ -119,9 +120,14 @@ def test_a_genetic_run_is_paused_edited_and_continued(server, page):
     expect(page.get_by_role("dialog")).to_have_count(0)
     assert upcard.parents(folder)[1]["hard 20", 5] == code
 
+    press(page, "Tally")
+    press(page, "Erase everything")
+    press(page, "Cancel")
+
     generations = len((folder / "genetic/history.csv").read_text().splitlines()) + 4
     press(page, "Change settings")
     page.get_by_label("Generations").fill(str(generations))
+    page.get_by_label("Result").select_option("best")
     press(page, "Apply")
     expect(page.get_by_role("dialog")).to_have_count(0)
     press(page, "Continue")

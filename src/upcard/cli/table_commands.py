@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from upcard.cli import options as o
-from upcard.errors import require_extra
+from upcard.errors import InputError, require_extra
 
 Data = Annotated[Path, o.option("The folder for runs, saved games and strategies (default: results).", "DIR")]
 
@@ -24,6 +24,8 @@ def play(
     from upcard.cli.terminal_table import TerminalTable
     from upcard.practice.session import Session
 
+    if saved and (game or rule or seed is not None):
+        raise InputError("a saved game has its own rules and shoe, so --open goes without --game, --rule and --seed")
     rules = o.rules_from(game, rule)
     table = TerminalTable(Session(rules, seed=seed), data)
     if saved:

@@ -1,6 +1,8 @@
 """The practice table in a terminal: bet, see the cards, act, see the result, play again."""
 
+import signal
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +13,15 @@ from upcard.errors import InputError
 from upcard.files import exists, safe_name
 from upcard.practice.saves import open_game, save_game, save_path, saved_names
 from upcard.practice.session import Hint, Session
+from upcard.practice.setup import DRILLS
 from upcard.practice.view import statistics_sections, table_view
 from upcard.reporting.sections import Section, describe_rules, percent, printable
 from upcard.reporting.terminal import show_sections
 from upcard.reporting.views import game_grid
 
 HELP = """\
-Between rounds, type a bet, or Enter for the same again. In a round, type an action or its key. At any time:
+Between rounds, type a bet, or Enter for the same again.
+In a round, type an action or its key. At any time:
   hint or ?          each action's exact EV
   count              show or hide the running and true counts
   drill KINDS        pairs, hard, soft, insurance, mistakes; or off
@@ -36,7 +40,7 @@ class TerminalTable:
         self.commands: dict[str, Callable[[str], object]] = {
             "hint": lambda _: self._show_hint(self.session.hint()),
             "count": self._toggle_counts,
-            "drill": lambda kinds: self._prefer(drills=[] if kinds == "off" else kinds.replace(",", " ").split()),
+            "drill": self._drill,
             "check": lambda mode: self._prefer(checking=mode),
             "stats": lambda _: self._show(statistics_sections(self.session)),
             "chart": lambda _: self._show(
@@ -51,16 +55,18 @@ class TerminalTable:
     def run(self) -> None:
         self._say(f"{describe_rules(self.session.rules)}. Type help for the commands.")
         self._draw()
+        _on_closing(_end_input)
         try:
             while (entry := self._ask()).lower() not in ("q", "quit", "exit") or not self._may_leave():
                 try:
                     self._obey(entry)
                 except InputError as error:
                     self._say(f"{str(error)[0].upper()}{str(error)[1:]}.", "yellow")
-        except (EOFError, KeyboardInterrupt) as ending:
-            self._say("")
+        except (EOFError, OSError, KeyboardInterrupt) as ending:
+            _on_closing(signal.SIG_IGN)
             if self.unsaved:
-                self._save("interrupted", asking=False)
+                with suppress(OSError):  # the terminal may be gone
+                    self._save("interrupted", asking=False)
             if isinstance(ending, KeyboardInterrupt):
                 raise
 
@@ -97,7 +103,7 @@ class TerminalTable:
             return
         if not session.playing:
             humans = [number for number, seat in enumerate(session.seats) if seat.kind == "human"]
-            for number, amount in zip(humans, entry.split(), strict=False):
+            for number, amount in zip(humans, entry.lower().removeprefix("deal").split(), strict=False):
                 session.change_bet(number, "set", amount)
             session.deal()
         elif hint := session.act(word):
@@ -137,6 +143,8 @@ class TerminalTable:
                         "  <" * hand["active"],
                     )
                 )
+            if seat["insurance_net"] is not None:
+                self._say(f"{'':10} insurance {seat['insurance_net']:+,.10g}")
         facts = (
             []
             if view["playing"]
@@ -183,6 +191,11 @@ class TerminalTable:
         show = not self.session.preferences.show_true_count
         self._prefer(show_running_count=show, show_true_count=show)
 
+    def _drill(self, kinds: str) -> None:
+        if not kinds:
+            raise InputError(f"name the drills, from {', '.join(DRILLS)}; or say off")
+        self._prefer(drills=[] if kinds == "off" else kinds.replace(",", " ").split())
+
     def _prefer(self, **changes: object) -> None:
         self.session.set_preferences(changes)
         self._draw()
@@ -198,7 +211,7 @@ class TerminalTable:
                 return
         save_game(self.session, path)
         self.path, self.unsaved = path, False
-        self._say(f"Saved. To go on later: upcard play --open {path}")
+        self._say("\n" * (not asking) + f"Saved. To go on later: upcard play --open {path}")
 
     def _may_leave(self) -> bool:
         return not self.unsaved or _agrees("This game is not saved. Leave it?")
@@ -208,6 +221,15 @@ class TerminalTable:
 
     def _say(self, text: str, style: str = "") -> None:
         self.console.print(Text(printable(text), style), soft_wrap=True)
+
+
+def _on_closing(handler: Any) -> None:
+    for name in {"SIGHUP", "SIGTERM"} & set(dir(signal)):
+        signal.signal(getattr(signal, name), handler)
+
+
+def _end_input(*_: object) -> None:
+    raise EOFError
 
 
 def _agrees(question: str) -> bool:

@@ -80,7 +80,7 @@ class Config:
         }
 
     def changed(self, changes: Mapping[str, Any]) -> "Config":
-        return parse_config(_changed(self.to_dict(), changes), "--set", self.folder)
+        return parse_config(_changed(self.to_dict(), changes), "the changed config", self.folder)
 
 
 def load_config(source: ConfigLike, changes: Mapping[str, Any], game: Game | None = None) -> Config:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from upcard.checkpoints import exclusively
-from upcard.errors import InputError
+from upcard.errors import InputError, warn
 from upcard.experiment.config import Config
 from upcard.experiment.folder import SUMMARY, claimed, learner_folders, read_config, write_config
 from upcard.experiment.inputs import Inputs
@@ -134,6 +134,8 @@ def _apply(changes: Mapping[str, Any], trainings: list[Training], inputs: Inputs
         placed |= {prefix + key for key in own}
         if "erase" in own:
             training.intervene("erase", own["erase"] if isinstance(own["erase"], list) else [own["erase"]])
+            if training.learner.progress >= 1:
+                warn(f"{training.name} has spent its budget. Raise it, to learn again what was erased")
         if "parents" in own:
             training.intervene("put_parents", _parents(own["parents"], inputs))
             own["parents"] = "edited"

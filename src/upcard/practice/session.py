@@ -51,6 +51,7 @@ class Session:
         if strategy.count:
             self.table.shoe._decks()
         self._adviser = new_players([strategy], self.rules)
+        self.preferences = self.preferences.replace(count=strategy.count or self.preferences.count)
         self.strategy = strategy
         self._seat_players()
 
@@ -75,7 +76,8 @@ class Session:
             drills=[drill for drill in self.preferences.drills if possible.get(drill, True)]
         )
         self.seats = [
-            seat.replace(bet=min(max(seat.bet, rules.table_min), rules.table_max or MAX_BET)) for seat in self.seats
+            self._solvent(seat.replace(bet=min(max(seat.bet, rules.table_min), rules.table_max or MAX_BET)))
+            for seat in self.seats
         ]
         self.set_strategy(strategy)
 

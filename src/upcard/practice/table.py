@@ -20,6 +20,7 @@ from upcard.learn.tally.book import Book
 from upcard.practice import kernels
 from upcard.practice.shoe import Shoe
 from upcard.rules import MAX_BET, MAX_SEATS
+from upcard.settings import parse_number, whole
 from upcard.strategy.bets import BetLike
 from upcard.strategy.codes import ACTIONS, MAY_INSURE, Action, actions_in
 
@@ -53,13 +54,20 @@ class Player:
     last_stake: float = field(default=0, init=False, repr=False)
     last_net: float = field(default=0, init=False, repr=False)
 
+    def __post_init__(self) -> None:
+        self.balance, self.debt = float(parse_number(self.balance)), float(parse_number(self.debt))
+
 
 class Table:
     """Play whole rounds with `play`, or go a decision at a time with `deal` and `act`."""
 
     def __init__(self, players: Sequence[Player], game: Game = "standard", seed: int | None = None) -> None:
+        if not (isinstance(players, Sequence) and all(isinstance(player, Player) for player in players)):
+            raise InputError('a table takes a list of players, as in Table([Player("Ada")])')
         if not 1 <= len(players) <= MAX_SEATS:
             raise InputError(f"a table seats 1 to {MAX_SEATS} players, not {len(players)}")
+        if len({player.name for player in players}) < len(players):
+            raise InputError("two players have the same name")
         self.players = list(players)
         self.shoe = Shoe(game, seed)
         self.rules = self.shoe.rules
@@ -95,12 +103,12 @@ class Table:
     def tally(self) -> Tally:
         return Tally(self._book)
 
-    def play(self, rounds: int = 1) -> dict[str, list[float]]:
+    def play(self, rounds: int | str = 1) -> dict[str, list[float]]:
         """Play rounds by the players' strategies. Returns each one's balance, net of debt, before and after each."""
         if waiting := [player.name for player in self.players if player.strategy is None]:
             raise InputError(f"{waiting[0]} has no strategy: use deal() and act()")
         curves = [[player.balance - player.debt] for player in self.players]
-        for _ in range(rounds):
+        for _ in range(whole("rounds", rounds, 0)):
             self.deal()
             for curve, player in zip(curves, self.players, strict=True):
                 curve.append(player.balance - player.debt)
@@ -108,7 +116,7 @@ class Table:
 
     def deal(self, bets: Mapping[Player, float] | None = None) -> None:
         """Take bets, deal, and play until the round ends or a player with no strategy has to decide."""
-        self._begin(bets or {})
+        self._begin({player: float(parse_number(amount)) for player, amount in (bets or {}).items()})
         self._play_on()
 
     def act(self, action: Action | int | str) -> None:
@@ -120,6 +128,8 @@ class Table:
         if self.turn:
             raise InputError(f"the round is not over: {self.turn.name} has to decide")
         for player, amount in bets.items():
+            if player not in self.players:
+                raise InputError(f"bets go by the Player objects at this table, and {quoted(player)} is not one")
             if not self.rules.table_min <= amount <= (self.rules.table_max or MAX_BET):
                 raise InputError(f"{player.name}'s bet of {amount:,.10g} is outside the table's limits, {self._limits}")
         if self.shoe.spent:

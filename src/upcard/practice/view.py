@@ -4,6 +4,8 @@ from typing import Any
 
 from upcard.cards import Hand
 from upcard.practice.session import Session
+from upcard.practice.setup import Seat
+from upcard.practice.table import Player
 from upcard.reporting.sections import Section, Table, describe_rules, percent
 from upcard.strategy.codes import ACTIONS
 
@@ -23,7 +25,9 @@ def table_view(session: Session) -> dict[str, Any]:
             }
             for index, played in enumerate(player.hands if player else ())
         ]
-        seats.append({**seat.to_dict(), "hands": hands, "deciding": deciding})
+        seats.append(
+            {**seat.to_dict(), "hands": hands, "deciding": deciding, "insurance_net": _insurance_net(player, seat)}
+        )
     return {
         "rules": session.rules.to_dict(),
         "rules_text": describe_rules(session.rules),
@@ -87,6 +91,12 @@ def statistics_sections(session: Session) -> list[Section]:
             Table("Mistakes, dearest first", ["Hand", "Dealer", "Played", "Better", "Times", "Cost"], dearest, 4)
         )
     return sections
+
+
+def _insurance_net(player: Player | None, seat: Seat) -> float | None:
+    if player and player.hands and player.hands[0].insured and player.hands[0].result:
+        return round(seat.last_net - sum(hand.net or 0 for hand in player.hands), 6)
+    return None
 
 
 def _hand(hand: Hand) -> dict[str, Any]:

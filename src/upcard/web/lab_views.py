@@ -1,7 +1,7 @@
 """What the lab shows of a run, read from its folder as it stands."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 import numpy as np
 
@@ -11,10 +11,10 @@ from upcard.api.studies import STUDY, planned_study
 from upcard.api.tally import Tally
 from upcard.checkpoints import load_checkpoint
 from upcard.engine.tally import as_numbers
-from upcard.errors import InputError
+from upcard.errors import InputError, unknown
 from upcard.exact.calculator import calculator
 from upcard.exact.regret import differences
-from upcard.experiment.folder import CONFIG, SUMMARY, learner_folders, read_history
+from upcard.experiment.folder import CONFIG, SUMMARY, learner_folders, read_config, read_history
 from upcard.experiment.library import load_strategy
 from upcard.files import exists
 from upcard.games import load_game
@@ -39,6 +39,7 @@ def outline(folder: Path) -> dict[str, Any]:
     return {
         "name": folder.name,
         "is_test": is_test,
+        "comparable": not (is_test or document.get("sweep")),
         "rules": rules,
         "rules_text": describe_rules(rules),
         "config": document,
@@ -66,7 +67,9 @@ def run_view(folder: Path) -> dict[str, Any]:
 
 
 def learner_view(folder: Path, learner: str, part: str, square: str | None, tally_part: str | None) -> dict[str, Any]:
-    """One of a learner's `chart`, `parents` and `tally`."""
+    """One of a learner's `settings`, `chart`, `parents` and `tally`."""
+    if part == "settings":
+        return _settings_help(folder, learner)
     view = outline(folder)
     rules: Rules = view["rules"]
     own = folder if view["is_test"] else folder / learner_folders(view["config"]["learners"]).get(learner, "unknown")
@@ -93,6 +96,18 @@ def learner_view(folder: Path, learner: str, part: str, square: str | None, tall
     else:
         raise InputError(f"this learner has no {part}")
     return {"sections": [section_json(one) for one in Tally(book, tally_part, square)._sections()[1:]]}
+
+
+def _settings_help(folder: Path, learner: str) -> dict[str, Any]:
+    if learner not in (plans := read_config(folder).learners):
+        raise unknown("learner", learner, plans)
+    return {
+        name: {
+            "about": field.description,
+            "choices": get_args(field.annotation) if get_origin(field.annotation) is Literal else None,
+        }
+        for name, field in type(plans[learner].settings).model_fields.items()
+    }
 
 
 def _thinned(history: dict[str, list[float | None]]) -> dict[str, list[float | None]]:

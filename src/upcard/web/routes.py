@@ -165,8 +165,8 @@ def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
     @router.post("/compare")
     def compare_runs(form: Json) -> Any:
         outlines = [lab_views.outline(lab.folder(name)) for name in form["runs"]]
-        if len({one["rules"] for one in outlines}) != 1 or any(one["is_test"] for one in outlines):
-            raise InputError("choose finished learning runs of one and the same game")
+        if len({one["rules"] for one in outlines}) != 1 or not all(one["comparable"] for one in outlines):
+            raise InputError("choose finished learning runs of one and the same game, and no sweep")
         rules = outlines[0]["rules"]
         named = {
             f"{one['name']}: {learner}": f"runs/{one['name']}/{own}"
@@ -187,12 +187,12 @@ def _listed(lab: Lab) -> Iterator[dict[str, Any]]:
             outline = lab_views.outline(lab.runs / name)
             yield {
                 "name": name,
-                "is_test": outline["is_test"],
+                "comparable": outline["comparable"],
                 "about": outline["rules_text"],
                 **lab.status(name),
             }
         except (InputError, AttributeError) as error:
-            yield {"name": name, "is_test": False, "about": str(error), "status": "failed"}
+            yield {"name": name, "comparable": False, "about": str(error), "status": "failed"}
 
 
 def _download(content: str | bytes, name: str, suffix: str) -> Response:

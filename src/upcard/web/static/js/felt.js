@@ -74,7 +74,7 @@ function hand(played, id, view) {
       "div",
       { className: "tags" },
       value(played.hand, view),
-      played.insured && tag("insured"),
+      played.insured && !played.result && tag("insured"),
       played.result && tag(played.result, played.result),
     ),
     played.result
@@ -95,7 +95,8 @@ function seat(own, number, view, betting) {
     : 0;
   const plate = [
     h("strong", {}, own.name),
-    h("span", { className: "balance" }, money(own.balance - staked)),
+    h("span", { className: "balance" }, money(Math.max(own.balance - staked, 0))),
+    staked > own.balance && h("span", { className: "problem" }, `${money(staked - own.balance)} on credit`),
     own.debt > 0 && h("span", { className: "problem" }, `owes ${money(own.debt)}`),
   ];
   const bets = !view.playing && own.kind === "human";
@@ -107,6 +108,8 @@ function seat(own, number, view, betting) {
       { className: "hands" },
       own.hands.map((played, n) => hand(played, `${view.round}/${number}/${n}`, view)),
     ),
+    own.insurance_net !== null &&
+      tag(`insurance ${signed(own.insurance_net)}`, own.insurance_net > 0 ? "won" : "lost"),
     !view.playing && h("div", { className: "row next-bet" }, bets && ["Bet", stake(own.bet, view.rules)]),
     bets && betting.several
       ? button(plate, () => betting.choose(number), {

@@ -22,7 +22,7 @@ export function labRoom(room, chosen) {
       dialog("Comparison", () => sections(answer.sections));
     });
 
-  function item({ name, status, about, is_test }) {
+  function item({ name, status, about, comparable }) {
     const onchange = ({ target }) => ticked[target.checked ? "add" : "delete"](name);
     return h(
       "li",
@@ -30,7 +30,7 @@ export function labRoom(room, chosen) {
       h("input", {
         type: "checkbox",
         checked: ticked.has(name),
-        disabled: is_test || status !== "finished",
+        disabled: !comparable || status !== "finished",
         onchange,
         "aria-label": `Compare ${name}`,
         "data-focus": `tick ${name}`,

@@ -1,7 +1,7 @@
 // One learner of a run: its live figures, and the ways to look into it and change it.
 
 import { get, post, query } from "./api.js";
-import { button, dialog, fill, h, sentence } from "./dom.js";
+import { button, confirmed, dialog, fill, h, sentence } from "./dom.js";
 import { attempt, choice, field, fields, form, problem } from "./forms.js";
 import { COLOURS, lines } from "./plots.js";
 import { chartEditor, grid, sections, tallyBrowser } from "./sections.js";
@@ -9,6 +9,9 @@ import { chartEditor, grid, sections, tallyBrowser } from "./sections.js";
 const FORMATS = ["csv", "json", "xlsx", "md", "html", "tex", "png", "svg", "pdf"];
 const LEAST_REGRET = 1e-4;
 const short = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
+const aboutErasing = (target) =>
+  `Erase ${target} from the tally? This can't be undone. A finished learner needs more rounds or generations, ` +
+  "under Change settings, to learn it again.";
 
 // `run` has the run's path, and `refresh`, which loads it again.
 export function learnerPanel(run, { name, id, settings }) {
@@ -36,7 +39,7 @@ export function learnerPanel(run, { name, id, settings }) {
   }
   const tally = tallyBrowser(
     (values) => load("tally", values),
-    (erase) => change({ erase }),
+    async (erase) => (await confirmed(aboutErasing(erase), "Erase")) && change({ erase }),
   );
 
   async function showChart() {
@@ -122,9 +125,16 @@ export function learnerPanel(run, { name, id, settings }) {
     );
   }
 
-  function editSettings() {
+  async function editSettings() {
+    const help = await load("settings");
     const text = (value) => (typeof value === "string" ? value : JSON.stringify(value));
     const editable = Object.entries(latest).filter(([key]) => !["method", "start", "founders"].includes(key));
+    const input = ([key, value]) => {
+      const { about: title, choices } = help[key];
+      return choices
+        ? choice(sentence(key), key, value, choices, { title })
+        : field(sentence(key), key, text(value), { title, required: true });
+    };
     const apply =
       (close) =>
       async ({ relearn, ...values }) => {
@@ -151,10 +161,7 @@ export function learnerPanel(run, { name, id, settings }) {
         "Apply",
         apply(close),
         h("p", { className: "quiet" }, "This pauses the run. Continue it afterwards."),
-        fields(
-          editable.map(([key, value]) => field(sentence(key), key, text(value))),
-          relearn,
-        ),
+        fields(editable.map(input), relearn),
       ),
     );
   }
@@ -166,7 +173,7 @@ export function learnerPanel(run, { name, id, settings }) {
       Object.keys(views).map((one) =>
         button(one, () => showTab(one), { "aria-pressed": String(one === tab) }),
       ),
-      button("Change settings", editSettings),
+      button("Change settings", () => attempt(note, editSettings)),
     );
     try {
       const content = await views[chosen]();

@@ -183,6 +183,9 @@ export function tableRoom(room) {
   const load = () =>
     get("table").then((view) => view.version !== table.view?.version && show(view), complain);
   fill(room, toolbar, cloth, h("div", { className: "controls" }, message, buttons));
+  // A button that was clicked with a pointer lets go of the focus, so that Enter still deals.
+  for (const part of [toolbar, cloth, buttons])
+    part.addEventListener("click", (event) => event.detail && document.activeElement.blur(), true);
   document.addEventListener("keydown", onKey);
   window.addEventListener("focus", load);
   load();
@@ -209,7 +212,7 @@ function narration({ mistake, hint, playing, legal, seats, strategy, preferences
   }
   const results = seats
     .filter((own) => own.kind === "human" && own.hands.length)
-    .map((own) => `${own.name} ${own.last_net ? signed(own.last_net) : "even"}`);
+    .map((own) => `${own.name} ${own.last_net ? signed(own.last_net) : "broke even"}`);
   const next = seats.some((own) => own.kind === "human") ? "Place your bet." : "The computers play on.";
   return dealer && results.length ? `${results.join(", ")}. ${next}` : next;
 }

@@ -245,7 +245,7 @@ async function chart(table) {
       });
     const [strategy, codes] = [
       choice("Another strategy", "", strategies[0], strategies),
-      field("The file's own codes, as X=Rh", "", ""),
+      field("The file's own codes", "", "", { placeholder: "X=Rh" }),
     ];
     const file = field("Or a chart file", "", "", {
       type: "file",
