@@ -44,7 +44,7 @@ LANE = record(
 def suits_fast_path(strategy: Strategy, rules: Rules, seats: int) -> bool:
     deep = rules.decks != "infinite" and rules.penetration[0] * rules.decks * DECK_SIZE >= _LEAST_CUT + rules.burn_cards
     plain = not (strategy.chart.mixed or strategy.bet.follows_luck)
-    fits = (max(2 * rules.max_hands, rules.blackjack_pays) + 1) * ticks_per_bet(rules) < EVEN
+    fits = (max(2 * rules.max_hands, float(rules.blackjack_pays)) + 1) * ticks_per_bet(rules) < EVEN
     return deep and plain and fits and seats == strategy.bet.most_spots == 1
 
 
