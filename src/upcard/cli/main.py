@@ -1,5 +1,7 @@
 """The `upcard` command. Nothing heavy is imported until a command needs it, so that help is quick."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -63,6 +65,9 @@ class _Notices(logging.Handler):
 
 
 def main() -> None:
+    # Imports make a great many objects that last, and searching them for cycles slows the start and the exit.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
     # A shell starts background jobs with Ctrl-C ignored, and these too must be able to stop and save.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
