@@ -123,7 +123,8 @@ def main() -> None:
         "speed",
         "Speed",
         "python experiments/speed.py PATH_TO_FREEBJ",
-        f"Six decks, S17, DAS, 80% dealt, on one core unless said; the best of {REPEATS}, taken in turn.",
+        f"Six decks, S17, DAS, 80% dealt, on one core unless said; the best of {REPEATS}, taken in turn. "
+        "On a virtual machine these ratios move by up to a fifth between runs.",
         table(
             ["measure", "millions a second", "yardstick", "ratio"],
             [
