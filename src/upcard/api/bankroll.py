@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.api.comparison import load_several
+from upcard.api.comparison import check_list, load_several
 from upcard.api.result import Result, write_records
 from upcard.api.simulation import checked_seed, warn_of_rare_losses
 from upcard.api.tally import Tally
@@ -202,7 +202,8 @@ def bankroll(
     """The fortunes of `players` players of each strategy, seated side by side. `bet` and `count` apply to all."""
     rules = load_game(game)
     listed = strategies if isinstance(strategies, Sequence) and not isinstance(strategies, str) else [strategies]
-    found = load_several(listed, rules, 1, count=count, indices=indices, bet=bet)
+    check_list(listed, least=1)
+    found = load_several(listed, rules, count=count, indices=indices, bet=bet)
     players, rounds = check_size(players, rounds, len(found))
     start, seats = positive("balance", balance), whole("seats", seats, 1, MAX_SEATS)
     if start < rules.table_min:

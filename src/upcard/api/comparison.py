@@ -119,9 +119,9 @@ def compare(
     progress: Progress | None = None,
 ) -> Comparison:
     """Strategies ranked by exact EV, or by simulation where any uses a count, with paired differences."""
-    _check_list(strategies, least=2)
+    check_list(strategies, least=2)
     rules = load_game(game)
-    found = load_several(strategies, rules, least=2)
+    found = load_several(strategies, rules)
     job = ComparisonJob(found, rules, stream_of(seed := checked_seed(seed), "simulate"), whole("rounds", rounds))
     for one in found:
         warn_of_rare_losses(one, rules, job.rounds)
@@ -177,16 +177,15 @@ def compare(
     )
 
 
-def _check_list(strategies: object, least: int) -> None:
+def check_list(strategies: object, least: int) -> None:
     if isinstance(strategies, str) or not (
         isinstance(strategies, Sized) and least <= len(strategies) <= MAX_STRATEGIES
     ):
         raise InputError(f"give a list of {least} to {MAX_STRATEGIES} strategies")
 
 
-def load_several(strategies: Sequence[StrategyLike], rules: Rules, least: int, **changes: Any) -> tuple[Strategy, ...]:
+def load_several(strategies: Sequence[StrategyLike], rules: Rules, **changes: Any) -> tuple[Strategy, ...]:
     """With names made distinct."""
-    _check_list(strategies, least)
     found: list[Strategy] = []
     for source in strategies:
         strategy = load_strategy(source, rules, **changes)

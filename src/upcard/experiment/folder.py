@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from upcard.checkpoints import exclusively
-from upcard.errors import InputError
-from upcard.experiment.config import Config, load_config
+from upcard.errors import InputError, unknown
+from upcard.experiment.config import Config, Plan, load_config
 from upcard.files import check_version, exists, read_json, read_text, safe_name, write_atomically
 from upcard.yaml_files import dump_yaml
 
@@ -58,6 +58,12 @@ def read_config(folder: Path) -> Config:
     if not exists(folder / CONFIG):
         raise InputError(f"{folder} does not hold a run: it has no {CONFIG}")
     return load_config(folder / CONFIG, {})
+
+
+def read_plan(folder: Path, learner: str) -> Plan:
+    if learner not in (plans := read_config(folder).learners):
+        raise unknown("learner", learner, plans)
+    return plans[learner]
 
 
 def read_summary(folder: Path) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from upcard.rules import MAX_SEATS, Rules
 from upcard.simulation.automaton import build_automaton
 from upcard.simulation.estimates import Moments, add_moments
 from upcard.simulation.jobs import Totals, added
-from upcard.simulation.lanes import LANE, LANES, race_shoes, suits_fast_path
+from upcard.simulation.lanes import LANE, LANES, LEAST_ROUND, race_shoes, suits_fast_path
 from upcard.simulation.ledger import BET, FIELDS, NET, ROUNDS, SQUARES, new_count_ledgers
 from upcard.simulation.shoes import play_same_rounds, play_shoes
 from upcard.strategy.document import to_document
@@ -154,7 +154,7 @@ class ComparisonJob(_Dealing):
 
     def _most_rounds_in_a_shoe(self) -> int:
         decks = 0 if self.rules.decks == "infinite" else self.rules.decks
-        return int(decks * DECK_SIZE * self.rules.penetration[1]) // 4 + 1
+        return int(decks * DECK_SIZE * self.rules.penetration[1]) // LEAST_ROUND + 1
 
     def _same_rounds(self, first: int, rounds: int) -> NDArray[np.float64]:
         rows = np.zeros((min(rounds, _SHOES_AT_ONCE), len(self.strategies), FIELDS))

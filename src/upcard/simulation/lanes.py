@@ -20,9 +20,9 @@ from upcard.simulation.splits import play_split
 from upcard.strategy.strategy import Strategy
 
 LANES = 8
+LEAST_ROUND = 4  # cards
 _MOST_CARDS = MAX_DECKS * DECK_SIZE
-_LEAST_ROUND = 4
-_MOST_ROUNDS = _MOST_CARDS // _LEAST_ROUND + 2
+_MOST_ROUNDS = _MOST_CARDS // LEAST_ROUND + 2
 _LEAST_CUT = 16
 _PAST_THE_CUT = 10
 _IDLE = SKIP + MOST_SKIPPED - 1
@@ -87,7 +87,7 @@ def race_shoes(
                     _play_apart(lane, table, players, seating, split_hands, after)
         for number in range(min(LANES, len(rows) - row)):
             lane, results = lanes[number], rows[row + number]
-            if rounds <= lane.cut // _LEAST_ROUND:
+            if rounds <= lane.cut // LEAST_ROUND:
                 return row + number
             _finish_shoe(lane, tables[number], players, seating, entries)
             if players[0].counter.counts:

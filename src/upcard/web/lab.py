@@ -13,7 +13,7 @@ from upcard.api.studies import STUDY, lay_down_study
 from upcard.checkpoints import is_held
 from upcard.errors import InputError, unknown
 from upcard.experiment.config import parse_config
-from upcard.experiment.folder import CONFIG, REPORT, SUMMARY, free_folder, read_config
+from upcard.experiment.folder import CONFIG, REPORT, SUMMARY, free_folder, read_plan
 from upcard.experiment.run import Setup, resume_run, start_run
 from upcard.experiment.sweep import start_sweep
 from upcard.files import exists
@@ -107,8 +107,7 @@ class Lab:
         folder = self.folder(name)
         if self.status(name)["status"].startswith("running"):
             raise InputError("pause the run first")
-        if learner not in (learners := read_config(folder).learners):
-            raise unknown("learner", learner, learners)
+        read_plan(folder, learner)
         changed = {key: value for key, value in changes.items() if key not in ("parents", "parent")}
         if edit := changes.get("parent"):
             charts = parents(folder, learner)

@@ -11,10 +11,10 @@ from upcard.api.studies import STUDY, planned_study
 from upcard.api.tally import Tally
 from upcard.checkpoints import load_checkpoint
 from upcard.engine.tally import as_numbers
-from upcard.errors import InputError, unknown
+from upcard.errors import InputError
 from upcard.exact.calculator import calculator
 from upcard.exact.regret import differences
-from upcard.experiment.folder import CONFIG, SUMMARY, learner_folders, read_config, read_history
+from upcard.experiment.folder import CONFIG, SUMMARY, learner_folders, read_history, read_plan
 from upcard.experiment.library import load_strategy
 from upcard.files import exists
 from upcard.games import load_game
@@ -99,14 +99,12 @@ def learner_view(folder: Path, learner: str, part: str, square: str | None, tall
 
 
 def _settings_help(folder: Path, learner: str) -> dict[str, Any]:
-    if learner not in (plans := read_config(folder).learners):
-        raise unknown("learner", learner, plans)
     return {
         name: {
             "about": field.description,
             "choices": get_args(field.annotation) if get_origin(field.annotation) is Literal else None,
         }
-        for name, field in type(plans[learner].settings).model_fields.items()
+        for name, field in type(read_plan(folder, learner).settings).model_fields.items()
     }
 
 
