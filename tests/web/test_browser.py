@@ -61,7 +61,7 @@ def test_a_round_with_insurance_a_hint_and_a_split(server, page):
 
 def test_save_and_reopen_within_a_hand_and_survive_a_killed_server(server, page):
     sit_down(server, page)
-    page.keyboard.press("Enter")
+    press(page, "Deal")
     press(page, "Decline")
     press(page, "Split")
     press(page, "Game")
