@@ -1,6 +1,5 @@
 """Reading users' files within limits, and writing so that a crash leaves the old file whole."""
 
-import codecs
 import csv
 import io
 import json
@@ -8,27 +7,29 @@ import math
 import os
 import re
 import secrets
+import shutil
+import tempfile
+import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import platformdirs
+from charset_normalizer import from_bytes
 
-from upcard.errors import InputError
+from upcard.errors import InputError, quoted, warn
 
 MAX_FILE_BYTES = 2_000_000
 
 _PACKAGE = Path(__file__).parent
 _confinement: ContextVar[Path | None] = ContextVar("confinement", default=None)
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_PREFERRED_ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # the first is tried only after its byte order mark
+_OTHER_CODE_PAGES = ["cp1250", "cp1251", "cp932", "gbk", "cp949", "big5", "mac_roman"]
+_REPLACE_PAUSES = (0.01, 0.03, 0.1, 0.3, 1.0)
 
 
 def shipped(folder: str) -> dict[str, Path]:
@@ -77,16 +78,18 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def decode(data: bytes, source: str) -> str:
-    """Text in any common encoding, with every line ending as a newline."""
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and data[:200].count(0) > len(data[:200]) / 3:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    if "\0" in text:
+    """Text in any common encoding, with every line ending as a newline. A code page is a guess, and is said to be."""
+    encodings = _WIDE_ENCODINGS if b"\0" in data else _PREFERRED_ENCODINGS + _OTHER_CODE_PAGES
+    readings = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    # Our files hold too little prose to tell by: left to rank, the library takes a dash or a name for Chinese.
+    best = min(
+        readings, key=lambda one: [name not in one.could_be_from_charset for name in _PREFERRED_ENCODINGS], default=None
+    )
+    if best is None or "\0" in (text := str(best)):
         raise InputError(f"{source} is not a text file")
+    if not any(name.startswith("utf") for name in best.could_be_from_charset):
+        page = "Windows-1252" if "cp1252" in best.could_be_from_charset else best.encoding
+        warn(f"{source} is not UTF-8, and was read as {page}. If its names look wrong, save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -124,20 +127,60 @@ def check_version(found: object, newest: int, source: object) -> None:
         raise InputError(f"{source} has format version {found}, but this Upcard reads up to {newest}: upgrade it")
 
 
+def check_destination(path: Path) -> None:
+    """Refuse a file that could not be written, before the work that fills it. Nothing is left behind."""
+    _refuse_unless_file(path)
+    if os.path.exists(path) and not os.access(path, os.W_OK):  # noqa: PTH110
+        raise InputError(f"can't write {path}: it is read-only")
+    try:
+        target = Path(os.path.realpath(path.parent), path.name)
+        nearest = next(folder for folder in target.parents if os.path.lexists(folder))
+        if not nearest.is_dir():
+            raise InputError(f"can't write {path}: {nearest} is a file, not a folder")
+        with tempfile.TemporaryDirectory(dir=nearest, prefix=".") as trial:
+            (trial / target.relative_to(nearest)).mkdir(parents=True)
+    except OSError as error:
+        raise InputError(f"can't write {path}: {error.strerror}") from None
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
-    scratch = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.tmp")
+    """A file that is replaced keeps its permissions."""
+    _refuse_unless_file(path)
+    # A name may have 255 bytes, and a character four.
+    scratch = path.with_name(f".{path.name[:40]}.{secrets.token_hex(4)}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with scratch.open("wb") as file:
+                with suppress(OSError):  # there is no old file, or the disk keeps no permissions
+                    shutil.copymode(path, scratch)
                 file.write(content.encode(errors="replace") if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())
-            scratch.replace(path)
+            _replace(path, scratch)
         finally:
             scratch.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"can't write {path}: {error.strerror}. What was saved before is unharmed") from None
+
+
+def _refuse_unless_file(path: Path) -> None:
+    if "\0" in str(path):
+        raise InputError(f"can't write {quoted(str(path))}: a file's name can't hold a null character")
+    if path.name in ("", "..") or os.path.isdir(path):  # noqa: PTH112
+        raise InputError(f"can't write {path}: it is a folder. Give the name of a file")
+    if os.path.exists(path) and not path.is_file():  # noqa: PTH110
+        raise InputError(f"can't write {path}: it is not an ordinary file")
+
+
+def _replace(path: Path, scratch: Path) -> None:
+    """Windows refuses while any reader, such as the app or a virus scanner, has the old file open."""
+    for pause in _REPLACE_PAUSES:
+        with suppress(PermissionError):
+            scratch.replace(path)
+            return
+        time.sleep(pause)
+    scratch.replace(path)
 
 
 def write_json(path: Path, document: object) -> None:

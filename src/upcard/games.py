@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from upcard.errors import InputError, quoted, unknown
+from upcard.errors import InputError, quoted, unknown, warn
 from upcard.files import check_version, exists, read_text, shipped
 from upcard.rules import Rules
 from upcard.settings import canonical_key
-from upcard.yaml_files import read_yaml
+from upcard.yaml_files import parse_yaml
 
 FORMAT_VERSION = 1
 Game = str | Path | Mapping[str, Any] | Rules
@@ -32,9 +32,14 @@ def load_game(source: object, folder: Path = Path(), visited: tuple[Path, ...] =
         raise unknown("game or file", str(source), shipped("envs"))
     if path.resolve() in visited:
         raise InputError(f"{path} is its own base")
-    document = read_yaml(path)
+    text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path} is empty. It must hold rule keys, such as 'decks: 6'")
+    document = parse_yaml(text, str(path))
     if not isinstance(document, Mapping | None):
         raise InputError(f"{path} must hold rule keys, such as 'decks: 6'")
+    if not document:
+        warn(f"{path} sets no rule, so the game is `standard`. To say so, write 'base: standard' in it")
     return _from_mapping(document or {}, path.parent, (*visited, path.resolve()), str(path))
 
 

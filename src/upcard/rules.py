@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
 from upcard.errors import InputError, quoted
-from upcard.settings import Real, Settings, Whole, Word, parse_number, whole
+from upcard.settings import Real, Settings, Whole, Word, parse_ends, parse_ratio, whole
 
 MAX_DECKS = 100
 MAX_HANDS = 4
@@ -32,7 +32,7 @@ def _decks(value: object) -> int | str:
 
 def _payout(value: object) -> Fraction:
     try:
-        payout = parse_number(value).limit_denominator(10**5)
+        payout = parse_ratio(value).limit_denominator(10**5)
     except InputError:
         payout = Fraction(-1)
     if not 0 <= payout <= 100:
@@ -41,7 +41,9 @@ def _payout(value: object) -> Fraction:
 
 
 def _penetration(value: object) -> tuple[float, float]:
-    ends = [float(parse_number(end)) for end in (value if isinstance(value, list | tuple) else [value])]
+    ends = [float(end) for end in parse_ends(value)]
+    if isinstance(value, str) and ":" in value and len(ends) == 2 and 1 <= ends[0] <= ends[1] <= MAX_DECKS:
+        ends = [ends[0] / ends[1]]  # 3:4 and 4.5:6 are decks dealt out of decks in all
     if len(ends) not in (1, 2) or not 0 <= ends[0] <= ends[-1] <= 1:
         raise InputError(f"must be a share from 0 to 1, or [low, high] such as [0.7, 0.9], not {quoted(value)}")
     return ends[0], ends[-1]

@@ -15,18 +15,36 @@ from upcard.yaml_files import parse_yaml
 _POWERS_OF_TEN = {"": 0, "k": 3, "m": 6, "b": 9, "g": 9, "t": 12, "%": -2}
 _NUMBER = re.compile(r"([-+]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,2})?) ?([kmbgt%]?)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+_TO = re.compile(r":|(?<=\s)to(?=\s)", re.IGNORECASE)
+_PART_OF_WHOLE = re.compile(r"[1-9]\d* ?: ?[1-9]\d*")
 
 
 def parse_number(value: object) -> Fraction:
-    """A number as people write it: 1.5, 1e6, 10M, 1_000, 1,000,000, 75%, 3/2 or 3:2."""
+    """A number as people write it: 1.5, 1e6, 10M, 1_000, 1,000,000, 75% or 3/4."""
     text = str(value).strip().lower().replace("_", "").removeprefix("$")
     if _THOUSANDS.fullmatch(text):
         text = text.replace(",", "")
-    parts = [_NUMBER.fullmatch(part.strip()) for part in re.split(r":|/| to ", text, maxsplit=1)]
+    parts = [_NUMBER.fullmatch(part.strip()) for part in text.split("/", maxsplit=1)]
     numbers = [Fraction(Decimal(part[1])) * Fraction(10) ** _POWERS_OF_TEN[part[2]] for part in parts if part]
     if len(numbers) < len(parts) or numbers[1:] == [0]:
-        raise InputError(f"{quoted(value)} is not a number")
+        hint = ": give just one here, and write a fraction as 3/4" if _TO.search(text) else ""
+        raise InputError(f"{quoted(value)} is not a number{hint}")
     return Fraction(*numbers)
+
+
+def parse_ends(value: object) -> list[Fraction]:
+    """The numbers of a range or schedule: `[10, 0.1]`, `10 to 0.1`, `10:0.1`, or one number alone."""
+    return [parse_number(end) for end in (value if isinstance(value, list | tuple) else _TO.split(str(value)))]
+
+
+def parse_ratio(value: object) -> Fraction:
+    """Odds, as 3:2 or 3 to 2, or a number."""
+    return parse_number(_TO.sub("/", str(value)))
+
+
+def parse_share(value: object) -> Fraction:
+    """A number, or a part and its whole, as 3:4."""
+    return parse_ratio(value) if _PART_OF_WHOLE.fullmatch(str(value)) else parse_number(value)
 
 
 def parse_whole(value: object) -> int:
@@ -53,7 +71,7 @@ def whole(name: str, value: object, least: int = 1, most: int = 10**15) -> int:
 def positive(name: str, value: object, below: float = 1e15) -> float:
     """An argument that must be a number above zero."""
     try:
-        number = float(parse_number(value))
+        number = float(parse_share(value) if below <= 1 else parse_number(value))
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     if not 0 < number < below:
@@ -68,7 +86,7 @@ def _plain_word(value: object) -> object:
 Whole = Annotated[int, BeforeValidator(parse_whole)]
 Positive = Annotated[Whole, Field(ge=1, le=10**15)]
 Real = Annotated[float, BeforeValidator(lambda value: float(parse_number(value)))]
-Share = Annotated[Real, Field(ge=0, le=1)]
+Share = Annotated[float, BeforeValidator(lambda value: float(parse_share(value))), Field(ge=0, le=1)]
 Word = BeforeValidator(_plain_word)
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, events
-from ruamel.yaml.error import YAMLError
 
 from upcard.errors import InputError, quoted
 from upcard.files import read_text
@@ -28,9 +27,13 @@ def read_yaml(path: Path) -> Any:
 def parse_yaml(text: str, source: str) -> Any:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{source} is longer than the limit for YAML, {MAX_CHARACTERS:,} characters")
+    return _Builder(_events(text, source), source).document()
+
+
+def _events(text: str, source: str) -> Iterator[Any]:
     try:
-        return _Builder(YAML(typ="safe", pure=True).parse(text), source).document()
-    except (YAMLError, AssertionError) as error:  # ruamel asserts on a version directive that it doesn't know
+        yield from YAML(typ="safe", pure=True).parse(text)
+    except Exception as error:  # besides its own errors, ruamel lets through whatever bad text causes, of any class
         mark = getattr(error, "problem_mark", None)
         where = f"{source}, line {mark.line + 1}" if mark else source
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
@@ -98,13 +101,26 @@ class _Builder:
 
     def mapping(self, depth: int) -> dict[str, Any]:
         built: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
         for event in self.children():
             if not isinstance(event, events.ScalarEvent):
                 raise self.refusal(event, "a key must be plain text")
             if event.value in built:
                 raise self.refusal(event, f"the key {quoted(event.value)} is given twice")
             built[event.value] = self.value(next(self.stream), depth)
-        return {**built.pop("<<"), **built} if isinstance(built.get("<<"), dict) else built
+            if event.value == "<<":
+                merged = self.merged(event, built["<<"])
+        built.pop("<<", None)
+        return merged | built
+
+    def merged(self, event: Any, given: Any) -> dict[str, Any]:
+        """Of several mappings after `<<`, the first to hold a key gives its value."""
+        merged: dict[str, Any] = {}
+        for mapping in given if isinstance(given, list) else [given]:
+            if not isinstance(mapping, dict):
+                raise self.refusal(event, f"<< takes a mapping or a list of mappings, not {quoted(mapping)}")
+            merged |= {key: value for key, value in mapping.items() if key not in merged}
+        return merged
 
 
 def _plain_scalar(text: str) -> Any:

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 from pydantic import PlainSerializer, PlainValidator
 
 from upcard.errors import InputError, quoted
-from upcard.settings import parse_number
+from upcard.settings import parse_ends
 
 
 def between(least: float, most: float) -> PlainValidator:
     def ends(given: object) -> tuple[float, float]:
-        values = [float(parse_number(end)) for end in (given if isinstance(given, list | tuple) else [given])]
+        values = [float(end) for end in parse_ends(given)]
         if len(values) not in (1, 2) or not all(least <= value <= most for value in values):
             raise InputError(f"must be a number from {least:g} to {most:g}, or [first, last], not {quoted(given)}")
         return values[0], values[-1]

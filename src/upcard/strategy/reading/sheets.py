@@ -31,7 +31,12 @@ _LATEX = re.compile(r"\\(?:cellcolor|rowcolor|color)(?:\[\w*\])?\{[^}]*\}|\\[a-z
 def text_rows(text: str, source: str) -> Rows:
     if re.search(r"<table[ >]", text, re.IGNORECASE):
         parser = _Tables(source)
-        parser.feed(text)
+        try:
+            parser.feed(text)
+        except InputError:
+            raise
+        except (AssertionError, ValueError):  # how the parser meets a bad <![ section, or an endless &# number
+            raise InputError(f"{source}, line {parser.getpos()[0]}: not valid HTML") from None
         return _within_limits(parser.rows, source)
     lines = text.replace("\xa0", " ").replace("\u2502", "|").split("\n")
     if len(lines) > MAX_LINES or max(map(len, lines)) > 20 * MAX_COLUMNS:
