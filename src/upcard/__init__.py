@@ -1,14 +1,27 @@
 """Upcard: learn, solve, simulate and practise blackjack strategies.
 
 The names in `__all__` are the public interface, and every submodule is private. Each name is imported on first use,
-from the module that `__init__.pyi` gives for it.
+from the module that `__init__.pyi` gives for it, and made to check its arguments.
 """
+
+from typing import Any
 
 import lazy_loader
 
 from upcard.registration import register_environments
 
 __version__ = "0.1.0"
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> Any:
+    found = _load(name)
+    from upcard.arguments import checked
+
+    public = globals()[name] = checked(found)
+    if public is not found:
+        public.__module__ = __name__  # where pickle looks for it
+    return public
+
 
 register_environments()

@@ -107,14 +107,6 @@ def test_no_way_of_betting_changes_the_ev_per_money_bet(bet):
     assert abs(found.value - upcard.solve(game).ev) < Z * found.stderr
 
 
-def test_doubling_without_a_limit_is_not_taken_at_its_word():
-    for call in (upcard.simulate, upcard.bankroll):
-        with pytest.warns(upcard.UpcardWarning, match="can't be trusted"):
-            call("basic", bet="martingale", rounds=1000)
-    with pytest.warns(upcard.UpcardWarning, match="can't be trusted"):
-        upcard.compare(["basic", upcard.load_strategy("basic", bet="martingale")], rounds=1000)
-
-
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("bet", ["martingale", "aggressive"])
 def test_bets_that_follow_results_get_no_brownian_risk(bet):

@@ -1,7 +1,7 @@
 """bankroll."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.api.comparison import check_list, load_several
-from upcard.api.result import Result, write_records
-from upcard.api.simulation import checked_seed, warn_of_rare_losses
+from upcard.api.result import Result, plain, write_records
+from upcard.api.simulation import checked_seed
 from upcard.api.tally import Tally
 from upcard.engine.random import stream_of
 from upcard.engine.tally import as_numbers
@@ -27,9 +27,11 @@ from upcard.simulation import figures
 from upcard.simulation.bankrolls import FIGURES, SUMMED, BankrollJob
 from upcard.simulation.estimates import Estimate, Moments
 from upcard.simulation.jobs import Compute, Progress, Totals, run_job
+from upcard.simulation.rare_losses import NO_ESTIMATE, has_mean, warn_of_rare_losses, worst_runs
 from upcard.strategy.bets import BetLike
 from upcard.strategy.count import CountLike
 from upcard.strategy.indices import IndicesLike
+from upcard.strategy.strategy import Strategy
 
 MAX_PLAYERS = 10_000_000
 MAX_ROUNDS = 10_000_000
@@ -39,7 +41,10 @@ _HEADLINE = ("mean_balance", "min_balance", "max_balance")
 
 @dataclass(frozen=True)
 class Fortunes:
-    """How one strategy's players fared. Balances are net of debt, and all figures are in money."""
+    """How one strategy's players fared. Balances are net of debt, and all figures are in money.
+
+    Means and standard deviations are NaN where losses too rare to be dealt would decide them.
+    """
 
     name: str
     mean_balance: float
@@ -89,7 +94,7 @@ class Bankroll(Result):
 
     def to_dict(self) -> dict[str, Any]:
         alone = {name: getattr(self.strategies[0], name) for name in _HEADLINE} if len(self.strategies) == 1 else {}
-        return {**alone, **super().to_dict()}
+        return {**plain(alone), **super().to_dict()}
 
     def save(self, folder: str | Path) -> None:
         """Write the plots, and the figures as CSV and JSON."""
@@ -135,7 +140,7 @@ class Bankroll(Result):
                 one.name,
                 with_margin(Estimate(one.mean_balance, one.stderr), "", False),
                 *(f"{money:,.2f}".removesuffix(".00") for money in (one.min_balance, one.max_balance)),
-                f"{one.stddev_balance:,.1f}" if self.players > 1 else "n/a",
+                f"{one.stddev_balance:,.1f}" if math.isfinite(one.stddev_balance) else "n/a",
                 percent(one.even_or_ahead, 1, False),
             ]
             for one in self.strategies
@@ -145,7 +150,7 @@ class Bankroll(Result):
                 one.name,
                 with_margin(one.ev_per_bet),
                 with_margin(one.ruined, signed=False),
-                f"{one.mean_debt:,.2f}",
+                f"{one.mean_debt:,.2f}" if math.isfinite(one.mean_debt) else "n/a",
             ]
             for one in self.strategies
         ]
@@ -176,6 +181,7 @@ class Bankroll(Result):
                 ["Strategy", "Won", "Lost", "Tied", "Doubled", "Blackjacks", "Splits"],
                 hands,
             ),
+            *(f"{one.name} {NO_ESTIMATE}." for one in self.strategies if math.isnan(one.mean_balance)),
             f"Seed {self.seed}, {self.seconds:.2f} s. Margins are 95% intervals.",
         ]
 
@@ -210,11 +216,11 @@ def bankroll(
         raise InputError(f"a balance of {start:g} can't make the table's least bet of {rules.table_min:g}")
     if any(one.bet.most_spots > seats for one in found):
         raise InputError(f"a player has more spots than the table's {seats} seats")
-    for one in () if stop_at_ruin else found:
-        warn_of_rare_losses(one, rules, players * rounds)
     stream = stream_of(seed := checked_seed(seed), "bankroll")
     lent = 0.0 if stop_at_ruin else max(positive("loan", loan), 0.01)
     job = BankrollJob(found, rules, stream, players * len(found) * rounds, players, rounds, start, lent, seats)
+    for one in found:
+        warn_of_rare_losses(one, _worst_runs(job, one))
     totals, seconds = run_job(job, Compute(workers, cluster, checkpoint, progress))
     book = Book(rules, traced=False)
     as_numbers(book.counts)[:] = totals["tally"]
@@ -226,16 +232,26 @@ def check_size(players: object, rounds: object, strategies: int) -> tuple[int, i
     return whole("players", players, 1, MAX_PLAYERS // strategies), whole("rounds", rounds, 1, MAX_ROUNDS)
 
 
+def _worst_runs(job: BankrollJob, strategy: Strategy) -> float:
+    purse = math.inf if job.loan else job.balance
+    return worst_runs(strategy, job.rules, job.players * job.rounds_each, purse, job.rounds_each)
+
+
 def _fortunes(job: BankrollJob, totals: Totals, kind: int) -> Fortunes:
     own = slice(kind, None, len(job.strategies))
     sums = dict(zip(FIGURES, totals["sums"][kind].tolist(), strict=True))
     moments = Moments(int(totals["tables"][kind]), totals["sums"][kind, :SUMMED], totals["products"][kind])
 
+    known = has_mean(_worst_runs(job, job.strategies[kind]))
+
+    def estimate(figure: Callable[[Any], float]) -> Estimate:
+        return moments.estimate(figure) if known else Estimate(math.nan, math.nan)
+
     def ratio(top: int, bottom: int, sign: int = 1) -> Estimate:
-        return moments.estimate(lambda sums: sign * sums[top] / sums[bottom])
+        return estimate(lambda sums: sign * sums[top] / sums[bottom])
 
     endings, mean = job.balance + totals["endings"][own, 0], ratio(_NET, _PLAYERS)
-    mean_curve, squares = totals["by_round"][kind] / job.players
+    mean_curve, squares = totals["by_round"][kind] / (job.players if known else math.nan)
     return Fortunes(
         name=job.strategies[kind].name,
         mean_balance=job.balance + mean.value,
@@ -243,12 +259,12 @@ def _fortunes(job: BankrollJob, totals: Totals, kind: int) -> Fortunes:
         min_balance=float(endings.min()),
         max_balance=float(endings.max()),
         range=float(np.ptp(endings)),
-        stddev_balance=float(endings.std(ddof=1)) if job.players > 1 else math.nan,
+        stddev_balance=float(endings.std(ddof=1)) if known and job.players > 1 else math.nan,
         even_or_ahead=float((endings >= job.balance).mean()),
-        ruined=ratio(_RUINED, _PLAYERS),
-        mean_debt=sums["debt"] / job.players,
+        ruined=moments.estimate(lambda sums: sums[_RUINED] / sums[_PLAYERS]),
+        mean_debt=sums["debt"] / job.players if known else math.nan,
         ev_per_round=ratio(_NET, _ROUNDS),
-        stddev_per_round=moments.estimate(lambda sums: figures.stddev_of(sums[_ROUNDS:])),
+        stddev_per_round=estimate(lambda sums: figures.stddev_of(sums[_ROUNDS:])),
         ev_per_bet=ratio(_NET, _BET),
         house_edge=ratio(_NET, _WAGERED, -1),
         hands=_hands(sums),

@@ -1,5 +1,6 @@
 """compare."""
 
+import math
 from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from upcard.api.result import Result
-from upcard.api.simulation import DEFAULT_ROUNDS, checked_seed, explain_count, warn_of_rare_losses
+from upcard.api.simulation import DEFAULT_ROUNDS, checked_seed, explain_count
 from upcard.engine.random import stream_of
 from upcard.errors import InputError
 from upcard.exact.calculator import calculator
@@ -23,9 +24,11 @@ from upcard.simulation.estimates import Estimate
 from upcard.simulation.figures import ev_of, score_of
 from upcard.simulation.jobs import Compute, Progress, run_job
 from upcard.simulation.ledger import FIELDS, ROUNDS
+from upcard.simulation.rare_losses import NO_ESTIMATE, has_mean, warn_of_rare_losses, worst_runs
 from upcard.strategy.strategy import Strategy
 
 MAX_STRATEGIES = 24
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,8 @@ class Gap:
     score: Estimate
     cells: tuple[Difference, ...]
     """Where the worse one's chart differs, and what each cell costs it."""
+    told_apart: bool
+    """Whether their order is known: their exact EVs differ or, in a simulated ranking, the interval leaves out 0."""
 
 
 @dataclass(frozen=True)
@@ -65,14 +70,15 @@ class Comparison(Result):
     seconds: float
     seed: int
     rules: Rules
+    ranked_by: str
+    """`exact` if every strategy has an exact EV, or else `simulated` for all of them."""
 
     def _sections(self) -> list[Section]:
-        scored = self.paired_by == "shoe"
+        scored, exact = self.paired_by == "shoe", self.ranked_by == "exact"
         rows = [
             [
                 one.name,
-                percent(one.ev),
-                points(one.regret),
+                *[percent(one.ev), points(one.regret)] * exact,
                 with_margin(Estimate(one.simulated_ev, one.stderr)),
                 *[with_margin(one.score, "", False)] * scored,
             ]
@@ -82,21 +88,27 @@ class Comparison(Result):
         gaps = [
             [
                 gap.worse,
-                percent(gap.exact),
+                *[percent(gap.exact)] * exact,
                 with_margin(Estimate(gap.simulated, gap.stderr)),
                 *[with_margin(gap.score, "")] * scored,
             ]
             for gap in leads
         ]
+        footing = (
+            "Ranking by exact EV, for the first round of a shoe"
+            if exact
+            else "Ranking by simulated EV over whole shoes, as not all have an exact EV"
+        )
         return [
             describe_rules(self.rules),
             *(f"Assumed for {one.name}: {'; '.join(one.assumptions)}." for one in self.ranking if one.assumptions),
-            Table("Ranking", ["Strategy", "Exact EV", "Regret", "Simulated EV", *["SCORE"] * scored], rows),
+            Table(footing, ["Strategy", *["Exact EV", "Regret"] * exact, "Simulated EV", *["SCORE"] * scored], rows),
             Table(
                 f"Lead of {self.ranking[0].name}",
-                ["Over", "Exact", "On the same cards", *["SCORE"] * scored],
+                ["Over", *["Exact"] * exact, "On the same cards", *["SCORE"] * scored],
                 gaps,
             ),
+            *self._doubts(),
             *(
                 section
                 for gap in leads
@@ -105,6 +117,21 @@ class Comparison(Result):
             f"{compact(self.rounds)} rounds each, paired by {self.paired_by}, "
             f"seed {self.seed}. Margins are 95% intervals.",
         ]
+
+    def _doubts(self) -> list[str]:
+        why = "their exact EVs are equal" if self.ranked_by == "exact" else "the lead is within its margin"
+        doubts = []
+        for one in self.ranking:
+            close = [
+                gap.worse
+                for gap in self.differences
+                if gap.better == one.name and not (gap.told_apart or math.isnan(gap.simulated))
+            ]
+            if math.isnan(one.simulated_ev):
+                doubts.append(f"{one.name} {NO_ESTIMATE}. It is listed last, and not ranked.")
+            elif close:
+                doubts.append(f"{one.name} can't be told apart from {', '.join(close)}: {why}.")
+        return doubts
 
 
 def compare(
@@ -118,24 +145,29 @@ def compare(
     checkpoint: str | Path | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Strategies ranked by exact EV, or by simulation where any uses a count, with paired differences."""
+    """Strategies ranked by exact EV, or all by simulation if any counts or varies its bet, with paired differences."""
     check_list(strategies, least=2)
     rules = load_game(game)
     found = load_several(strategies, rules)
     job = ComparisonJob(found, rules, stream_of(seed := checked_seed(seed), "simulate"), whole("rounds", rounds))
-    for one in found:
-        warn_of_rare_losses(one, rules, job.rounds)
+    runs = [worst_runs(one, rules, job.rounds) for one in found]
+    for one, its_runs in zip(found, runs, strict=True):
+        warn_of_rare_losses(one, its_runs)
     totals, seconds = run_job(job, Compute(workers, cluster, checkpoint, progress))
     moments, solver = job.moments(totals), calculator(rules)
 
     def estimate(figure: Callable[[Any], float], first: int, less: int | None = None) -> Estimate:
+        if not all(has_mean(runs[number]) for number in (first, less) if number is not None):
+            return Estimate(math.nan, math.nan)
         return moments.estimate(
             lambda sums: figure(sums[first * FIELDS :]) - (0 if less is None else figure(sums[less * FIELDS :]))
         )
 
     exact = [solver.ev(one.chart) if one.bet.flat and not one.uses_count else None for one in found]
     simulated = [estimate(ev_of, number) for number in range(len(found))]
-    order = sorted(range(len(found)), key=lambda n: -(simulated[n].value if (ev := exact[n]) is None else ev))
+    by_exact = None not in exact
+    merits = [ev if by_exact and ev is not None else one.value for ev, one in zip(exact, simulated, strict=True)]
+    order = sorted(range(len(found)), key=lambda n: math.inf if math.isnan(merits[n]) else -merits[n])
     ranking = [
         Standing(
             found[n].name,
@@ -164,6 +196,7 @@ def compare(
                 lead.interval,
                 estimate(score_of, better, worse),
                 cells,
+                merits[better] - merits[worse] > _ROUNDING and (by_exact or lead.interval[0] > 0),
             )
         )
     return Comparison(
@@ -174,6 +207,7 @@ def compare(
         seconds,
         seed,
         rules,
+        "exact" if by_exact else "simulated",
     )
 
 

@@ -16,12 +16,13 @@ from upcard.errors import InputError, warn
 from upcard.experiment.library import StrategyLike, load_strategy
 from upcard.games import Game, load_game
 from upcard.reporting.sections import Section, Table, compact, describe_rules, percent, with_margin
-from upcard.rules import MAX_BET, MAX_SEATS, Rules
+from upcard.rules import MAX_SEATS, Rules
 from upcard.settings import positive, whole
 from upcard.simulation import figures, ledger
 from upcard.simulation.dealing import SimulationJob
 from upcard.simulation.estimates import Estimate, Moments
 from upcard.simulation.jobs import Compute, Progress, run_job
+from upcard.simulation.rare_losses import NO_ESTIMATE, has_mean, warn_of_rare_losses, worst_runs
 from upcard.strategy.bets import BetLike
 from upcard.strategy.count import COUNT_LIMIT, CountLike
 from upcard.strategy.indices import IndicesLike
@@ -58,7 +59,7 @@ class Risk:
 class Simulation(Result):
     name: str
     ev: float
-    """Per round, in units of the least bet."""
+    """Per round, in units of the least bet. NaN, like all that follows from it, where rare losses hide it."""
     stderr: float
     stddev: float
     stddev_stderr: float
@@ -112,6 +113,7 @@ class Simulation(Result):
                 ["SCORE", with_margin(self.score, "", False)],
                 ["N0", with_margin(self.n0, "", False)],
             ]
+        results: Section = f"{self.name} {NO_ESTIMATE}." if math.isnan(self.ev) else Table(self.name, [], rows)
         common = [at for at in self.by_count if at.frequency.value >= 0.002]
         by_count = [
             [f"{at.count:+d}", percent(at.frequency.value, 2, False), with_margin(at.advantage)] for at in common
@@ -119,7 +121,7 @@ class Simulation(Result):
         return [
             describe_rules(self.rules),
             *assumption_lines(self.strategy),
-            Table(self.name, [], rows),
+            results,
             *([Table("", ["Count", "Frequency", "Advantage"], by_count, 0)] if by_count else []),
             f"{compact(self.rounds)} rounds in {self.seconds:.2f} s, seed {self.seed}. Margins are 95% intervals.",
         ]
@@ -178,12 +180,18 @@ def simulate(
         position=whole("position", position, 1, seats),
         precision=0.0 if precision is None else positive("precision", precision),
     )
+    if job.precision and not has_mean(worst_runs(found, rules, job.rounds)):
+        raise InputError(f"no precision can be reached: {found.name} {NO_ESTIMATE}. Set a table_max, or more rounds")
     totals, seconds = run_job(job, Compute(workers, cluster, checkpoint, progress))
     moments = job.moments(totals)
-    ev, stddev = moments.estimate(figures.ev_of), moments.estimate(figures.stddev_of)
     if job.precision and not job.is_enough(totals):
         warn(f"the limit of {job.rounds:,} rounds came before a standard error of {job.precision:g}")
-    warn_of_rare_losses(found, rules, moments.sums[ledger.ROUNDS])
+    warn_of_rare_losses(found, runs := worst_runs(found, rules, moments.sums[ledger.ROUNDS]))
+
+    def estimate(figure: Callable[[Any], float]) -> Estimate:
+        return moments.estimate(figure) if has_mean(runs) else Estimate(math.nan, math.nan)
+
+    ev, stddev = estimate(figures.ev_of), estimate(figures.stddev_of)
 
     def of_walk(figure: Callable[..., float], *arguments: float) -> Estimate:
         if found.bet.follows_results:
@@ -202,12 +210,12 @@ def simulate(
         seconds=seconds,
         seed=seed,
         unit=unit,
-        ev_per_bet=moments.estimate(figures.ev_per_bet_of),
+        ev_per_bet=estimate(figures.ev_per_bet_of),
         ev_per_hour=Estimate(hourly * unit * ev.value, hourly * unit * ev.stderr),
         rounds_per_hour=hourly,
-        mean_bet=moments.estimate(lambda sums: unit * sums[ledger.BET] / sums[ledger.ROUNDS]),
-        score=moments.estimate(figures.score_of),
-        n0=moments.estimate(figures.n0_of),
+        mean_bet=estimate(lambda sums: unit * sums[ledger.BET] / sums[ledger.ROUNDS]),
+        score=estimate(figures.score_of),
+        n0=estimate(figures.n0_of),
         risk=Risk(
             bankroll,
             trip,
@@ -234,19 +242,6 @@ def explain_count(strategy: Strategy, rules: Rules) -> None:
         raise InputError(
             "a count means nothing on an infinite shoe, where no card dealt changes what comes next. "
             "Give a number of decks"
-        )
-    if strategy.count and rules.penetration[1] == 0:
-        warn("this game shuffles before every round, so every bet is made at the count of a fresh shoe")
-
-
-def warn_of_rare_losses(strategy: Strategy, rules: Rules, rounds: float) -> None:
-    """A losing run that multiplies the bet by n comes about once in n rounds, and a margin needs many of them."""
-    growth = 100 * (rules.table_max or MAX_BET) / strategy.bet.least_cents(rules)
-    if strategy.bet.double_after_loss and rounds < 1000 * growth:
-        warn(
-            "doubling after a loss wins a little often, and loses it all in runs too rare for these rounds to show. "
-            "So its EV and margins can't be trusted: no way of betting changes the EV per money bet. "
-            "Set a lower table_max, or play more rounds"
         )
 
 

@@ -32,7 +32,7 @@ class Entrant(Settings):
     count: Any = None
     """A name, ten values, or the keys of a count."""
     indices: Any = None
-    """Names of built-in sets, or a list of index plays."""
+    """Names of built-in sets, a file, or a list of index plays."""
 
 
 class Study(Settings):
@@ -106,10 +106,13 @@ def is_study(source: str) -> bool:
 
 def _strategy(name: str, entrant: Entrant, rules: Rules, folder: Path) -> Strategy:
     beside = entrant.strategy not in built_in_strategies() and exists(folder / entrant.strategy)
+    plays = entrant.indices
+    if isinstance(plays, str) and exists(folder / plays):
+        plays = folder / plays
     try:
         source = folder / entrant.strategy if beside else entrant.strategy
         return replace(
-            load_strategy(source, rules, count=entrant.count, indices=entrant.indices, bet=entrant.bet),
+            load_strategy(source, rules, count=entrant.count, indices=plays, bet=entrant.bet),
             name=name,
         )
     except InputError as error:

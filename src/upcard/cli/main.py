@@ -1,6 +1,7 @@
 """The `upcard` command. Nothing heavy is imported until a command needs it, so that help is quick."""
 
 import atexit
+import functools
 import gc
 import io
 import logging
@@ -77,7 +78,8 @@ def main() -> None:
     logger.handlers, logger.propagate = [_Notices()], False
     logger.setLevel(logging.INFO)
     with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: say("Warning: ", message)
+        say_once = functools.cache(say)
+        warnings.showwarning = lambda message, *_, **__: say_once("Warning: ", str(message))
         try:
             app(prog_name="upcard")
         except InputError as error:

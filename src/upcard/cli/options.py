@@ -80,12 +80,11 @@ def counting(
     bet: str | None,
     bet_set: list[str] | None,
 ) -> dict[str, Any]:
-    from upcard.files import exists
-    from upcard.yaml_files import read_yaml
+    from upcard.strategy.indices import indices as index_plays
 
     return given(
         count={"base": count or "hi-lo", **assignments("--count-set", count_set)} if count_set else count,
-        indices=read_yaml(Path(indices)) if indices and exists(indices) else indices,
+        indices=None if indices is None else index_plays(indices),
         bet={"base": bet or "flat", **assignments("--bet-set", bet_set)} if bet_set else bet,
     )
 

@@ -2,6 +2,7 @@
 
 import math
 import platform
+from dataclasses import replace
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
@@ -12,12 +13,16 @@ from upcard.experiment.config import Config
 from upcard.experiment.counting_score import counting_figures
 from upcard.experiment.folder import SUMMARY_VERSION
 from upcard.experiment.training import Training
-from upcard.simulation.dealing import SimulationJob
+from upcard.simulation.dealing import ComparisonJob, SimulationJob
 from upcard.simulation.figures import ev_of
 from upcard.simulation.jobs import Compute, run_job
+from upcard.simulation.ledger import FIELDS
+from upcard.strategy.canonical import differing, differing_insurance
 from upcard.strategy.strategy import Strategy
 
 _PACKAGES = ("upcard", "numpy", "numba", "deap", "gymnasium", "torch", "stable-baselines3", "sb3-contrib")
+# Pairing round by round runs on the engine, which is far slower than the fast path.
+_MOST_ROUNDS_PAIRED_BY_ROUND = 10_000_000
 
 
 def outline(config: Config) -> dict[str, Any]:
@@ -61,6 +66,7 @@ def _entry(training: Training, config: Config, compute: Compute) -> dict[str, An
         entry |= counting_figures(strategy, training.plan.settings, config, compute)
     else:
         entry |= _simulated(strategy, config, compute)
+    entry |= _lead_over_basic(strategy, config, compute)
     if training.start:
         entry["changed_cells"] = [
             {
@@ -75,6 +81,20 @@ def _entry(training: Training, config: Config, compute: Compute) -> dict[str, An
     if training.changes:
         entry["changes"] = training.changes
     return entry | {name: value for name, value in (training.details or {}).items() if name not in entry}
+
+
+def _lead_over_basic(strategy: Strategy, config: Config, compute: Compute) -> dict[str, Any]:
+    """On the same cards, so that the luck which the two share drops out."""
+    rules, basic = config.rules, calculator(config.rules).basic
+    job = ComparisonJob((Strategy(basic), strategy), rules, stream_of(config.seed, "score"), config.score.rounds)
+    if job.by_round:
+        job = replace(job, rounds=min(job.rounds, _MOST_ROUNDS_PAIRED_BY_ROUND))
+        if not (
+            differing(strategy.chart, basic, rules).any() or differing_insurance(strategy.chart, basic, rules).any()
+        ):
+            return {"lead": 0.0, "lead_stderr": 0.0}
+    lead = job.moments(run_job(job, compute)[0]).estimate(lambda sums: ev_of(sums[FIELDS:]) - ev_of(sums))
+    return {"lead": lead.value, "lead_stderr": lead.stderr if math.isfinite(lead.stderr) else None}
 
 
 def _simulated(strategy: Strategy, config: Config, compute: Compute) -> dict[str, Any]:

@@ -8,7 +8,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from upcard.engine.players import new_players
-from upcard.errors import InputError, unknown
+from upcard.errors import InputError, unknown, warn
+from upcard.experiment.fit import misfits, misfits_of_count
 from upcard.experiment.library import load_strategy
 from upcard.practice import coach, kernels
 from upcard.practice.setup import CLASSIC_STYLES, Mistake, Preferences, Seat, default_styles
@@ -46,6 +47,11 @@ class Session:
     @property
     def playing(self) -> bool:
         return self.table.turn is not None
+
+    @property
+    def misfits(self) -> list[str]:
+        """Why the hints may be wrong for this game, or for the count that is shown."""
+        return misfits(self.strategy, self.rules) + misfits_of_count(self.strategy, self.preferences.count)
 
     def set_strategy(self, strategy: Strategy) -> None:
         if strategy.count:
@@ -210,6 +216,8 @@ class Session:
             raise InputError(f"{what} can't change until this round is over")
 
     def _seat_players(self) -> None:
+        for misfit in self.misfits:
+            warn(misfit)
         for number, seat in enumerate(self.seats):
             if seat.kind != "empty":
                 player = self.players.setdefault(number, Player(seat.name))

@@ -32,6 +32,7 @@ def table_view(session: Session) -> dict[str, Any]:
         "rules": session.rules.to_dict(),
         "rules_text": describe_rules(session.rules),
         "strategy": session.strategy.name,
+        "warnings": session.misfits,
         "preferences": session.preferences.to_dict(),
         "playing": session.playing,
         "round": table.rounds,

@@ -31,7 +31,8 @@ def endings_figure(strategies: Sequence[Any], start: float) -> Figure:
         counts, edges = histogram(one.endings)
         axes.stairs(counts, edges, fill=True, color=colour(number), alpha=0.75)
         axes.axvline(start, color="black", linestyle=":", label=f"start, {start:,.10g}")
-        axes.axvline(one.mean_balance, color="black", label=f"mean, {one.mean_balance:,.1f}")
+        if np.isfinite(one.mean_balance):
+            axes.axvline(one.mean_balance, color="black", label=f"mean, {one.mean_balance:,.1f}")
         axes.set(xlabel="ending balance, net of debt", ylabel="players")
         axes.legend()
     return figure

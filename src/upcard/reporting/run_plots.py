@@ -10,7 +10,7 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from upcard.reporting.drawing import colour, label
 from upcard.reporting.sections import compact
-from upcard.reporting.views import estimate_in, ranked
+from upcard.reporting.views import lead_in, ranked
 from upcard.simulation.estimates import Z_95
 
 Histories = Mapping[str, Mapping[str, Any]]
@@ -23,7 +23,7 @@ def ranking_figure(summary: Mapping[str, Any]) -> Figure:
     entries = ranked(summary)
     figure = Figure((9, 1.1 + 0.38 * len(entries)), layout="constrained")
     axes = figure.subplots()
-    simulated = [estimate_in(entry) for _, entry in entries]
+    simulated = [lead_in(entry, summary) for _, entry in entries]
     places = np.arange(len(entries))
     margins = np.nan_to_num([100 * Z_95 * one.stderr for one in simulated])
     axes.errorbar(
@@ -35,10 +35,11 @@ def ranking_figure(summary: Mapping[str, Any]) -> Figure:
         capsize=3,
         label="simulated, ± 95%",
     )
-    exact = 100 * np.array([entry["ev"] for _, entry in entries], float)
+    exact = -100 * np.array([entry["regret"] for _, entry in entries], float)
     axes.plot(exact, places, "D", color=colour(1), label="exact, fresh shoe")
+    axes.axvline(0, color="black", linestyle=":", linewidth=1)
     axes.set_yticks(places, [label(name) for name, _ in entries])
-    axes.set(xlabel="EV per round, %", ylim=(len(entries) - 0.5, -0.5))
+    axes.set(xlabel="lead over basic strategy, points", ylim=(len(entries) - 0.5, -0.5))
     figure.legend(loc="outside right upper")
     return figure
 

@@ -10,7 +10,7 @@ from upcard.cards import RANK_NAMES
 from upcard.exact.regret import Difference
 from upcard.reporting.sections import Section, Table, compact, percent, points, with_margin
 from upcard.rules import Rules
-from upcard.simulation.estimates import Estimate
+from upcard.simulation.estimates import Z_95, Estimate
 from upcard.strategy.bets import Bet
 from upcard.strategy.canonical import insurable, reachable
 from upcard.strategy.chart import Chart
@@ -100,25 +100,48 @@ def estimate_in(entry: Mapping[str, Any], value: str = "simulated_ev", error: st
     return Estimate(entry[value], math.nan if entry[error] is None else entry[error])
 
 
+def lead_in(entry: Mapping[str, Any], summary: Mapping[str, Any]) -> Estimate:
+    """Over basic strategy. A summary that holds no paired figure gives the plain difference, with its wider margin."""
+    if "lead" in entry:
+        return estimate_in(entry, "lead", "lead_stderr")
+    own, basic = estimate_in(entry), estimate_in(summary["basic"])
+    return Estimate(own.value - basic.value, math.hypot(own.stderr, basic.stderr))
+
+
+def all_exact(summary: Mapping[str, Any]) -> bool:
+    return all(entry["ev"] is not None for entry in summary["learners"].values())
+
+
 def ranked(summary: Mapping[str, Any]) -> list[tuple[str, Mapping[str, Any]]]:
-    """Basic strategy and the learners, by exact EV where there is one."""
-    entries = [("basic strategy", {**summary["basic"], "regret": 0}), *summary["learners"].items()]
+    """Basic strategy and the learners: by exact EV if all have one, or else all by their simulated lead."""
+    basic = {**summary["basic"], "regret": 0, "lead": 0, "lead_stderr": 0}
+    exact = all_exact(summary)
     return sorted(
-        entries,
-        key=lambda item: -round(item[1]["simulated_ev"] if item[1]["ev"] is None else item[1]["ev"], 12),
+        [("basic strategy", basic), *summary["learners"].items()],
+        key=lambda item: -round(item[1]["ev"] if exact else lead_in(item[1], summary).value, 12),
     )
 
 
 def ranking_sections(summary: Mapping[str, Any]) -> list[Section]:
     rows = [
         [name, percent(entry["ev"]), points(entry["regret"]), with_margin(estimate_in(entry))]
-        + ([compact(entry["rounds"]), f"{entry['seconds']:.1f} s"] if "rounds" in entry else ["", ""])
+        + (
+            [with_margin(lead_in(entry, summary)), compact(entry["rounds"]), f"{entry['seconds']:.1f} s"]
+            if "rounds" in entry
+            else ["", "", ""]
+        )
         for name, entry in ranked(summary)
     ]
+    paired = all("lead" in entry for entry in summary["learners"].values())
     sections: list[Section] = [
-        Table("", ["Strategy", "Exact EV", "Regret", "Simulated EV", "Rounds", "Time"], rows),
-        f"Regret is in points (0.01 of EV). Simulated EV: {compact(summary['score_rounds'])} rounds, ± 95%.",
+        Table("", ["Strategy", "Exact EV", "Regret", "Simulated EV", "Lead over basic", "Rounds", "Time"], rows),
+        f"Ranked by {'exact EV' if all_exact(summary) else 'the lead, as not all have an exact EV'}. "
+        f"Regret is in points (0.01 of EV). Simulated EV: {compact(summary['score_rounds'])} rounds. "
+        f"The lead is simulated{' on the same cards' * paired}. Margins are 95% intervals.",
     ]
+    leads = {name: lead_in(entry, summary) for name, entry in summary["learners"].items()}
+    if close := [name for name, lead in leads.items() if not abs(lead.value) > Z_95 * lead.stderr]:
+        sections.append(f"The simulation can't tell these from basic strategy: {', '.join(close)}.")
     for name, entry in summary["learners"].items():
         if "network_ev" in entry:
             sections.append(

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -9,11 +10,13 @@ from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, model_validator
 
 from upcard.errors import InputError, quoted, unknown
+from upcard.files import exists
 from upcard.settings import Real, Settings, Whole, Word
 from upcard.strategy.chart import Chart, locate
 from upcard.strategy.codes import DH, DS, RH, RP, RS, H, P, S
 from upcard.strategy.count import COUNT_LIMIT
 from upcard.strategy.squares import EXPOSED_HANDS, FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW
+from upcard.yaml_files import read_yaml
 
 COUNT_RANGE = np.arange(-COUNT_LIMIT, COUNT_LIMIT + 1)
 
@@ -90,25 +93,47 @@ INDEX_SETS: dict[str, list[dict[str, Any]]] = {
     "fab-4": _published("surrender", {"hard 14": {"10": 3}, "hard 15": {"10": 0, "9": 2, "A": 1}}),
 }
 
-IndicesLike = str | Iterable[Index | str | Mapping[str, Any]]
+IndicesLike = str | Path | Iterable[Index | str | Mapping[str, Any]]
 
 
 def indices(plays: IndicesLike) -> tuple[Index, ...]:
-    """Index plays from names of built-in sets, such as `"illustrious-18,fab-4"`, and mappings."""
+    """Index plays from a YAML file, from names of built-in sets, such as `"illustrious-18,fab-4"`, or from a list."""
+    if not (isinstance(plays, Path) or (isinstance(plays, str) and _names_a_file(plays))):
+        return _listed(plays)
+    if not (listed := read_yaml(Path(plays))):
+        raise InputError(f"{plays} holds no index plays. List them, as in: - {{action: insure, at: 3}}")
+    try:
+        return _listed(listed)
+    except InputError as error:
+        raise InputError(f"{plays}: {error}") from None
+
+
+def _names_a_file(text: str) -> bool:
+    name = text.strip().lower()
+    return name.endswith((".yaml", ".yml", ".json")) or (name not in ("", *INDEX_SETS) and exists(text))
+
+
+def _listed(plays: object) -> tuple[Index, ...]:
     if not isinstance(plays, Iterable) or isinstance(plays, Mapping):
         raise InputError(f"indices are a list, or the names of built-in sets, not {quoted(plays)}")
-    found: list[Index] = []
-    for play in plays.split(",") if isinstance(plays, str) else plays:
-        if not isinstance(play, str):
-            found.append(Index.parse(play, "index"))
-        elif play.strip().lower() in INDEX_SETS:
-            found += indices(INDEX_SETS[play.strip().lower()])
-        else:
-            raise unknown("set of indices", play, INDEX_SETS)
-    named = [index.play for index in found]
-    if repeated := [play for play in named if named.count(play) > 1]:
-        raise InputError(f"there are two indices to {repeated[0]}")
-    return tuple(found)
+    found: dict[str, tuple[int, Index]] = {}
+    for number, entry in enumerate(plays.split(",") if isinstance(plays, str) else plays, 1):
+        if isinstance(entry, str) and entry.strip().lower() not in INDEX_SETS:
+            error = unknown("set of indices", entry, INDEX_SETS)
+            raise error if isinstance(plays, str) else InputError(f"index entry {number}: {error}")
+        for play in INDEX_SETS[entry.strip().lower()] if isinstance(entry, str) else [entry]:
+            index = Index.parse(play, f"index entry {number}")
+            if index.play in found:
+                raise InputError(f"there are two indices to {index.play}: entries {found[index.play][0]} and {number}")
+            found[index.play] = number, index
+    return tuple(index for _, index in found.values())
+
+
+def published_among(plays: Sequence[Index]) -> list[Index]:
+    """Those that come from the built-in sets. A few that agree with them in another list may do so by chance."""
+    known = set(_listed(INDEX_SETS.keys()))
+    found = [index for index in plays if index in known]
+    return found if len(found) >= max(min(map(len, INDEX_SETS.values())), len(plays) / 2) else []
 
 
 def codes_by_count(chart: Chart, plays: Sequence[Index]) -> NDArray[np.uint8]:

@@ -25,6 +25,7 @@ from upcard.reporting.sections import Table, describe_rules
 from upcard.reporting.views import counting_sections, game_grid
 from upcard.rules import Rules
 from upcard.simulation.bankrolls import FIGURES, recorded_rounds
+from upcard.simulation.rare_losses import NO_ESTIMATE, has_mean, worst_runs
 from upcard.web.shelf import editable_grid, section_json
 from upcard.yaml_files import read_yaml
 
@@ -118,36 +119,34 @@ def _test_view(folder: Path) -> dict[str, Any]:
     state = load_checkpoint(folder)
     if state is None:
         return {"strategies": [], "results": [], "progress": 0}
-    strategies, _, plan = planned_study(folder / STUDY, None, {})
+    strategies, rules, plan = planned_study(folder / STUDY, None, {})
     points, start = recorded_rounds(plan["rounds"]), plan["balance"]
     kept = np.unique(np.linspace(0, len(points) - 1, _MOST_POINTS).round()).astype(int)
-    shown, rows = [], []
+    purse = start if plan["stop_at_ruin"] else np.inf
+    shown, rows, notes = [], [], []
     for kind, strategy in enumerate(strategies):
         sums = dict(zip(FIGURES, state["sums"][kind], strict=True))
         if done := int(sums["players"]):
             endings = start + state["endings"][kind :: len(strategies), 0][:done]
             counts, edges = histogram(endings)
             curves = start + state["curves"][kind :: len(strategies)][:_MOST_CURVES, kept]
+            known = has_mean(worst_runs(strategy, rules, done * plan["rounds"], purse, plan["rounds"]))
+            notes += [f"{strategy.name} {NO_ESTIMATE}."] * (not known)
+            mean, debt = (endings.mean(), sums["debt"] / done) if known else (None, None)
             mean_curve = start + state["by_round"][kind, 0, kept] / done
             shown.append(
                 {
                     "name": strategy.name,
-                    "mean": endings.mean(),
+                    "mean": mean,
                     "counts": counts,
                     "edges": edges,
                     "curves": curves,
-                    "mean_curve": mean_curve,
+                    "mean_curve": mean_curve if known else None,
                 }
             )
             money = [
-                f"{figure:,.2f}"
-                for figure in (
-                    endings.mean(),
-                    endings.min(),
-                    endings.max(),
-                    np.ptp(endings),
-                    sums["debt"] / done,
-                )
+                "n/a" if figure is None else f"{figure:,.2f}"
+                for figure in (mean, endings.min(), endings.max(), np.ptp(endings), debt)
             ]
             hands = [
                 f"{(sums[f'plain_{outcome}'] + sums[f'doubled_{outcome}']) / done:,.1f}"
@@ -173,5 +172,5 @@ def _test_view(folder: Path) -> dict[str, Any]:
         "points": points[kept],
         "start": start,
         "progress": progress,
-        "results": [section_json(Table("Ending balances, net of debt", header, rows))],
+        "results": [section_json(Table("Ending balances, net of debt", header, rows)), *map(section_json, notes)],
     }

@@ -71,12 +71,14 @@ export function showRun(panel, name) {
         const curves = one.curves.map((ys) => ({ xs: points, ys, colour, faint: true }));
         const marks = [
           { name: `start ${money(start)}`, at: start, colour: "#a9bdb3", dashed: true },
-          { name: `mean ${money(one.mean)}`, at: one.mean, colour: "#ffffff" },
+          ...(one.mean === null ? [] : [{ name: `mean ${money(one.mean)}`, at: one.mean, colour: "#ffffff" }]),
         ];
         return [
           lines(`${one.name}: balances`, "round", [
             ...curves,
-            { xs: points, ys: one.mean_curve, colour: "#ffffff", name: "mean of all players" },
+            ...(one.mean === null
+              ? []
+              : [{ xs: points, ys: one.mean_curve, colour: "#ffffff", name: "mean of all players" }]),
           ]),
           histogram(`${one.name}: endings`, "ending balance", one, colour, marks),
         ];

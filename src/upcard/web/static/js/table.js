@@ -12,6 +12,7 @@ export function tableRoom(room) {
   const toolbar = h("div", { className: "toolbar row" });
   const cloth = h("div", { className: "felt" });
   const message = h("p", { className: "message", role: "status" });
+  const warnings = h("p", { className: "problem", role: "note" });
   const buttons = h("div", { className: "row" });
   const table = { view: null, send };
   let [seat, hint, busy, lastChip, queue, timer, open] = [
@@ -59,6 +60,7 @@ export function tableRoom(room) {
     if (!humans().includes(seat)) seat = humans()[0];
     if (view.mistake) beep();
     Object.assign(message, { textContent: narration(view), className: "message" });
+    warnings.textContent = view.warnings.map((warning) => `Warning: ${warning}.`).join(" ");
     draw();
     cloth.querySelector(".seat.chosen")?.scrollIntoView({ block: "nearest" });
     clearTimeout(timer);
@@ -182,7 +184,7 @@ export function tableRoom(room) {
 
   const load = () =>
     get("table").then((view) => view.version !== table.view?.version && show(view), complain);
-  fill(room, toolbar, cloth, h("div", { className: "controls" }, message, buttons));
+  fill(room, toolbar, warnings, cloth, h("div", { className: "controls" }, message, buttons));
   // A button that was clicked with a pointer lets go of the focus, so that Enter still deals.
   for (const part of [toolbar, cloth, buttons])
     part.addEventListener("click", (event) => event.detail && document.activeElement.blur(), true);
