@@ -1,6 +1,7 @@
 import pickle
 from pathlib import Path
 
+import gymnasium
 import numpy as np
 import pytest
 
@@ -82,3 +83,8 @@ def test_a_faulty_indices_file_is_named_with_its_entry(cli, tmp_path, text, mess
     result = cli("simulate", "never-hit", "--indices", "mine.yaml")
     assert result.code == 2
     assert message in result.err
+
+
+def test_the_environments_flags_read_words():
+    env = gymnasium.make("upcard/Blackjack-v0", composition="no")
+    assert env.observation_space == gymnasium.make("upcard/Blackjack-v0").observation_space

@@ -7,6 +7,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from upcard.arguments import boolean
 from upcard.cards import RANKS_PER_DECK
 from upcard.engine.players import fill_counter
 from upcard.engine.state import new_tables
@@ -41,10 +42,12 @@ class Batch:
         self.size = size
         self.rules = rules_of(game, **rules)
         self.count = None if count is None else count_of(count)
-        self.composition = composition
+        self.composition = boolean("composition", composition)
         self.bets = _checked_bets(bets, self.rules)
-        follows_shoe = self.count is not None or composition
-        self.lasting_shoe = follows_shoe or bool(bets) if lasting_shoe is None else lasting_shoe
+        follows_shoe = self.count is not None or self.composition
+        self.lasting_shoe = (
+            follows_shoe or bool(bets) if lasting_shoe is None else boolean("lasting_shoe", lasting_shoe)
+        )
         self.options = np.zeros(1, OPTIONS)
         self.options["bet_count"] = len(self.bets)
         self.options["bets"][0, : len(self.bets)] = self.bets
