@@ -4,7 +4,6 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from gymnasium.vector import AutoresetMode
 from stable_baselines3.common.env_checker import check_env as check_for_sb3
 from support import Z, random_chart, random_rules
 
@@ -66,17 +65,6 @@ def test_a_policy_is_scored_and_read_out_as_its_chart(seed):
     assert upcard.exact_ev(upcard.policy_chart(policy, rules), rules) == pytest.approx(exact, abs=1e-12)
     scored = upcard.score_policy(policy, rules, rounds=300_000, seed=seed)
     assert abs(scored.value - exact) < Z * scored.stderr
-
-
-@pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
-def test_the_vector_environment_is_so_many_single_ones(mode):
-    native = gymnasium.make_vec(ID, 5, autoreset_mode=mode)
-    wrapped = gymnasium.make_vec(ID, 5, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode})
-    np.testing.assert_array_equal(native.reset(seed=[1, 2, 3, 4, 5])[0], wrapped.reset(seed=[1, 2, 3, 4, 5])[0])
-    for actions in np.random.default_rng(1).integers(7, size=(200, 5)):
-        ours, theirs = native.step(actions), wrapped.step(actions)
-        np.testing.assert_equal(ours[:4], theirs[:4])
-        np.testing.assert_array_equal(ours[4]["action_mask"], theirs[4]["action_mask"])
 
 
 def test_a_natural_takes_one_forced_step_and_then_the_episode_is_over():

@@ -53,3 +53,9 @@ def test_it_logs_to_tensorboard_and_can_bet(tmp_path):
     learner.advance()
     assert next((tmp_path / "tensorboard").glob("events.*")).stat().st_size > 200
     assert {step.units for step in learner.strategy().bet.ramp} <= {2, 8}
+
+
+@pytest.mark.parametrize(("envs", "batch_size"), [(5, 4), (7, 2), (3, 2)])
+def test_ppo_never_has_a_last_minibatch_of_one_step(envs, batch_size):
+    learner = baseline(envs=envs, n_steps=1, batch_size=batch_size, steps=2 * envs)
+    assert np.isfinite(learner.advance()["loss"])

@@ -1,8 +1,32 @@
 """What the players can see of a table."""
 
+from typing import NamedTuple
+
 from upcard.cards import Hand, from_byte
 from upcard.engine.state import FINISHED, Record
 from upcard.strategy.codes import actions_in
+
+
+class ShownHand(NamedTuple):
+    hand: Hand
+    note: str = ""
+    """`doubled`, `surrendered`, or nothing."""
+    marked: bool = False
+    """Whether it is the one of several split hands that is being decided."""
+
+
+class Scene(NamedTuple):
+    """A table with one seat, as plain values to print or draw. Before the deal there is only a caption."""
+
+    caption: str
+    dealer: Hand | None = None
+    hole_hidden: bool = False
+    hands: tuple[ShownHand, ...] = ()
+
+    def __str__(self) -> str:
+        dealer = [f"Dealer: {self.dealer}{' and a hidden card' * self.hole_hidden}"] if self.dealer else []
+        hands = [f"Player: {hand} {note}".rstrip() + " <" * marked for hand, note, marked in self.hands]
+        return "\n".join([*dealer, *hands, self.caption])
 
 
 def hand_of(hand: Record) -> Hand:
@@ -14,16 +38,19 @@ def dealer_shows(table: Record) -> Hand:
     return Hand(cards[:1] if table["hole_hidden"] else cards)
 
 
-def describe_table(table: Record) -> str:
-    """For a table with one seat."""
+def scene_of(table: Record) -> Scene:
     seat, over = table["seats"][0], table["phase"] == FINISHED
-    lines = [f"Dealer: {dealer_shows(table)}{' and a hidden card' if table['hole_hidden'] else ''}"]
-    for number, hand in enumerate(seat["hands"][: seat["count"]]):
-        notes = [" doubled" * int(hand["stake"] == 2), " surrendered" * int(hand["surrendered"])]
-        pointer = " <" if seat["count"] > 1 and number == table["hand"] and not over else ""
-        lines.append(f"Player: {hand_of(hand)}{''.join(notes)}{pointer}")
-    if over:
-        return "\n".join([*lines, f"Result: {seat['net'] / table['rules']['ticks']:+g}"])
-    return "\n".join(
-        [*lines, "Choose: " + ", ".join(action.name.lower() for action in actions_in(int(table["legal"])))]
+    hands = tuple(
+        ShownHand(
+            hand_of(hand),
+            "surrendered" if hand["surrendered"] else "doubled" if hand["stake"] == 2 else "",
+            bool(seat["count"] > 1 and number == table["hand"] and not over),
+        )
+        for number, hand in enumerate(seat["hands"][: seat["count"]])
     )
+    caption = (
+        f"Result: {seat['net'] / table['rules']['ticks']:+g}"
+        if over
+        else "Choose: " + ", ".join(action.name.lower() for action in actions_in(int(table["legal"])))
+    )
+    return Scene(caption, dealer_shows(table), bool(table["hole_hidden"]), hands)

@@ -11,7 +11,7 @@ from upcard.arguments import boolean
 from upcard.cards import RANKS_PER_DECK
 from upcard.engine.players import fill_counter
 from upcard.engine.state import new_tables
-from upcard.engine.view import describe_table
+from upcard.engine.view import Scene, scene_of
 from upcard.env import kernels
 from upcard.env.kernels import ASK_BET, BETTING, COUNT, EPISODE, FIRST_BET, MAX_BETS, OPTIONS, SHOWN_COUNT
 from upcard.errors import InputError, quoted
@@ -71,13 +71,14 @@ class Batch:
             return hand
         return spaces.Dict({"hand": hand, "shoe": spaces.Box(0, 1, (len(RANKS_PER_DECK),), np.float32)})
 
-    def rebuild(self, streams: int | Array) -> None:
-        """New shoes: from one stream for all of the tables, or from one for each."""
-        tables = new_tables(self.rules if self.lasting_shoe else self.rules.replace(penetration=0), 0, self.size)
+    def rebuild(self, streams: int | Array, chosen: Array | slice = slice(None)) -> None:
+        """New shoes at the chosen tables: from one stream for all of them, or from one for each."""
+        size = len(self.episodes["stage"][chosen])
+        tables = new_tables(self.rules if self.lasting_shoe else self.rules.replace(penetration=0), 0, size)
         tables["shoe"]["stream"] = streams
         if isinstance(streams, int):
-            tables["shoe"]["number"] += np.arange(self.size) << 40
-        self.episodes["table"] = tables
+            tables["shoe"]["number"] += np.arange(size) << 40
+        self.episodes["table"][chosen] = tables
 
     def begin(self, chosen: Array | None = None) -> Any:
         seen = self._new_outputs()
@@ -106,11 +107,20 @@ class Batch:
             raise InputError(f"expected {self.size} whole actions from 0 to {self.actions - 1}, not {quoted(actions)}")
         return np.array(given, np.int64)
 
-    def text(self, index: int) -> str:
+    def render(self, index: int, mode: str | None) -> str | Array | None:
+        if mode == "rgb_array":
+            from upcard.env.picture import picture_of
+
+            return picture_of(self._scene(index))
+        if mode == "human":
+            print(self._scene(index), end="\n\n")
+        return str(self._scene(index)) if mode == "ansi" else None
+
+    def _scene(self, index: int) -> Scene:
         episode = self.episodes[index]
         if episode["stage"] == BETTING:
-            return "Bet: " + ", ".join(f"{bet:g} (action {FIRST_BET + n})" for n, bet in enumerate(self.bets))
-        return describe_table(episode["table"])
+            return Scene("Bet: " + ", ".join(f"{bet:g} (action {FIRST_BET + n})" for n, bet in enumerate(self.bets)))
+        return scene_of(episode["table"])
 
     def _new_outputs(self) -> Array:
         self.masks = np.empty((self.size, self.actions), np.int8)
@@ -127,6 +137,11 @@ class Batch:
             "hand": seen,
             "shoe": (unseen / np.maximum(unseen.sum(1, keepdims=True), 1)).astype(np.float32),
         }
+
+
+def stream_from(seed: int | np.random.Generator) -> int:
+    """The same for a seed as for the generator that Gymnasium makes of it."""
+    return int(np.random.default_rng(seed).integers(1 << 63))
 
 
 def one_of(observations: Any, index: Any) -> Any:

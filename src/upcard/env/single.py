@@ -6,10 +6,10 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from upcard.env.batch import Array, Batch, one_of
+from upcard.env.batch import Array, Batch, one_of, stream_from
 from upcard.errors import InputError, unknown
 
-RENDER_MODES = ["ansi", "human"]
+RENDER_MODES = ["ansi", "human", "rgb_array"]
 
 
 def checked_render_mode(mode: str | None) -> str | None:
@@ -36,7 +36,7 @@ class BlackjackEnv(gymnasium.Env[Any, Any]):
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
         if seed is not None or not self._has_shoe:
-            self._batch.rebuild(int(self.np_random.integers(1 << 63)))
+            self._batch.rebuild(stream_from(self.np_random))
         self._has_shoe = self._playing = True
         return one_of(self._batch.begin(), 0), self._info()
 
@@ -58,9 +58,7 @@ class BlackjackEnv(gymnasium.Env[Any, Any]):
         return np.array(self._batch.masks[0])
 
     def render(self) -> Any:
-        if self.render_mode == "human":
-            print(self._batch.text(0), end="\n\n")
-        return self._batch.text(0) if self.render_mode == "ansi" else None
+        return self._batch.render(0, self.render_mode)
 
     def _info(self) -> dict[str, Any]:
         if self.render_mode == "human":

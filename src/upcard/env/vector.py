@@ -1,5 +1,7 @@
 """Many tables as one Gymnasium vector environment, stepped in a single compiled call."""
 
+import operator
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
@@ -7,7 +9,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from upcard.env.batch import Array, Batch, one_of
+from upcard.env.batch import Array, Batch, one_of, stream_from
 from upcard.env.kernels import ENDED
 from upcard.env.single import RENDER_MODES, checked_render_mode
 from upcard.errors import InputError
@@ -42,14 +44,19 @@ class BlackjackVectorEnv(VectorEnv[Any, Any, Any]):
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        """A list of seeds gives each table the cards of a single environment with its seed."""
-        chosen = (options or {}).get("reset_mask")
-        if seed is not None or not self._has_shoes:
-            self._batch.rebuild(self._streams(seed))
-            self._has_shoes, chosen = True, None
-        if chosen is not None and np.shape(chosen) != (self.num_envs,):
+        """Each table gets the cards of a single environment with its seed. One seed stands for seed, seed + 1, ..."""
+        mask = (options or {}).get("reset_mask")
+        chosen = np.ones(self.num_envs, bool) if mask is None else np.array(mask, bool)
+        if chosen.shape != (self.num_envs,):
             raise InputError(f"reset_mask must hold {self.num_envs} values")
-        return self._batch.begin(None if chosen is None else np.array(chosen, bool)), self._info()
+        chosen |= not self._has_shoes
+        if seed is not None or not self._has_shoes:
+            seeds = self._seeds(seed)
+            opened = [n for n in np.flatnonzero(chosen) if seeds[n] is not None or not self._has_shoes]
+            streams = [stream_from(self.np_random if seeds[n] is None else seeds[n]) for n in opened]
+            self._batch.rebuild(np.array(streams), np.array(opened, int))
+            self._has_shoes = True
+        return self._batch.begin(chosen), self._info()
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         batch = self._batch
@@ -69,7 +76,7 @@ class BlackjackVectorEnv(VectorEnv[Any, Any, Any]):
             finals = {
                 "final_obs": last,
                 "_final_obs": ended.copy(),
-                "final_info": {},
+                "final_info": {"action_mask": batch.masks * ended[:, None], "_action_mask": ended.copy()},
                 "_final_info": ended.copy(),
             }
             observations = batch.begin(ended)
@@ -80,18 +87,19 @@ class BlackjackVectorEnv(VectorEnv[Any, Any, Any]):
         return self._batch.masks.copy()
 
     def render(self) -> Any:
-        texts = tuple(self._batch.text(index) for index in range(self.num_envs)) if self.render_mode else None
-        if texts and self.render_mode == "human":
-            print(*texts, sep="\n\n", end="\n\n")
-        return texts if self.render_mode == "ansi" else None
+        frames = tuple(self._batch.render(index, self.render_mode) for index in range(self.num_envs))
+        return frames if self.render_mode in ("ansi", "rgb_array") else None
 
-    def _streams(self, seed: Any) -> int | Array:
-        if seed is None or np.ndim(seed) == 0:
-            super().reset(seed=seed)
-            return int(self.np_random.integers(1 << 63))
+    def _seeds(self, seed: Any) -> Sequence[int | None]:
+        if seed is None:
+            return [None] * self.num_envs
+        if np.ndim(seed) == 0:
+            first = operator.index(seed)
+            super().reset(seed=first)
+            return range(first, first + self.num_envs)
         if len(seed) != self.num_envs:
             raise InputError(f"give one seed, or {self.num_envs}")
-        return np.array([np.random.default_rng(one).integers(1 << 63) for one in seed])
+        return list(seed)
 
     def _info(self) -> dict[str, Any]:
         if self.render_mode == "human":

@@ -1,5 +1,6 @@
 """The RL baseline: a network trained through the environment, and read out as a chart."""
 
+import itertools
 import random
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -134,7 +135,6 @@ class Baseline(Learner):
         settings = self.settings
         shared: dict[str, Any] = {
             "env": self.tables,
-            "batch_size": settings.batch_size,
             "gamma": settings.gamma,
             "policy_kwargs": {
                 "net_arch": list(settings.hidden),
@@ -147,6 +147,7 @@ class Baseline(Learner):
         if settings.algorithm == "dqn":
             return MaskedDQN(
                 MaskedPolicy,
+                batch_size=settings.batch_size,
                 buffer_size=settings.buffer_size,
                 learning_starts=0,
                 train_freq=settings.n_steps,
@@ -154,8 +155,11 @@ class Baseline(Learner):
                 target_update_interval=rollout,
                 **shared,
             )
+        # Advantages are divided by their minibatch's standard deviation, and a last minibatch of one step has none.
+        batch_size = next(size for size in itertools.count(settings.batch_size) if rollout % size != 1)
         return MaskablePPO(
             "MultiInputPolicy" if settings.composition else "MlpPolicy",
+            batch_size=batch_size,
             n_steps=settings.n_steps,
             n_epochs=settings.n_epochs,
             clip_range=settings.clip_range,
