@@ -18,10 +18,26 @@ def test_the_log_tells_the_round():
         "The dealer shows 6 (6).",
         "Ada splits: 8 3 (11).",
         "Ada doubles: 8 3 9 (20).",
+        "Ada's next hand is 8 Q (18).",
         "Ada stands.",
         "The dealer has 6 K 7 (23) and is bust.",
         "Ada: won, won, +30. Balance 530.",
     ]
+
+
+@pytest.mark.parametrize("rules", [{}, {"resplit_aces": True, "hole_card": "none"}, {"hit_split_aces": True}])
+def test_the_log_shows_every_hand_as_it_ended(rules):
+    def splitter(hand, dealer, legal):
+        return "split" if upcard.Action.SPLIT in legal else "decline" if upcard.Action.INSURE in legal else "Dh"
+
+    table = Table([Player("Ada", splitter), Player("Bo")], upcard.game(decks="infinite", **rules), seed=1)
+    for cards in ("A A 6 A A", "8 8 7 8 8", "T 9 5 T 9", "A 8 6 A 8 A A") * 10:
+        table.log.clear()
+        table.shoe.stack(cards)
+        table.deal()
+        hands = [str(played.hand) for player in table.players for played in player.hands]
+        assert len(hands) > 2
+        assert [hand for hand in hands if hand not in " ".join(table.log)] == []
 
 
 def test_a_random_function_plays_like_its_chart():

@@ -176,12 +176,16 @@ class Table:
                 f"{', '.join(ACTIONS[one] for one in self.legal)}"
             )
         offer = "insurance" if self._table["legal"] & MAY_INSURE else "to surrender"
+        waiting = [number for number, hand in enumerate(self._hands_at(seat)) if len(hand) == 1]
+        waiting += [len(self._hands_at(seat))] * (chosen == Action.SPLIT)
         kernels.act(self._tables, int(chosen))
         self._actions.append(ACTIONS[chosen])
         self._show_hands()
         if settling:
-            drawn = f": {hand_of(self._seat(seat)['hands'][before])}" if Action.HIT <= chosen <= Action.SPLIT else ""
+            hands = self._hands_at(seat)
+            drawn = f": {hands[before]}" if Action.HIT <= chosen <= Action.SPLIT else ""
             self.log.append(f"{player.name} {ACTIONS[chosen]}s{f' {offer}' * (chosen == Action.DECLINE)}{drawn}.")
+            self.log += [f"{player.name}'s next hand is {hands[n]}." for n in waiting if len(hands[n]) > 1]
             self._settle_if_over()
 
     def _play_on(self) -> None:
@@ -229,6 +233,10 @@ class Table:
 
     def _seat(self, number: int) -> Any:
         return self._table["seats"][number]
+
+    def _hands_at(self, number: int) -> list[Hand]:
+        seat = self._seat(number)
+        return [hand_of(hand) for hand in seat["hands"][: seat["count"]]]
 
     def _show_hands(self) -> None:
         for player in self.players:
