@@ -1,83 +1,96 @@
 """A strategy on one printed page, which fits both A4 and Letter."""
 
 import math
+import re
 import textwrap
+from collections.abc import Mapping
+from dataclasses import replace
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from upcard.cards import RANK_NAMES
+from upcard.reporting.card_notes import notes, varying_cells
 from upcard.reporting.drawing import canvas, draw_legend, draw_part
 from upcard.reporting.sections import describe_rules, printable
-from upcard.reporting.views import describe_count, game_grid, ramp_steps
+from upcard.reporting.views import game_grid
 from upcard.rules import Rules
+from upcard.strategy.chart import Chart
+from upcard.strategy.markup import Grid, code_legend
+from upcard.strategy.squares import short_column
 from upcard.strategy.strategy import Strategy
 
+# Inches, and the inches that a letter and a line take for each point of their size.
 _WIDTH, _HEIGHT, _MARGIN = 8.27, 11.0, 0.5
+_LETTER, _LINE = 0.0078, 1 / 55
 
 
 def card_figure(strategy: Strategy, rules: Rules) -> Figure:
     figure, axes = canvas(_WIDTH, _HEIGHT)
-    grid = game_grid(strategy.chart, rules)
-    notes = _notes(strategy)
+    varying = varying_cells(strategy, rules)
+    grid = _grid(strategy, rules, varying)
+    game = textwrap.wrap(describe_rules(rules), 115)
     axes.text(_MARGIN, 0.6, printable(strategy.name)[:50], size=17, weight="bold", va="center")
-    axes.text(_MARGIN, 0.8, textwrap.fill(describe_rules(rules), 120), size=8.5, color="#444444", va="top")
-    inner = _WIDTH - 2 * _MARGIN
-    beside = bool(notes) and not strategy.chart.exposed
-    chart_width = 3.6 if beside else inner
-    bottom = _HEIGHT - _MARGIN - (1.0 if beside else 0.6) - (2.4 if notes and not beside else 0)
+    axes.text(_MARGIN, 0.8, "\n".join(game), size=8.5, color="#444444", va="top")
+    top = start = 1.0 + 0.15 * len(game)
+    crowded = bool(varying or strategy.count or strategy.bet.ramp)
+    beside = crowded and not strategy.chart.exposed
+    chart_width = 3.6 if beside else _WIDTH - 2 * _MARGIN
+    bottom = _HEIGHT - _MARGIN - (1.4 if beside else 4.4 if crowded else 2.5)
     lines = sum(len(hands) + 1 for hands in grid.parts.values())
-    cell = ((chart_width - 0.62) / len(grid.columns), min((bottom - 1.15 - 0.3) / lines, 0.3))
-    top = 1.15
+    cell = ((chart_width - 0.62) / len(grid.columns), min((bottom - top) / lines, 0.3))
     for part in grid.parts:
         top = draw_part(axes, grid, part, _MARGIN, top, cell) + 0.1
     top = draw_legend(axes, grid.legend, _MARGIN, top + 0.05, max(chart_width, 3.7))
-    left, top = (_MARGIN + chart_width + 0.3, 1.2) if beside else (_MARGIN, top + 0.1)
-    _draw_notes(axes, strategy, notes, left, top)
+    left, top = (_MARGIN + chart_width + 0.3, start + 0.05) if beside else (_MARGIN, top + 0.1)
+    top = _draw_notes(axes, notes(strategy, rules), left, top)
+    if varying:
+        plays = [f"{hand} v {short_column(dealer)}: {plays}" for (hand, dealer), plays in varying.items()]
+        _draw_list(axes, "Boxed cells: play these instead", plays, left, top)
     return figure
 
 
-def _notes(strategy: Strategy) -> list[str]:
-    notes = []
-    if count := strategy.count:
-        values = "   ".join(
-            f"{rank}: {value:+g}" for rank, value in zip(RANK_NAMES, count.values, strict=True) if value
-        )
-        notes += [f"Count ({printable(count.name)[:30]})", f"{values}\n{describe_count(count)}"]
-    if strategy.bet.ramp:
-        title, steps = ramp_steps(strategy.bet)
-        notes += [title, "   ".join(f"{count}: {amount}" for count, amount in steps)]
-    return notes
+def _grid(strategy: Strategy, rules: Rules, boxed: Mapping[tuple[str, str], str]) -> Grid:
+    chart = strategy.chart
+    if not rules.offers_insurance or any(index.action == "insure" for index in strategy.indices):
+        chart = Chart(chart.probabilities)
+    grid = game_grid(chart, rules)
+    parts = {
+        part: {
+            hand: [
+                square._replace(marked=(hand, dealer) in boxed)
+                for square, dealer in zip(squares, grid.columns, strict=True)
+            ]
+            for hand, squares in hands.items()
+        }
+        for part, hands in grid.parts.items()
+    }
+    codes = {play.split()[0] for plays in boxed.values() for play in plays.split(", ")}
+    return replace(grid, parts=parts, legend=code_legend(codes | {square.text for square, _ in grid.legend}))
 
 
-def _draw_notes(axes: Axes, strategy: Strategy, notes: list[str], left: float, top: float) -> None:
-    width = _WIDTH - _MARGIN - left
-    for heading, body in zip(notes[::2], notes[1::2], strict=True):
-        lines = [
-            line for text in body.split("\n") for line in textwrap.wrap(text.replace(": ", ":\xa0"), int(16 * width))
-        ]
+def _draw_notes(axes: Axes, paragraphs: Mapping[str, list[str]], left: float, top: float) -> float:
+    """Returns where they end."""
+    letters = int((_WIDTH - _MARGIN - left) / (8 * _LETTER))
+    for heading, body in paragraphs.items():
+        # A list has wide gaps between its items, and breaks only there.
+        unbroken = (re.sub(r"(?<! ) (?! )", "\xa0", text) if "   " in text else text for text in body)
+        lines = [line for text in unbroken for line in textwrap.wrap(text, letters, break_on_hyphens=False)]
         axes.text(left, top, heading, size=9.5, weight="bold", va="top")
-        axes.text(left, top + 0.2, "\n".join(lines), size=8, va="top", linespacing=1.4)
-        top += 0.35 + 0.155 * len(lines)
-    if not strategy.indices:
-        return
-    axes.text(left, top, "Index plays: only at these counts", size=9.5, weight="bold", va="top")
-    room = _HEIGHT - _MARGIN - top - 0.25
-    size = 8.5
-    while (down := int(room / (size / 55))) * (across := int(width / (size * 0.235))) < len(strategy.indices):
-        size *= 0.95
-    down = math.ceil(len(strategy.indices) / min(across, math.ceil(len(strategy.indices) / down)))
-    for number, index in enumerate(
-        sorted(
-            strategy.indices,
-            key=lambda index: (
-                index.hand is not None,
-                (index.hand or "")[:4],
-                len(index.hand or ""),
-                index.hand or "",
-            ),
-        )
-    ):
-        play = index.play if index.hand is None else f"{index.hand} v {index.dealer}: {index.action}"
-        x, y = left + number // down * width / across, top + 0.25 + number % down * size / 55
-        axes.text(x, y, f"{play} {'<' if index.below else '≥'} {index.at:+d}", size=size, va="top")
+        axes.text(left, top + 0.2, "\n".join(lines), size=8, va="top", linespacing=1.3)
+        top += 0.3 + 8 * _LINE * len(lines)
+    return top
+
+
+def _draw_list(axes: Axes, heading: str, items: list[str], left: float, top: float) -> None:
+    """In as many columns, and as small, as it takes to fit the rest of the page."""
+    axes.text(left, top, heading, size=9.5, weight="bold", va="top")
+    width, height = _WIDTH - _MARGIN - left, _HEIGHT - _MARGIN - top - 0.22
+    widest = _LETTER * (max(map(len, items)) + 1)
+    size, down = max(
+        (min(8.5, width / across / widest, height / down / _LINE), down)
+        for across in range(1, 13)
+        for down in [math.ceil(len(items) / across)]
+    )
+    for number, item in enumerate(items):
+        column, row = divmod(number, down)
+        axes.text(left + column * size * widest, top + 0.22 + row * size * _LINE, item, size=size, va="top")

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from upcard.errors import unknown, warn
 from upcard.files import write_atomically
+from upcard.reporting.card_notes import holds_probabilities
+from upcard.reporting.latex import latex_document
 from upcard.reporting.sections import describe_rules, printable, sections_html
 from upcard.reporting.views import game_grid
 from upcard.rules import Rules
@@ -21,15 +23,6 @@ from upcard.strategy.markup import COLOURS, STYLE, chart_grid
 from upcard.strategy.strategy import Strategy
 
 _LEGEND = "; ".join(f"{code}: {meaning}" for code, meaning in MEANINGS.items()) + "."
-_LATEX_SPECIALS = {
-    **{character: f"\\{character}" for character in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-}
 
 
 def write_strategy(strategy: Strategy, rules: Rules, path: Path) -> list[str]:
@@ -37,7 +30,7 @@ def write_strategy(strategy: Strategy, rules: Rules, path: Path) -> list[str]:
     suffix = path.suffix.lower()
     lost = ["probabilities"] * strategy.chart.mixed + ["count"] * bool(strategy.count)
     lost += ["indices"] * bool(strategy.indices) + ["bets"] * (strategy.bet != Bet())
-    lost = [] if suffix == ".json" else [what for what in lost if suffix != ".pdf" or what == "probabilities"]
+    lost = {".json": [], ".pdf": ["probabilities"] * (not holds_probabilities(strategy.chart))}.get(suffix, lost)
     write_atomically(path, in_format(strategy, rules, suffix))
     if lost:
         likeliest = "; each cell has its likeliest code" * ("probabilities" in lost)
@@ -86,37 +79,7 @@ def _html(strategy: Strategy, rules: Rules) -> str:
 
 
 def _latex(strategy: Strategy, rules: Rules) -> str:
-    def text(words: str) -> str:
-        return "".join(_LATEX_SPECIALS.get(letter, letter) for letter in words)
-
-    header, *rows = chart_rows(strategy.chart)
-    body = [
-        " & ".join([hand, *(rf"\cellcolor[HTML]{{{COLOURS[code[0]][1:].upper()}}}{code}" for code in codes)]) + r" \\"
-        for hand, *codes in rows
-    ]
-    table = [
-        rf"\begin{{tabular}}{{l{'c' * (len(header) - 1)}}}",
-        " & ".join(header) + r" \\",
-        r"\hline",
-        *body,
-        r"\end{tabular}",
-    ]
-    if strategy.chart.exposed:
-        table = [r"\resizebox{\textwidth}{!}{", *table, "}"]
-    preamble = [
-        r"\documentclass{article}",
-        r"\usepackage[table]{xcolor}",
-        r"\usepackage{graphicx}",
-        r"\usepackage[margin=2cm]{geometry}",
-    ]
-    heading = [
-        r"\begin{document}",
-        rf"\section*{{{text(_title(strategy))}}}",
-        text(describe_rules(rules)),
-        "",
-        r"\medskip\noindent",
-    ]
-    return "\n".join([*preamble, *heading, *table, "", rf"\medskip\noindent {_LEGEND}", r"\end{document}", ""])
+    return latex_document(strategy.chart, _title(strategy), describe_rules(rules), _LEGEND)
 
 
 def _xlsx(strategy: Strategy, rules: Rules) -> bytes:

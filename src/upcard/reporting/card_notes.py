@@ -1,0 +1,122 @@
+"""All that a card says beside its chart, so that a strategy can be played from the card alone."""
+
+import numpy as np
+
+from upcard.cards import DECK_SIZE, RANK_NAMES
+from upcard.reporting.sections import printable
+from upcard.rules import Rules
+from upcard.strategy.bets import Bet
+from upcard.strategy.canonical import reachable
+from upcard.strategy.chart import Chart
+from upcard.strategy.codes import CODES
+from upcard.strategy.count import Count
+from upcard.strategy.indices import COUNT_RANGE, codes_by_count
+from upcard.strategy.strategy import Strategy
+
+_MOST_MIXED_CELLS = 60
+_DECKS_LEFT = {
+    "exact": "",
+    "quarter": ", to the nearest quarter",
+    "half": ", to the nearest half",
+    "full": ", to the nearest whole",
+    "up": ", rounded up",
+}
+_ROUNDING = {
+    "floor": "Round the count down: -0.5 is -1.",
+    "truncate": "Round the count towards zero.",
+    "round": "Round the count to the nearest, halves up.",
+}
+
+
+def notes(strategy: Strategy, rules: Rules) -> dict[str, list[str]]:
+    """Paragraphs by heading."""
+    found = {"Play": _playing(strategy, rules)}
+    if strategy.count:
+        found[f"Count ({printable(strategy.count.name)[:30]})"] = _counting(strategy.count, rules)
+    if strategy.bet != Bet():
+        found["Bets" + ", in table minimums" * (not strategy.bet.amount)] = _betting(strategy.bet, rules)
+    return found
+
+
+def holds_probabilities(chart: Chart) -> bool:
+    """Whether there is room to list the cells that are left to chance."""
+    return bool((chart.probabilities.max(2) < 1).sum() <= _MOST_MIXED_CELLS)
+
+
+def varying_cells(strategy: Strategy, rules: Rules) -> dict[tuple[str, str], str]:
+    """By hand and dealer, the plays of each cell that turns on the count or on chance.
+
+    Whole codes are given, where an index names one action: they also say what is played short of the index, where
+    the action is not allowed, and with a pair that follows its total.
+    """
+    chart = strategy.chart
+    indices = [index for index in strategy.indices if index.action != "surrender" or rules.surrender != "none"]
+    by_count, lists_chances = codes_by_count(chart, indices), holds_probabilities(chart)
+    found = {}
+    for row, column in np.argwhere(reachable(rules)):
+        codes, cell = by_count[:, row, column], chart.cell(row, column)
+        if (codes != chart.codes[row, column]).any():
+            turns = (f"{CODES[codes[n]]} from {_signed(COUNT_RANGE[n])}" for n in np.flatnonzero(np.diff(codes)) + 1)
+            found[chart.hands[row], chart.columns[column]] = ", ".join([CODES[codes[0]], *turns])
+        elif isinstance(cell, dict) and lists_chances:
+            shares = (f"{code} {100 * share:.3g}%" for code, share in cell.items())
+            found[chart.hands[row], chart.columns[column]] = ", ".join(shares)
+    return found
+
+
+def _playing(strategy: Strategy, rules: Rules) -> list[str]:
+    lines = ["Stand on 21.", *["A pair that may not be split goes by its total."] * (rules.max_hands > 1)]
+    if strategy.chart.exposed:
+        lines.append("The dealer's s12 to s20 are soft totals.")
+    if strategy.chart.mixed:
+        lines.append("A number in a cell is the percentage of times that its play is made.")
+    if not rules.offers_insurance:
+        return lines
+    if index := next((index for index in strategy.indices if index.action == "insure"), None):
+        return [*lines, f"Insure only {'below' if index.below else 'from'} a count of {_signed(index.at)}."]
+    return [*lines, "Insure where the ins column says Y." if strategy.chart.insure.any() else "Never insure."]
+
+
+def _counting(count: Count, rules: Rules) -> list[str]:
+    if rules.decks == "infinite":
+        return ["With an infinite shoe the count is always 0."]
+    lines = [
+        "   ".join(f"{rank}: {_signed(value)}" for rank, value in zip(RANK_NAMES, count.values, strict=True)),
+        f"Start each shoe at {_signed(count.initial(rules.decks))}, and add every card seen.",
+    ]
+    if count.ace_side_count:
+        lines.append(f"For bets, add {count.ace_side_count:g} for each surplus ace: cards seen / 13, less aces seen.")
+    if count.divided and count.imbalance:
+        lines.append(f"Add {-count.imbalance:+g}/{DECK_SIZE} more for every card seen.")
+    lines.append(f"Divide by the decks unseen{_DECKS_LEFT[count.decks_left]}." if count.divided else "Do not divide.")
+    return [*lines, _ROUNDING[count.rounding]]
+
+
+def _signed(number: float) -> str:
+    return f"{number:+g}" if number else "0"
+
+
+def _betting(bet: Bet, rules: Rules) -> list[str]:
+    unit = 1 if bet.amount else rules.table_min
+
+    def stake(count: int) -> str:
+        _, units, spots = bet.step_at(count)
+        return f"{spots} x " * (spots > 1) + f"{bet.cents(units, rules) / 100 / unit:,.10g}" if units else "sit out"
+
+    if bet.ramp:
+        first = bet.ramp[0].count_from
+        steps = [f"from {_signed(step.count_from)}: {stake(step.count_from)}" for step in bet.ramp]
+        lines = ["   ".join([f"below {_signed(first)}: {stake(first - 1)}", *steps])]
+    else:
+        lines = [f"Bet {stake(0)}."]
+    if bet.most_spots > 1:
+        lines.append("The number before an x is the spots to play.")
+    if bet.double_after_loss:
+        lines.append("Double the last bet after a loss, keep it after a push, and start again after a win.")
+    if bet.balance_share:
+        lines.append(
+            f"With over {bet.threshold:,.10g} in money, bet {100 * bet.balance_share:g}% of it if that is more."
+        )
+    if bet.double_share:
+        lines.append(f"Double the bet in {100 * bet.double_share:g}% of rounds, at random.")
+    return lines

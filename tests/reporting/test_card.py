@@ -1,0 +1,193 @@
+"""Someone who has only the printed card must play just as the strategy does."""
+
+import math
+import re
+from fractions import Fraction
+from itertools import combinations, pairwise
+
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from support import random_chart
+
+import upcard
+from upcard.reporting.card import card_figure
+from upcard.reporting.drawing import styled
+
+pytestmark = pytest.mark.filterwarnings("ignore::upcard.UpcardWarning")
+
+NUMBER = r"[-+]?[\d.]+"
+HAND = r"(?:hard|soft|pair) \w+"
+
+
+def printed(strategy, rules):
+    with styled():
+        return card_figure(strategy, rules)
+
+
+class Reader:
+    """Knows blackjack and what stands on the card, and nothing else."""
+
+    def __init__(self, figure):
+        texts = figure.axes[0].texts
+        self.words = re.sub(r"\s+", " ", " ".join(text.get_text() for text in texts))
+        lines = {}
+        for text in sorted(texts, key=lambda text: text.get_position()):
+            if text.get_va() == "center":
+                lines.setdefault(text.get_position()[1], []).append(text.get_text())
+        heights = sorted(lines)
+        columns = lines[heights[1]]
+        self.cells = {
+            (lines[height][0], column): code
+            for height, next_height in pairwise(heights)
+            if re.fullmatch(HAND, lines[height][0])
+            for column, code in zip(columns, lines[next_height], strict=True)
+        }
+        key = [text.get_text() for text in texts if text.get_va() == "center" and text.get_size() == 8]
+        self.meanings = dict(zip(key[: len(key) // 2], key[len(key) // 2 :], strict=True))
+        self.boxed = {
+            (found[1], found[2]): found[3]
+            for text in texts
+            if (found := re.fullmatch(rf"({HAND}) v (\w+): (.+)", text.get_text()))
+        }
+
+    def number(self, pattern):
+        found = re.search(pattern.replace("#", f"({NUMBER}?)"), self.words)
+        return Fraction(found[1]) if found else 0
+
+    def count(self, seen, decks, betting=False):
+        if "Start each shoe" not in self.words:
+            return 0
+        values = re.findall(rf"(\w+): ({NUMBER})", self.words[self.words.index("Count (") :])[:10]
+        cards = sum(seen.values())
+        count = self.number("Start each shoe at #,") + sum(Fraction(value) * seen[rank] for rank, value in values)
+        count += betting * self.number("For bets, add # for each surplus ace") * (Fraction(cards, 13) - seen["A"])
+        count += self.number("Add #/52 more for every card seen") * cards / 52
+        if estimate := re.search(r"Divide by the decks unseen(?:, [\w ]+ (\w+))?\.", self.words):
+            step = {None: Fraction(1, 52), "quarter": Fraction(1, 4), "half": Fraction(1, 2)}.get(estimate[1], 1)
+            steps = (decks - Fraction(cards, 52)) / step
+            count /= step * max(math.ceil(steps) if estimate[1] == "up" else math.floor(steps + Fraction(1, 2)), 1)
+        if "towards zero" in self.words:
+            return math.trunc(count)
+        return math.floor(count + Fraction("halves up" in self.words, 2))
+
+    def bet(self, count, minimum):
+        steps = re.findall(rf"(below|from) ({NUMBER}): ({NUMBER})", self.words)
+        amounts = [float(amount) for side, at, amount in steps if side == "below" or count >= int(at)]
+        if not amounts:
+            return float(self.number(r"Bet #\. ")) or minimum
+        return amounts[-1] * (minimum if "in table minimums" in self.words else 1)
+
+    def play(self, hand, dealer, legal, count):
+        row = f"{'soft' if hand.soft else 'hard'} {hand.total}"
+        if hand.pair and ("split" in legal or "decline" in legal):
+            row = f"pair {'A' if hand.soft else hand.values[0]}"
+        if "insure" in legal:
+            if rule := re.search(r"Insure only (below|from) a count of ([-+]\d+)", self.words):
+                return "insure" if (count >= int(rule[2])) == (rule[1] == "from") else "decline"
+            return "insure" if "Never insure" not in self.words and self.cells[row, "ins"] == "Y" else "decline"
+        column = "s" * dealer.soft + str(dealer.total) if len(dealer) == 2 else str(dealer.total).replace("11", "A")
+        code = self.cells[row, column]
+        for turn in self.boxed.get((row, column), code).split(", "):
+            then, _, at = turn.partition(" from ")
+            code = then if not at or count >= int(at) else code
+        wanted = self.meanings[code].split(", else ")
+        return next((action for action in wanted if action in legal), "decline" if "decline" in legal else "stand")
+
+
+def many_indices(exposed, number):
+    chance, chart = np.random.default_rng(1), random_chart(1, exposed)
+    hands = [hand for hand in chart.hands if "21" not in hand]
+    plays = [
+        {"action": action, "hand": hand, "dealer": dealer}
+        for hand in hands
+        for dealer in chart.columns
+        for action in ("stand", "double", "surrender", *["split"] * ("pair" in hand))
+    ]
+    return [
+        {**plays[n], "at": int(chance.integers(-4, 5)), "below": bool(chance.random() < 0.3)}
+        for n in chance.choice(len(plays), number, replace=False)
+    ]
+
+
+CASES = {
+    "hi-lo": ({"decks": 6, "surrender": "late"}, "hi-lo", {}),
+    "ko": (
+        {"decks": 6, "table_max": 40},
+        "basic",
+        {
+            "count": "ko",
+            "bet": {"ramp": "-12:2,-4:10", "times_minimum": 2},
+            "indices": [{"action": "insure", "at": -9}, {"action": "stand", "hand": "hard 16", "dealer": 10, "at": -9}],
+        },
+    ),
+    "a divided count that drifts": (
+        {"decks": 2, "surrender": "early"},
+        random_chart(2),
+        {
+            "count": {"base": "ko", "true_count": True, "decks_left": "half", "rounding": "round", "ace_side_count": 2},
+            "bet": "25@-1:1,1:2,3:4",
+            "indices": many_indices(False, 130),
+        },
+    ),
+    "a long ramp": ({"decks": 2}, "hi-lo-bets", {}),
+    "both cards showing": (
+        {"decks": 2, "hole_card": "exposed"},
+        random_chart(3, True),
+        {"count": "halves", "indices": many_indices(True, 40), "bet": 15},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_playing_from_the_card_is_playing_the_strategy(case):
+    changes, source, parts = CASES[case]
+    rules = upcard.game(**changes)
+    strategy = upcard.load_strategy(source, rules, **parts)
+    figure = printed(strategy, rules)
+    reader = Reader(figure)
+    automatic = upcard.Table([upcard.Player("Ada", strategy)], rules, seed=1)
+    automatic.play(300)
+    table = upcard.Table([ada := upcard.Player("Ada", None)], rules, seed=1)
+    for _ in range(300):
+        seen = dict.fromkeys(table.shoe.seen, 0) if table.shoe.spent else table.shoe.seen
+        table.deal({ada: reader.bet(reader.count(seen, rules.decks, betting=True), rules.table_min)})
+        while table.turn:
+            legal = [action.name.lower() for action in table.legal]
+            table.act(reader.play(table.hand, table.dealer, legal, reader.count(table.shoe.seen, rules.decks)))
+    assert table.log == automatic.log
+
+    renderer = FigureCanvasAgg(figure).get_renderer()
+    boxes = [text.get_window_extent(renderer) for text in figure.axes[0].texts if text.get_va() == "top"]
+    assert all(figure.bbox.padded(-0.3 * figure.dpi).count_contains(box.corners()) == 4 for box in boxes)
+    assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
+
+
+def test_a_card_says_where_the_count_starts_and_spells_out_indices():
+    rules = upcard.game(decks=6, surrender="late")
+    assert "Start each shoe at -20," in Reader(printed(upcard.load_strategy("basic", rules, count="ko"), rules)).words
+    plays = upcard.load_strategy("basic", rules, indices="illustrious-18,fab-4")
+    boxed = Reader(printed(plays, rules)).boxed
+    assert (boxed["hard 15", "10"], boxed["pair 5", "A"]) == ("H, Rh from 0, Rs from +4", "H, Dh from +4")
+
+
+@pytest.mark.parametrize(
+    ("bet", "words"),
+    [
+        ("moderate", ["Bet 2.", "over 1,000 in money, bet 5%", "Double the bet in 25% of rounds"]),
+        ("10@martingale", ["Bet 10.", "Double the last bet after a loss"]),
+        ("0:0,1:1,4:2x6", ["below 0: sit out", "from +4: 2 x 6", "spots"]),
+    ],
+)
+def test_a_card_holds_every_way_of_betting(bet, words):
+    said = Reader(printed(upcard.load_strategy("basic", bet=bet), upcard.game())).words
+    assert [word for word in words if word not in said] == []
+
+
+def test_a_card_lists_a_few_probabilities_and_owns_up_to_many(tmp_path):
+    chart = upcard.solve().chart.with_cell("hard 16", 10, {"H": 0.5, "S": 0.125, "Dh": 0.375})
+    assert Reader(printed(upcard.Strategy(chart), upcard.game())).boxed == {
+        ("hard 16", "10"): "S 12.5%, H 50%, Dh 37.5%"
+    }
+    assert upcard.export(chart, tmp_path / "few.pdf").left_out == ()
+    assert upcard.export(random_chart(1, mixed=True), tmp_path / "many.pdf").left_out == ("probabilities",)
