@@ -191,3 +191,13 @@ def test_a_card_lists_a_few_probabilities_and_owns_up_to_many(tmp_path):
     }
     assert upcard.export(chart, tmp_path / "few.pdf").left_out == ()
     assert upcard.export(random_chart(1, mixed=True), tmp_path / "many.pdf").left_out == ("probabilities",)
+
+
+def test_show_too_gives_the_start_and_the_real_bets():
+    def shown(**parts):
+        return " ".join(str(upcard.show(upcard.load_strategy("wizard", **parts))).split())
+
+    assert "starting at -4 for each deck after the first" in shown(count="ko")
+    assert "starting at +7," in shown(count={"base": "ko", "start": 7})
+    assert "starting" not in shown(count="hi-lo")
+    assert "+2 12" in shown(bet={"ramp": "2:4", "times_minimum": 3})

@@ -5,7 +5,7 @@ import textwrap
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.patches import BoxStyle, FancyBboxPatch
+from matplotlib.patches import FancyBboxPatch
 from matplotlib.transforms import IdentityTransform
 from numpy.typing import NDArray
 
@@ -52,7 +52,7 @@ def _draw_cards(figure: Figure, cards: list[Card | None], middle: float, bottom:
                 (left, bottom),
                 _CARD_WIDTH,
                 _CARD_HEIGHT,
-                BoxStyle("round", pad=0, rounding_size=6),
+                "round,pad=0,rounding_size=6",
                 facecolor="white" if card else _CARD_BACK,
                 edgecolor=_INK if card else "white",
                 transform=IdentityTransform(),

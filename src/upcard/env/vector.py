@@ -52,7 +52,7 @@ class BlackjackVectorEnv(VectorEnv[Any, Any, Any]):
         chosen |= not self._has_shoes
         if seed is not None or not self._has_shoes:
             seeds = self._seeds(seed)
-            opened = [n for n in np.flatnonzero(chosen) if seeds[n] is not None or not self._has_shoes]
+            opened = [n for n in np.flatnonzero(chosen).tolist() if seeds[n] is not None or not self._has_shoes]
             streams = [stream_from(self.np_random if seeds[n] is None else seeds[n]) for n in opened]
             self._batch.rebuild(np.array(streams), np.array(opened, int))
             self._has_shoes = True

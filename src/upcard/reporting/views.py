@@ -50,14 +50,18 @@ def differences_table(title: str, cells: Sequence[Difference], reference: str, m
 def describe_count(count: Count) -> str:
     kind = f"True count (decks left: {count.decks_left})" if count.divided else "Running count"
     side = f"; each surplus ace adds {count.ace_side_count:g} for bets" if count.ace_side_count else ""
-    return f"{kind}, rounding: {count.rounding}{side}"
+    start = f", starting at {count.initial(1):+g}" * bool(count.initial(1))
+    if count.initial(2) != count.initial(1):
+        start = f", starting at {count.initial(2):+g} for each deck after the first"
+    return f"{kind}{start}, rounding: {count.rounding}{side}"
 
 
 def ramp_steps(bet: Bet) -> tuple[str, list[tuple[str, str]]]:
     """A heading, and each count with its bet."""
     steps = [bet.step_at(bet.ramp[0].count_from - 1), *bet.ramp]
     amounts = [
-        f"{step.spots} x " * (step.spots > 1) + f"{round(step.units * (bet.amount or 1), 2):,.10g}" for step in steps
+        f"{step.spots} x " * (step.spots > 1) + f"{round(step.units * (bet.amount or bet.times_minimum), 2):,.10g}"
+        for step in steps
     ]
     counts = ["below", *(f"{step.count_from:+d}" for step in bet.ramp)]
     return "Bets by count" + ", in table minimums" * (not bet.amount), list(zip(counts, amounts, strict=True))
