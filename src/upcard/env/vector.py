@@ -53,7 +53,7 @@ class BlackjackVectorEnv(VectorEnv[Any, Any, Any]):
         if seed is not None or not self._has_shoes:
             seeds = self._seeds(seed)
             opened = [n for n in np.flatnonzero(chosen).tolist() if seeds[n] is not None or not self._has_shoes]
-            streams = [stream_from(self.np_random if seeds[n] is None else seeds[n]) for n in opened]
+            streams = [stream_from(self.np_random if (own := seeds[n]) is None else own) for n in opened]
             self._batch.rebuild(np.array(streams), np.array(opened, int))
             self._has_shoes = True
         return self._batch.begin(chosen), self._info()
