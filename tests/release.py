@@ -94,7 +94,7 @@ def _parameters(thing):
     """Each as `name`, with `*` before one that goes by keyword only, and `=` and any plain default after it."""
     if inspect.isclass(thing):
         thing = thing.__init__ if _is_ours(thing) else None
-    if not (inspect.isroutine(thing) and (getattr(thing, "__module__", None) or "").startswith("upcard.")):
+    if not (inspect.isroutine(thing) and (getattr(thing, "__module__", None) or "").split(".")[0] == "upcard"):
         return None
     words = []
     for one in inspect.signature(thing).parameters.values():

@@ -3,17 +3,19 @@
 A call's types are looked at only once it has failed, so a value that merely behaves as the right type still serves.
 """
 
+import dataclasses
 import functools
 import inspect
 import numbers
 import os
 import types
 import typing
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import TypeAdapter, ValidationError
 
 from upcard.errors import InputError, quoted, unknown
@@ -26,7 +28,6 @@ _WORDS = {
     float: "a number",
     bool: "true or false",
     Path: "a path",
-    Mapping: "a mapping",
     Callable: "a function",
     types.NoneType: "None",
 }
@@ -62,9 +63,6 @@ def _check_classes(annotation: Any) -> None:
     if annotation in _checked_classes:
         return
     _checked_classes.add(annotation)
-    if issubclass(annotation, Settings):
-        annotation.__init__ = _parsing(annotation.__init__)  # type: ignore[method-assign]
-        return
     for name, member in list(vars(annotation).items()):
         if name.startswith("_") and name not in _SPECIAL_METHODS:
             continue
@@ -74,6 +72,8 @@ def _check_classes(annotation: Any) -> None:
             setattr(annotation, name, classmethod(_checking(member.__func__)))
         elif isinstance(member, property):
             _check_classes(member.fget.__annotations__.get("return"))
+    if Settings in annotation.__bases__:
+        annotation.__init__ = _parsing(annotation.__init__)  # type: ignore[method-assign]
     for related in (*annotation.__bases__, *inspect.get_annotations(annotation).values()):
         _check_classes(related)
 
@@ -96,6 +96,7 @@ def _checking(function: Callable[..., Any]) -> Callable[..., Any]:
     signature = inspect.signature(function)
     _check_classes(signature.return_annotation)
     flags = [name for name, parameter in signature.parameters.items() if parameter.annotation is bool]
+    rest = [name for name, parameter in signature.parameters.items() if parameter.kind is parameter.VAR_KEYWORD]
 
     @functools.wraps(function)
     def call(*unnamed: Any, **named: Any) -> Any:
@@ -108,11 +109,10 @@ def _checking(function: Callable[..., Any]) -> Callable[..., Any]:
         except InputError:
             raise
         except (TypeError, AttributeError, ValueError, LookupError) as error:
-            for name, value in _bound(function, signature, unnamed, named).arguments.items():
-                parameter = signature.parameters[name]
-                if parameter.kind is not parameter.VAR_KEYWORD and not _fits(value, parameter.annotation):
-                    wanted = _in_words(parameter.annotation)
-                    raise ArgumentError(f"{_name(function)}: {name} must be {wanted}, not {_shown(value)}") from error
+            given = _bound(function, signature, unnamed, named).arguments
+            given = {name: given[name] for name in given if name not in rest}
+            for fault in _faults(function, given):
+                raise ArgumentError(f"{_name(function)}: {fault}") from error
             raise
 
     return call
@@ -129,11 +129,24 @@ def _bound(function: Any, signature: inspect.Signature, unnamed: Any, named: Any
         raise ArgumentError(f"{_name(function)}: {cause}") from None
 
 
+def _faults(owner: Any, values: Mapping[str, Any]) -> Iterator[str]:
+    """Among a function's arguments, and among the fields of those that a user may have filled, such as a Strategy."""
+    for name, annotation in typing.get_type_hints(owner).items():
+        if name not in values:
+            continue
+        if not _fits(value := values[name], annotation):
+            yield f"{name} must be {_in_words(annotation)}, not {_shown(value)}"
+        elif dataclasses.is_dataclass(value) and type(value) in _checked_classes:
+            yield from (f"{name}.{fault}" for fault in _faults(type(value), vars(value)))
+
+
 def _fits(value: object, annotation: Any) -> bool:
+    if annotation == ArrayLike:
+        return all(isinstance(item, numbers.Real | np.bool) for item in np.array(value, object).flat)
     kind, inner = typing.get_origin(annotation) or annotation, typing.get_args(annotation)
     if kind in (types.UnionType, typing.Union):
         return any(_fits(value, option) for option in inner)
-    if kind in (Any, inspect.Parameter.empty) or not inspect.isclass(kind) or getattr(kind, "_is_protocol", False):
+    if kind is Any or not inspect.isclass(kind):
         return True
     if kind in (int, float) and isinstance(value, str):
         return any(map(str.isdigit, value))
@@ -145,10 +158,12 @@ def _fits(value: object, annotation: Any) -> bool:
 
 
 def _in_words(annotation: Any) -> str:
+    if annotation == ArrayLike:
+        return "an array of numbers"
     kind, inner = typing.get_origin(annotation) or annotation, typing.get_args(annotation)
     if kind in (types.UnionType, typing.Union):
         return " or ".join(dict.fromkeys(map(_in_words, inner)))
-    if kind is Mapping and inner:
+    if kind in (Mapping, dict) and inner:
         return f"a mapping whose keys are {_in_words(inner[0])}"
     if kind in _WORDS:
         return _WORDS[kind]

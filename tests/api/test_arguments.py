@@ -25,6 +25,10 @@ CHART = upcard.Chart.from_totals(lambda *_: "S")
         (lambda: CHART.with_cell("hard 16", 10, 3), "cell must be text or"),
         (lambda: CHART["hard 16"], "square must be a list"),
         (lambda: upcard.Rules(decks=0), "decks: must be from 1 to 100"),
+        (lambda: upcard.game().differences("european"), "other must be a Rules"),
+        (lambda: upcard.Chart("basic"), "probabilities must be an array of numbers"),
+        (lambda: upcard.evaluate(upcard.Strategy("basic")), "chart must be a Chart, not 'basic'"),
+        (lambda: upcard.bankroll_study({"strategies": {"a": {}}}, round=5), "unknown argument 'round'"),
         (lambda: upcard.Bet(5), "Bet takes named values"),
         (lambda: upcard.solve(composition="perhaps"), "composition must be true or false, not 'perhaps'"),
     ],
@@ -43,6 +47,7 @@ def test_every_flag_reads_words():
     assert not upcard.solve(composition="no").composition
     assert not upcard.dealer_outcomes(after_peek="off").given_no_natural
     assert not upcard.Chart.from_totals(lambda *_: "S", "no").exposed
+    assert upcard.bankroll_study({"strategies": {"a": {}}}, players=1, rounds=1, stop_at_ruin="no").loan
     shoe = upcard.Shoe()
     shoe.stack("5")
     shoe.draw()

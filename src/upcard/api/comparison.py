@@ -70,7 +70,7 @@ class Comparison(Result):
     seconds: float
     seed: int
     rules: Rules
-    ranked_by: str
+    ranked_by: str = "exact"
     """`exact` if every strategy has an exact EV, or else `simulated` for all of them."""
 
     def _sections(self) -> list[Section]:

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from upcard.api.bankroll import Bankroll, bankroll, check_size
+from upcard.arguments import checked
 from upcard.checkpoints import note_command
 from upcard.errors import InputError
 from upcard.experiment.config import Seed
@@ -61,7 +62,8 @@ class Study(Settings):
 def bankroll_study(study: str | Path | Mapping[str, Any], **options: Any) -> Bankroll:
     """`bankroll` from a YAML file or a mapping. Any options of `bankroll` override it."""
     strategies, rules, planned = planned_study(study, options.pop("game", None), {})
-    return bankroll(strategies, rules, **planned | options)
+    result: Bankroll = checked(bankroll)(strategies, rules, **planned | options)
+    return result
 
 
 def planned_study(
