@@ -22,6 +22,7 @@ from upcard.strategy.codes import (
     PLAYS,
     RH,
     RP,
+    RS,
     SPLIT,
     STAND,
     SURRENDER,
@@ -138,7 +139,8 @@ class Calculator:
             gains = values - np.take_along_axis(values, codes[..., None], 2)
             improves = gains.max(2) > _NEGLIGIBLE
             if not improves.any():
-                return self._tidied(codes, first_values[..., H] > first_values[..., S])
+                splitting_is_better = values[..., P] > values[..., [S, H]].max(2)
+                return self._tidied(codes, first_values[..., H] > first_values[..., S], splitting_is_better)
             if codes.tobytes() in seen:  # changes made together can undo each other; one for each column can't
                 improves &= np.arange(ROWS)[:, None] == gains.max(2).argmax(0)
             seen.add(codes.tobytes())
@@ -164,7 +166,9 @@ class Calculator:
         plays[..., SPLIT] = plays[..., STAND]
         return plays
 
-    def _tidied(self, codes: NDArray[np.int64], hitting_is_better: NDArray[np.bool]) -> Chart:
+    def _tidied(
+        self, codes: NDArray[np.int64], hitting_is_better: NDArray[np.bool], splitting_is_better: NDArray[np.bool]
+    ) -> Chart:
         """Among codes that play alike, the one that a reader expects."""
         table = canonical_table(self.rules)
         alike = table == np.take_along_axis(table, codes[..., None], 2)
@@ -174,6 +178,7 @@ class Calculator:
             1 + np.isin(range(len(CODES)), (DH, RH)) * (2 * hitting_is_better[..., None] - 1),
         )
         tidy = np.where(alike, liking, -1).argmax(2)
+        tidy[np.isin(tidy, (RS, RH)) & splitting_is_better] = RP
         for row, (total, _) in enumerate(TOTALS):
             if table[row, 0, 0] < 0:
                 tidy[row] = S if total == 21 else tidy[UNSPLIT_ROW[row]] if row >= FIRST_PAIR else H
