@@ -4,6 +4,7 @@ import errno
 import importlib
 import logging
 import os
+import subprocess
 import sys
 import types
 
@@ -123,3 +124,23 @@ def test_a_kernel_run_as_python_does_what_the_compiled_one_does(start):
     seats["key"], seats["won"] = 2**63 + 5, True
     assert kernel(awkward)(seats[0]) == interpreted(awkward)(seats[1]) == -399 % 256
     assert seats[0] == seats[1]
+
+
+EPISODES = """
+import gymnasium, upcard
+env, steps = gymnasium.make("upcard/Blackjack-v0"), []
+for seed in range(30):
+    over, info = False, env.reset(seed=seed)[1]
+    while not over:
+        seen, reward, over, _, info = env.step(info["action_mask"].nonzero()[0][-1])
+        steps.append((seen.tolist(), float(reward)))
+print(steps)
+"""
+
+
+def test_the_engine_deals_the_same_with_the_compiler_turned_off(capsys):
+    plain = subprocess.run(
+        [sys.executable, "-c", EPISODES], env=os.environ | {"NUMBA_DISABLE_JIT": "1"}, capture_output=True, text=True
+    )
+    exec(EPISODES)
+    assert plain.stdout == capsys.readouterr().out, plain.stderr

@@ -6,6 +6,7 @@ from typing import Any
 
 from upcard.api.result import Result, assumption_lines, plain
 from upcard.experiment.library import StrategyLike, built_in_strategies, load_strategy
+from upcard.files import check_destination, exists
 from upcard.games import Game, descriptions, load_game
 from upcard.learn.methods import methods
 from upcard.reporting.export import write_strategy
@@ -54,19 +55,24 @@ class Exported(Result):
     """What the format can't hold."""
     assumptions: tuple[str, ...]
     rules: Rules
+    replaced: bool = False
+    """Whether a file was there before."""
 
     def _sections(self) -> list[Section]:
         return [
             *([f"Assumed: {'; '.join(self.assumptions)}."] if self.assumptions else []),
-            f"Wrote {self.path}",
+            f"Wrote {self.path}{', replacing the file that was there' * self.replaced}",
         ]
 
 
 def export(strategy: StrategyLike, out: str | Path, game: Game | None = None) -> Exported:
     """Write a strategy as .csv, .tsv, .json, .xlsx, .md, .html, .tex, .png, .svg, or a one-page .pdf card."""
+    path = Path(out)
+    check_destination(path)
+    replaced = exists(path)
     rules = load_game(game or (strategy.rules if isinstance(strategy, Strategy) else None) or "standard")
     found = load_strategy(strategy, rules)
-    return Exported(Path(out), tuple(write_strategy(found, rules, Path(out))), found.assumptions, rules)
+    return Exported(path, tuple(write_strategy(found, rules, path)), found.assumptions, rules, replaced)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import typer
 
 import upcard
 from upcard.cli import options as o
+from upcard.cli.destinations import prepare
 from upcard.cli.emit import emit
 
 
@@ -20,6 +21,11 @@ def solve(
     as_json: o.AsJson = False,
 ) -> None:
     """Compute basic strategy for a game."""
+    if out:
+        from upcard.reporting.export import check_format
+
+        check_format(out.suffix.lower())
+    prepare(out)
     solution = upcard.solve(o.rules_from(game, rule), composition=composition)
     if out:
         upcard.export(solution.strategy, out)
@@ -66,6 +72,7 @@ def dealer(
     as_json: o.AsJson = False,
 ) -> None:
     """How the dealer's hand ends, by the card showing."""
+    prepare(out)
     _emit_table(upcard.dealer_outcomes(o.rules_from(game, rule), after_peek=after_peek), out, as_json)
 
 
@@ -73,6 +80,7 @@ def removal(
     out: o.TableFile = None, game: o.GameName = None, rule: o.RuleChanges = None, as_json: o.AsJson = False
 ) -> None:
     """The effect of removing each rank, and each count's correlations."""
+    prepare(out)
     _emit_table(upcard.removal_effects(o.rules_from(game, rule)), out, as_json)
 
 
@@ -80,6 +88,7 @@ def squares(
     out: o.TableFile = None, game: o.GameName = None, rule: o.RuleChanges = None, as_json: o.AsJson = False
 ) -> None:
     """Every square's action values and frequency."""
+    prepare(out)
     _emit_table(upcard.squares(o.rules_from(game, rule)), out, as_json)
 
 

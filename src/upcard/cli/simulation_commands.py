@@ -8,6 +8,7 @@ import typer
 
 import upcard
 from upcard.cli import options as o
+from upcard.cli.destinations import prepare
 from upcard.cli.emit import emit
 
 Rounds = Annotated[str | None, o.option("Rounds to play, as 1e9 or 10M (default: 10M).")]
@@ -131,6 +132,7 @@ def bankroll(
     """The spread of many players' ending balances."""
     from upcard.api.studies import is_study, planned_study
 
+    prepare(out and out / "bankroll.json")
     options = o.given(
         players=players,
         rounds=rounds,

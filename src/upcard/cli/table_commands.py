@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from upcard.cli import options as o
-from upcard.errors import InputError, require_extra
+from upcard.errors import InputError, require_extra, warn
 
 Data = Annotated[Path, o.option("The folder for runs, saved games and strategies (default: results).", "DIR")]
 
@@ -22,10 +22,16 @@ def play(
 ) -> None:
     """Play at the practice table in this terminal."""
     from upcard.cli.terminal_table import TerminalTable
+    from upcard.files import check_destination
+    from upcard.practice.saves import save_path
     from upcard.practice.session import Session
 
     if saved and (game or rule or seed is not None):
         raise InputError("a saved game has its own rules and shoe, so --open goes without --game, --rule and --seed")
+    try:
+        check_destination(save_path(data, "game"))
+    except InputError as error:
+        warn(f"no game can be saved, as Upcard {error}. Choose another folder with --data")
     rules = o.rules_from(game, rule)
     table = TerminalTable(Session(rules, seed=seed), data)
     if saved:

@@ -38,9 +38,13 @@ def write_strategy(strategy: Strategy, rules: Rules, path: Path) -> list[str]:
     return lost
 
 
-def in_format(strategy: Strategy, rules: Rules, suffix: str) -> str | bytes:
+def check_format(suffix: str) -> None:
     if suffix not in _WRITERS:
         raise unknown("file extension", suffix, _WRITERS)
+
+
+def in_format(strategy: Strategy, rules: Rules, suffix: str) -> str | bytes:
+    check_format(suffix)
     return _WRITERS[suffix](strategy, rules)
 
 

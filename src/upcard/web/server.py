@@ -1,5 +1,6 @@
 """Putting the app together, and serving it."""
 
+import mimetypes
 import socket
 import sys
 from collections.abc import AsyncIterator
@@ -27,6 +28,9 @@ from upcard.web.lab import Lab
 from upcard.web.routes import lab_routes, table_routes
 from upcard.web.table_room import OutOfDate, TableRoom
 
+# On Windows, Python takes these from the registry, which may call a script plain text. Browsers then refuse it.
+_CONTENT_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".svg": "image/svg+xml"}
+
 
 def create_app(data: Path, host: str = "127.0.0.1", rules: Rules | None = None) -> FastAPI:
     data = data.resolve()
@@ -41,6 +45,8 @@ def create_app(data: Path, host: str = "127.0.0.1", rules: Rules | None = None) 
     app = FastAPI(lifespan=lifespan, docs_url=None, redoc_url=None, openapi_url=None)
     app.include_router(table_routes(room))
     app.include_router(lab_routes(lab, room.shelf))
+    for suffix, kind in _CONTENT_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
 
     @app.middleware("http")
