@@ -6,10 +6,20 @@ import shutil
 from common import RESULTS, kept_run, publish, table
 
 import upcard
+from upcard.experiment.counting_score import counting_figures
+from upcard.experiment.folder import read_config
+from upcard.simulation.jobs import Compute
+
+MENTOR = (1, 2, 2, 2, 2, 1, 0, -1, -2, -1)
 
 
 def margin(entry: dict, figure: str, places: int) -> str:
     return f"{entry[figure]:.{places}f} ± {1.96 * entry[f'{figure}_stderr']:.{places}f}"
+
+
+def published_name(values: list[float]) -> str:
+    names = {upcard.count(name).values: name for name in upcard.catalogue().counts}
+    return {**names, MENTOR: "Mentor"}.get(tuple(values), "")
 
 
 def main() -> None:
@@ -38,6 +48,11 @@ def main() -> None:
         by_rl.summary["learners"]["ppo"],
     )
 
+    config, few = read_config(evolved.folder), evolved.strategy("counting").with_best_indices(22)
+    entries["the same, with only its best 22 indices"] = best | counting_figures(
+        few, config.learners["counting"].settings, config, Compute()
+    )
+
     learned = {index.play: index for index in hi_lo.strategy("counting").indices if not index.below}
     published = upcard.indices("illustrious-18,fab-4")
     found = [(index, learned.get(index.play)) for index in published]
@@ -56,7 +71,8 @@ def main() -> None:
         "every round played. Each system is scored on "
         f"{evolved.summary['score_rounds'] / 1e9:g} billion fresh rounds, on the same shoes as the baseline: "
         "Hi-Lo with the 22 published indices and its own "
-        f"best ramp, whose SCORE is {margin(best, 'baseline_score', 1)}. Margins are 95% intervals.",
+        f"best ramp, whose SCORE is {margin(best, 'baseline_score', 1)}. Margins are 95% intervals. "
+        "The seconds depend on what else the machine was doing.",
         table(
             ["system", "values, 2 to A", "indices", "SCORE", "over the baseline", "seconds to learn"],
             [
@@ -76,10 +92,19 @@ def main() -> None:
         "It is in [strategy.json](strategy.json), and on [card.pdf](card.pdf).",
         "## Simplicity against SCORE",
         "As the search estimates it, from a linear model with every index. "
-        "Complexity is the sum of the sizes of the values.",
+        "Complexity is the sum of the sizes of the values. The search starts from random values and knows no "
+        "published count. Mentor is Fred Renzey's, as bestonlinecasinos.com gives it.",
         table(
-            ["values, 2 to A", "complexity", "SCORE"],
-            [[" ".join(map(str, one["values"])), one["complexity"], f"{one['score']:.1f}"] for one in best["front"]],
+            ["values, 2 to A", "complexity", "SCORE", "published as"],
+            [
+                [
+                    " ".join(map(str, one["values"])),
+                    one["complexity"],
+                    f"{one['score']:.1f}",
+                    published_name(one["values"]),
+                ]
+                for one in best["front"]
+            ],
         ),
         f"## The published indices: {matched} of {len(published)} rediscovered within 1",
         "Don Schlesinger's Illustrious 18 and Fab 4, second-hand, beside those learned for Hi-Lo's values.",

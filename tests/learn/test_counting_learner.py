@@ -3,7 +3,13 @@ import pytest
 from support import Z
 
 import upcard
+from upcard.learn.counting.kernels import GAIN, GAIN_SQUARED, TIMES
+from upcard.learn.counting.learner import CountingLearner
+from upcard.learn.counting.settings import CountingSettings
+from upcard.learn.protocol import Context
 from upcard.simulation.ramps import best_ramp, rising
+from upcard.strategy.codes import SPLIT
+from upcard.strategy.squares import HANDS
 
 GAME = {"decks": 2, "surrender": "late", "penetration": 0.75}
 
@@ -33,10 +39,22 @@ def test_where_counting_cannot_help_it_warns_and_bets_the_minimum(tmp_path, game
     assert strategy.bet == upcard.bet() and not entry["advantage_found"]
 
 
-def test_a_spread_beyond_the_limits_is_refused(tmp_path):
-    with pytest.raises(upcard.InputError, match="limits are 5 to 50"):
-        learn(tmp_path / "run", {"table_max": 50})
-    assert not (tmp_path / "run").exists()
+def test_a_risk_that_cannot_be_met_is_said_first(tmp_path):
+    with pytest.warns(upcard.UpcardWarning, match="risk of ruin of 5% can't be met with a bankroll of 200 "):
+        entry, _ = learn(tmp_path, GAME, count="hi-lo", start="basic", rounds="4M", bankroll=200)
+    assert entry["risk_of_ruin"] > 0.05 and f"{entry['risk_of_ruin']:.1%}" in entry["warning"]
+
+
+def test_a_split_is_not_weighed_against_surrender_which_has_its_own_index(tmp_path):
+    rules = upcard.game(**GAME)
+    start = upcard.solve(rules).chart.with_cell("hard 16", 6, "Rs")
+    learner = CountingLearner(CountingSettings(rounds="200M"), Context(rules, 1, start, map, None, tmp_path))
+    while learner.state.stage < 2:
+        learner.advance()
+    sums = learner.state.effect_sums[learner.plays.index((HANDS.index("pair 8"), 4, SPLIT, True))]
+    exact = upcard.advise("8,8", 6, rules).actions
+    stderr = np.sqrt(sums[GAIN_SQUARED]) / sums[TIMES]
+    assert abs(sums[GAIN] / sums[TIMES] - (exact["split"] - exact["stand"])) < Z * stderr
 
 
 def test_the_best_ramp_is_in_proportion_to_the_edge():

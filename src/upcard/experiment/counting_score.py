@@ -11,7 +11,7 @@ from upcard.engine.random import stream_of
 from upcard.exact.tables import correlation, removal_effects
 from upcard.experiment.config import Config
 from upcard.experiment.library import load_strategy
-from upcard.learn.counting.betting import Results
+from upcard.learn.counting.betting import ResultsByCount
 from upcard.simulation.dealing import ComparisonJob, SimulationJob
 from upcard.simulation.figures import ev_of, score_of
 from upcard.simulation.jobs import Compute, run_job
@@ -53,5 +53,5 @@ def _baseline(settings: Any, config: Config, compute: Compute) -> Strategy:
     rules = config.rules
     hi_lo = load_strategy("basic", rules, count="hi-lo", indices=() if rules.exposed else "illustrious-18,fab-4")
     job = SimulationJob((hi_lo,), rules, stream_of(config.seed, "baseline"), max(settings.rounds // 4, 1))
-    ramp = Results(run_job(job, compute)[0]["by_count"], rules, settings.spread, settings.sit_out).in_units()
+    ramp = ResultsByCount(run_job(job, compute)[0]["by_count"], rules, settings).in_units()
     return replace(hi_lo, bet=ramp)

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 from deap import base, tools
@@ -13,6 +13,12 @@ from upcard.learn.counting.settings import CountingSettings
 
 POPULATION = 100
 Values = tuple[int, ...]
+
+
+class FrontEntry(TypedDict):
+    values: list[int]
+    complexity: int
+    score: float
 
 
 class Fitness(base.Fitness):  # type: ignore[misc]
@@ -36,7 +42,7 @@ class Evolution:
         self.settings = settings
         self.score = cache(lambda values: score(np.array(values, float)))
 
-    def founders(self) -> list[Values]:
+    def first_generation(self) -> list[Values]:
         limit = self.settings.max_value
         return [self._allowed([random.randint(-limit, limit) for _ in RANKS_PER_DECK]) for _ in range(POPULATION)]
 
@@ -50,7 +56,7 @@ class Evolution:
             tuple(chosen) for chosen in tools.selNSGA2(self._candidates(population + children), POPULATION, nd="log")
         ]
 
-    def front(self, population: list[Values]) -> list[dict[str, Any]]:
+    def front(self, population: list[Values]) -> list[FrontEntry]:
         """For each complexity, the best count, where it beats all simpler ones. Simplest first."""
         best = tools.sortNondominated(self._candidates(population), len(population), first_front_only=True)[0]
         return [

@@ -27,16 +27,16 @@ from upcard.strategy.codes import (
 from upcard.strategy.count import COUNT_LIMIT
 from upcard.strategy.squares import UNSPLIT_ROW
 
-# A question is whether to take one of these in one square. Each is asked only where none before it was taken.
-QUESTIONS = (SURRENDER, SPLIT, DOUBLE, STAND)
+# A play is one of these in one square. Each comes up only where none before it was taken.
+ACTION_ORDER = (SURRENDER, SPLIT, DOUBLE, STAND)
 
 TALLIED_COUNTS = 30
 """The tally runs from minus this to plus this."""
-# By question and count: times asked, what yes gained and its square, the rise in the squared result, and the bets.
-ASKED, GAIN, GAIN_SQUARED, RISK, BET, BET_SQUARED = range(6)
-# By question, with a last row for the round itself: times asked, the gain and its square; then the shoe's
+# By play and count: times met, what taking it gained and its square, the rise in the squared result, and the bets.
+TIMES, GAIN, GAIN_SQUARED, RISK, BET, BET_SQUARED = range(6)
+# By play, with a last row for the round itself: times met, the gain and its square; then the shoe's
 # surpluses by rank, and those times the gain.
-SURPLUS, SURPLUS_GAIN, SURVEY_FIELDS = 3, 13, 23
+SURPLUS, SURPLUS_GAIN, EFFECT_FIELDS = 3, 13, 23
 
 SCRATCH = record(
     seen_before=("i2", 12),
@@ -51,21 +51,21 @@ _SHARES = np.array(RANKS_PER_DECK) / DECK_SIZE
 
 
 @kernel
-def question_rounds(
+def play_both_ways(
     tables: Records,
     players: Records,
     scratch: Records,
     ids: Any,
     rounds: int,
     tally: Any,
-    survey: Any,
+    effects: Any,
     surpluses: Any,
 ) -> tuple[int, int]:
     """Play whole shoes until so many rounds are done, replays included; returns how many were, and how many
     of them were dealt afresh.
 
-    `ids` is by row, column and action: a question's number, or -1. Results go to `tally` unless it is empty, and
-    otherwise to `survey`, with each round's surpluses to `surpluses` for as long as it has room.
+    `ids` is by row, column and action: a play's number, or -1. Results go to `tally` unless it is empty, and
+    otherwise to `effects`, with each round's surpluses to `surpluses` for as long as it has room.
     """
     table, player, work = tables[0], players[0], scratch[0]
     shoe, played, dealt = table.shoe, 0, 0
@@ -89,12 +89,12 @@ def question_rounds(
                 work.log[number] = table.log[number]
             _copy(shoe.seen, work.seen_after)
             if not tally.size:
-                _survey(survey[-1], net, work.surplus)
+                _add_effects(effects[-1], net, work.surplus)
                 if dealt < len(surpluses):
                     _copy(work.surplus, surpluses[dealt])
             dealt += 1
             for number in range(decisions):
-                played += _ask(table, player, work, number, start, net, bet, ids, tally, survey)
+                played += _try_other_plays(table, player, work, number, start, net, bet, ids, tally, effects)
             if shoe.restocked:
                 break
             shoe.position = end
@@ -103,7 +103,7 @@ def question_rounds(
 
 
 @inlined
-def _ask(
+def _try_other_plays(
     table: Record,
     player: Record,
     work: Record,
@@ -113,15 +113,15 @@ def _ask(
     bet: float,
     ids: Any,
     tally: Any,
-    survey: Any,
+    effects: Any,
 ) -> int:
     """Returns the number of replays."""
     decision, slot, replays = work.log[number], work.slots[number], 0
-    for wanted in QUESTIONS:
+    for wanted in ACTION_ORDER:
         action = INSURE if decision.legal & MAY_INSURE else wanted
-        question = ids[decision.row, table.column, action]
+        play = ids[decision.row, table.column, action]
         taken = decision.action == action
-        if question >= 0 and decision.legal >> action & 1 and (action != STAND or decision.legal & MAY_HIT):
+        if play >= 0 and decision.legal >> action & 1 and (action != STAND or decision.legal & MAY_HIT):
             other = _instead(player, decision, table.column, slot) if taken else action
             replayed = _replay(table, player, work, number, start, other)
             replays += 1
@@ -130,13 +130,13 @@ def _ask(
             gain, risk = (net - replayed, net**2 - replayed**2) if taken else (replayed - net, replayed**2 - net**2)
             if tally.size:
                 at = tally[
-                    question,
+                    play,
                     min(max(signed(slot) - COUNT_LIMIT, -TALLIED_COUNTS), TALLIED_COUNTS) + TALLIED_COUNTS,
                 ]
                 for field, amount in enumerate((1.0, gain, gain * gain, risk, bet, bet * bet)):
                     at[field] += amount
             else:
-                _survey(survey[question], gain, work.surplus)
+                _add_effects(effects[play], gain, work.surplus)
         if taken or action == INSURE:
             break
     return replays
@@ -153,7 +153,8 @@ def _instead(player: Record, decision: Record, column: int, slot: int) -> Any:
     code = player.codes[row, column]
     if code == BY_COUNT:
         code = player.code_at[row, column, slot]
-    return signed(CHOICE[decision.legal & ~(1 << decision.action), code])
+    # Surrender was passed up already, even where the total of a pair that was split would take it.
+    return signed(CHOICE[decision.legal & ~(1 << decision.action | 1 << SURRENDER), code])
 
 
 @kernel
@@ -184,8 +185,8 @@ def _measure_surplus(shoe: Record, surplus: Any) -> None:
 
 
 @inlined
-def _survey(sums: Any, gain: float, surplus: Any) -> None:
-    sums[ASKED] += 1
+def _add_effects(sums: Any, gain: float, surplus: Any) -> None:
+    sums[TIMES] += 1
     sums[GAIN] += gain
     sums[GAIN_SQUARED] += gain * gain
     for rank in range(10):

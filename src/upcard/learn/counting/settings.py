@@ -4,9 +4,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from upcard.errors import InputError, warn
 from upcard.learn.protocol import LearnerSettings
-from upcard.rules import MAX_BET, Money, Rules
+from upcard.rules import Money
 from upcard.settings import Positive, Real, Whole
 from upcard.strategy.count import Count, count
 
@@ -32,7 +31,7 @@ class CountingSettings(LearnerSettings):
     By default, only for an evolved count.
     """
     spread: Real = Field(default=12, ge=1, le=1000)
-    """The greatest bet over the least."""
+    """A ceiling on the greatest bet over the least. The risk or the table's limits may keep the ramp narrower."""
     sit_out: bool = False
     """Whether rounds at low counts may go by without a bet."""
     bankroll: Money = 20_000
@@ -41,12 +40,3 @@ class CountingSettings(LearnerSettings):
     """The accepted chance of ever losing all of it."""
     chip: Money = 5
     """Bets are whole multiples of this."""
-
-    def check_against(self, rules: Rules) -> None:
-        if rules.table_min * self.spread > (rules.table_max or MAX_BET):
-            raise InputError(
-                f"a spread of 1 to {self.spread:g} needs bets up to {rules.table_min * self.spread:g}, "
-                f"but the table's limits are {rules.table_min:g} to {rules.table_max or MAX_BET:g}"
-            )
-        if rules.decks == "infinite" or rules.penetration[1] < 0.1:
-            warn("counting can't help in this game, where every bet is made on a fresh or nearly fresh shoe")
