@@ -152,9 +152,9 @@ def main() -> None:
         "has three decks left, with each rank short in proportion to its value; between shoes of whole cards, "
         "gains are interpolated. Worth is the exact gain, weighted by the run's own frequencies and bets. The fit's "
         "margins were chosen with these runs in view.",
-        f"Of {len(verdicts)} indices in {len(RUNS)} runs, {sum(one.worst_loss > BLUNDER for one in verdicts)} lose "
-        f"more than {BLUNDER} of a bet at some count. {len(losing)} lose over all their counts together, the worst "
-        f"of them {-100 * min(losing, default=0):.4f} points a round.",
+        f"Of {len(verdicts)} indices in {len(RUNS)} runs, those that lose more than {BLUNDER} of a bet at some count "
+        f"number {sum(one.worst_loss > BLUNDER for one in verdicts)}. Those that lose over all their counts together "
+        f"number {len(losing)}, and the worst of them costs {-100 * min(losing, default=0):.4f} points a round.",
         table(["seed", "settings", "indices", "worth, points", "worst loss, bets", "by"], rows),
     )
 

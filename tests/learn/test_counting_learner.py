@@ -43,6 +43,8 @@ def test_a_risk_that_cannot_be_met_is_said_first(tmp_path):
     with pytest.warns(upcard.UpcardWarning, match="risk of ruin of 5% can't be met with a bankroll of 200 "):
         entry, _ = learn(tmp_path, GAME, count="hi-lo", start="basic", rounds="4M", bankroll=200)
     assert entry["risk_of_ruin"] > 0.05 and f"{entry['risk_of_ruin']:.1%}" in entry["warning"]
+    for shown in (str(upcard.open_run(tmp_path)), (tmp_path / "report.html").read_text(encoding="utf-8")):
+        assert shown.index("a risk of ruin of 5%") < shown.index("Simulated EV")
 
 
 def test_a_split_is_not_weighed_against_surrender_which_has_its_own_index(tmp_path):

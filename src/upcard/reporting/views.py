@@ -138,6 +138,7 @@ def ranking_sections(summary: Mapping[str, Any]) -> list[Section]:
     ]
     paired = all("lead" in entry for entry in summary["learners"].values())
     sections: list[Section] = [
+        *(f"{name}: {entry['warning']}." for name, entry in summary["learners"].items() if entry.get("warning")),
         Table("", ["Strategy", "Exact EV", "Regret", "Simulated EV", "Lead over basic", "Rounds", "Time"], rows),
         f"Ranked by {'exact EV' if all_exact(summary) else 'the lead, as not all have an exact EV'}. "
         f"Regret is in points (0.01 of EV). Simulated EV: {compact(summary['score_rounds'])} rounds. "

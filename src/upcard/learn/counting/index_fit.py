@@ -89,12 +89,12 @@ def _counts_to_leave_the_chart(line: Line, gains: Floats, sums: Floats) -> NDArr
 def _fit_line(gains: Floats, times: Floats, variance: float) -> Line | None:
     """None where the gains don't surely turn on the count. `variance` is that of one gain."""
     width = 1.2 * math.sqrt(np.cov(_COUNTS, aweights=times, ddof=0))
-    design = np.column_stack([np.ones(len(_COUNTS)), _COUNTS])
+    design: Floats = np.column_stack([np.ones(len(_COUNTS)), _COUNTS])
     nearness = np.ones(len(_COUNTS))
     line = None
     for _ in range(4):
         weighted = design.T * times * nearness
-        solver = np.linalg.pinv(weighted @ design) @ weighted
+        solver = np.asarray(np.linalg.pinv(weighted @ design) @ weighted, float)
         level, slope = solver @ gains
         errors = variance * (solver / np.maximum(times, 1)) @ solver.T
         if abs(slope) <= _SURE * math.sqrt(errors[1, 1]) or abs(level / slope) >= TALLIED_COUNTS:

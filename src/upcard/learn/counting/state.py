@@ -28,7 +28,7 @@ class CountingState:
     """By play, the sums that give its effects of removal."""
     surpluses: NDArray[np.float64] = field(default_factory=_EMPTY)
     """A sample of shoes, as they were when bets were made."""
-    close: NDArray[np.bool] = field(default_factory=partial(np.zeros, 0, bool))
+    close: NDArray[np.bool] = field(default_factory=lambda: np.zeros(0, bool))
     """By play, whether the shoe might turn it. Only those are played both ways."""
     population: list[Values] = field(default_factory=list)
     front: list[FrontEntry] = field(default_factory=list)
