@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -14,15 +15,18 @@ from filelock import FileLock, Timeout
 
 from upcard.errors import InputError, warn
 from upcard.files import check_version, write_atomically, write_json
+from upcard.yaml_files import read_yaml
 
 FORMAT_VERSION = 1
-COMMAND = "command.json"
+COMMAND, CONFIG = "command.json", "config.yaml"
+"""What marks the folder of a simulation, and of a run."""
 MAX_UNPACKED_BYTES = 400_000_000
 
 State = dict[str, Any]
 """Each value is a NumPy array, or anything that JSON can hold."""
 
 _HEADER = "__header__"
+_LOCK, _TURNSTILE = ".lock", ".lock-turnstile"
 _WORTH_COMPRESSING = 12_000_000  # bytes; beyond this it takes too long
 
 
@@ -37,8 +41,13 @@ def save_checkpoint(folder: Path, state: Mapping[str, Any]) -> None:
     older = _newest_first(folder)
     number = _number(older[0]) + 1 if older else 1
     write_atomically(folder / f"checkpoint-{number:06}.npz", archive.getvalue())
-    for path in [*older[1:], *folder.glob(".*.tmp")]:
+    half_written = folder.glob(f".checkpoint-*.npz.{'[0-9a-f]' * 8}.tmp")
+    for path in [*older[1:], *half_written]:
         path.unlink(missing_ok=True)
+
+
+def newest_checkpoint(folder: Path) -> Path | None:
+    return next(iter(_newest_first(folder)), None)
 
 
 def load_checkpoint(folder: Path) -> State | None:
@@ -73,10 +82,11 @@ def load_checkpoint(folder: Path) -> State | None:
 @contextmanager
 def exclusively(folder: Path) -> Iterator[None]:
     """Hold a folder against other processes. The system lets go of it if this one is killed."""
-    lock = FileLock(folder / ".lock")
+    lock = FileLock(folder / _LOCK)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire(timeout=0.2)
+        with FileLock(folder / _TURNSTILE):
+            lock.acquire(timeout=0)
     except Timeout:
         raise InputError(f"another process is working in {folder}: wait for it, or stop it first") from None
     except OSError as error:
@@ -96,14 +106,32 @@ def note_command(folder: Path, arguments: list[str], working_folder: Path) -> No
 
 
 def is_held(folder: Path) -> bool:
-    """Whether a process is working in a folder."""
-    if not (folder / ".lock").exists():
+    """Whether a process is working in a folder.
+
+    The only way to test a lock is to take it. Everyone tries it behind the turnstile, one at a time, so that nobody
+    mistakes a test for work.
+    """
+    if not (folder / _LOCK).exists():
         return False
     try:
-        with FileLock(folder / ".lock", timeout=0):
+        with FileLock(folder / _TURNSTILE), FileLock(folder / _LOCK, timeout=0):
             return False
-    except (Timeout, OSError):
-        return True
+    except OSError as error:
+        return isinstance(error, Timeout)
+
+
+def holds_run(folder: Path) -> bool:
+    """Whether a folder has the config that a run wrote, as against any other file of that name."""
+    try:
+        config = read_yaml(folder / CONFIG)
+    except InputError:
+        return False
+    return isinstance(config, Mapping) and {"format_version", "learners"} <= config.keys()
+
+
+def refuse_a_runs_folder(folder: Path) -> None:
+    if holds_run(folder):
+        raise InputError(f"{folder} holds a run. Give another folder for a simulation's checkpoints")
 
 
 def _read(path: Path) -> State:
@@ -117,7 +145,7 @@ def _read(path: Path) -> State:
 
 
 def _newest_first(folder: Path) -> list[Path]:
-    found = [path for path in folder.glob("checkpoint-*.npz") if path.stem.partition("-")[2].isdecimal()]
+    found = [path for path in folder.glob("checkpoint-*.npz") if re.fullmatch(r"checkpoint-\d{6,}", path.stem)]
     return sorted(found, key=_number, reverse=True)
 
 

@@ -1,7 +1,9 @@
+import asyncio
 import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from importlib.metadata import version
 
 import pytest
 from distributed import Client
@@ -43,12 +45,12 @@ def without_time(result):
     return result.to_dict() | {"seconds": 0}
 
 
-def test_a_cluster_gives_the_same_numbers_even_if_a_worker_dies(tmp_path, monkeypatch):
+def test_a_cluster_gives_the_same_numbers_even_if_a_worker_dies_and_says_if_the_scheduler_does(tmp_path, monkeypatch):
     port = free_port()
     address = f"tcp://127.0.0.1:{port}"
-    worker = ("worker", address, "--nthreads", "1", "--no-nanny")
+    worker = ("worker", address, "--nthreads", "2", "--no-nanny")
     with (
-        dask("scheduler", "--port", str(port), folder=tmp_path),
+        dask("scheduler", "--port", str(port), folder=tmp_path) as scheduler,
         dask(*worker, folder=tmp_path) as doomed,
         dask(*worker, folder=tmp_path),
     ):
@@ -60,13 +62,6 @@ def test_a_cluster_gives_the_same_numbers_even_if_a_worker_dies(tmp_path, monkey
             upcard.bankroll(**study, workers=1)
         )
 
-        sweep = {"learners": {"tally": {"rounds": 20_000}}, "score": {"rounds": 1000}, "sweep": {"seed": [1, 2]}}
-        there, here = (
-            upcard.run(sweep, tmp_path / "there", cluster=address),
-            upcard.run(sweep, tmp_path / "here", workers=1),
-        )
-        assert there.summary["groups"][0]["regret_median"] == here.summary["groups"][0]["regret_median"]
-
         def kill_one(done, total):
             if done > total / 4:
                 doomed.kill()
@@ -75,9 +70,39 @@ def test_a_cluster_gives_the_same_numbers_even_if_a_worker_dies(tmp_path, monkey
         assert doomed.poll() is not None
         assert without_time(survived) == without_time(upcard.simulate("hi-lo", rounds="40M", workers=1))
 
-        monkeypatch.setattr(cluster, "version", lambda package: "0.0.1")
-        with pytest.raises(upcard.InputError, match="Install the same version"):
-            upcard.simulate("basic", cluster=address)
+        # One worker is left, so these runs share it.
+        learners = {"genetic": {"generations": 20, "hands": 10}}
+        sweep = {"learners": learners, "score": {"rounds": 1000}, "sweep": {"seed": [1, 2]}}
+        upcard.run(sweep, tmp_path / "there", cluster=address)
+        upcard.run(sweep, tmp_path / "here", workers=1)
+        for run in ("runs/001", "runs/002"):
+            there, here = (upcard.open_run(tmp_path / place / run) for place in ("there", "here"))
+            assert there.history("genetic")["regret"] == here.history("genetic")["regret"]
+
+        with cluster.connect(address) as workers:
+            gather = workers.executor._gather
+
+            async def slowly(*arguments, **options):
+                await asyncio.sleep(1.5)
+                return await gather(*arguments, **options)
+
+            workers.executor._gather = slowly
+            assert list(workers.map(abs, [-1])) == [1]
+            workers.versions["numba"] = "0.0.1"
+            with pytest.raises(upcard.InputError, match="joined later has numba"):
+                list(workers.map(abs, [1]))
+
+        with monkeypatch.context() as patched:
+            patched.setattr(cluster, "version", lambda package: "0.0.1" if package == "deap" else version(package))
+            assert upcard.simulate("basic", rounds=10, cluster=address).rounds == 10
+            with pytest.raises(upcard.InputError, match=r"has deap .* Install the same version"):
+                upcard.run(sweep, tmp_path / "refused", cluster=address)
+
+        monkeypatch.setattr(cluster, "CONNECT_SECONDS", 2)
+        work = {"strategy": "hi-lo", "rounds": "40M", "checkpoint": tmp_path / "kept"}
+        with pytest.raises(upcard.InputError, match="scheduler has stopped"):
+            upcard.simulate(**work, cluster=address, progress=lambda *_: scheduler.kill())
+        assert without_time(upcard.simulate(**work, workers=1)) == without_time(survived)
 
 
 def test_an_unreachable_cluster_is_an_error(monkeypatch):

@@ -7,9 +7,9 @@ from typing import Any, cast
 
 from upcard.api.result import Result
 from upcard.api.tally import Tally
-from upcard.errors import InputError
+from upcard.errors import InputError, unknown
 from upcard.experiment.config import ConfigLike, load_config
-from upcard.experiment.folder import REPORT, free_folder, read_config, read_history, read_summary
+from upcard.experiment.folder import REPORT, SWEEP_RUNS, free_folder, read_config, read_history, read_summary
 from upcard.experiment.library import load_strategy
 from upcard.experiment.run import Setup, opened, resume_run, start_run
 from upcard.experiment.sweep import resume_sweep, start_sweep
@@ -39,11 +39,19 @@ class Run(Result):
         return Rules.parse(self.summary["rules"])
 
     def strategy(self, learner: str) -> Strategy:
-        return load_strategy(self.folder / self.summary["learners"][learner]["strategy"], self.rules)
+        return load_strategy(self.folder / self._entry(learner)["strategy"], self.rules)
 
     def history(self, learner: str) -> dict[str, list[float | None]]:
         """The columns of a learner's history.csv."""
-        return read_history((self.folder / self.summary["learners"][learner]["chart"]).parent)
+        return read_history((self.folder / self._entry(learner)["chart"]).parent)
+
+    def _entry(self, learner: str) -> Any:
+        if "groups" in self.summary:
+            first = self.folder / SWEEP_RUNS / "001"
+            raise InputError(f"{self.folder} is a sweep, whose learners are in its runs. Open one, such as {first}")
+        if not isinstance(learner, str) or learner not in self.summary["learners"]:
+            raise unknown("learner", learner, self.summary["learners"])
+        return self.summary["learners"][learner]
 
     def to_dict(self) -> dict[str, Any]:
         return dict(self.summary)

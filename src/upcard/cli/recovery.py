@@ -1,19 +1,29 @@
 """Long commands keep checkpoints, and say how to go on when they are interrupted."""
 
-import hashlib
-import json
 import os
-import shlex
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from upcard.api.result import plain
-from upcard.checkpoints import COMMAND, FORMAT_VERSION, is_held, note_command
-from upcard.errors import InputError
+from upcard.checkpoints import (
+    COMMAND,
+    FORMAT_VERSION,
+    holds_run,
+    is_held,
+    newest_checkpoint,
+    note_command,
+    refuse_a_runs_folder,
+)
+from upcard.errors import InputError, warn
 from upcard.files import cache_folder, check_version, read_json
+from upcard.shell import command_line
+from upcard.simulation.identity import digest
+from upcard.simulation.jobs import DifferentWork
+
+_SIMULATIONS = (["simulate"], ["compare"], ["bankroll"])
 
 
 @contextmanager
@@ -23,7 +33,7 @@ def advising_resume(folder: Path, marker: str) -> Iterator[None]:
         yield
     except KeyboardInterrupt:
         if (folder / marker).exists():
-            print(f"Stopped. To continue: {shlex.join(['upcard', 'resume', str(folder)])}", file=sys.stderr)
+            print(f"Stopped. To continue: {command_line('resume', folder)}", file=sys.stderr)
         raise
 
 
@@ -34,44 +44,92 @@ def checkpoints(chosen: Path | None, work: object) -> Iterator[Path | None]:
     if folder is None:
         yield None
         return
-    if not (folder / COMMAND).exists():
-        note_command(folder, sys.argv[1:], Path.cwd())
+    refuse_a_runs_folder(folder)
+    resuming = sys.argv[1:2] == ["resume"]
     try:
-        with advising_resume(folder, COMMAND):
+        with advising_resume(folder, COMMAND) if resuming else _noting_command(folder):
             yield folder
+    except DifferentWork:
+        if not resuming:
+            raise
+        raise InputError(
+            f"a strategy, game or study that this command names has changed since its work in {folder} began. "
+            "Put the file back as it was to continue, or give the command again with a new --checkpoint to start over"
+        ) from None
     except InputError:
-        if chosen is None and not any(folder.glob("checkpoint-*")) and not is_held(folder):
+        if _is_own(folder) and not newest_checkpoint(folder) and not is_held(folder):
             shutil.rmtree(folder, ignore_errors=True)
         raise
-    if chosen is None:
+    if _is_own(folder):
         shutil.rmtree(folder, ignore_errors=True)
 
 
 def saved_arguments(folder: Path) -> list[str] | None:
     """If the folder holds a simulation's checkpoints: go to where its command ran, and return that command."""
-    if not (folder / COMMAND).is_file():
+    if holds_run(folder) or not (folder / COMMAND).is_file():
         return None
-    saved = read_json(folder / COMMAND)
-    check_version(saved.get("format_version") if isinstance(saved, dict) else None, FORMAT_VERSION, folder / COMMAND)
-    arguments = [str(word) for word in saved["arguments"]] if isinstance(saved.get("arguments"), list) else []
-    if arguments[:1] not in (["simulate"], ["compare"], ["bankroll"]):
-        raise InputError(f"{folder / COMMAND} holds no simulation to continue")
-    own = folder.resolve().parent == _home().resolve()
-    arguments += [] if own else ["--checkpoint", str(folder.resolve())]
-    if (working_folder := folder / str(saved.get("folder"))).is_dir():
+    arguments, working_folder = _saved_command(folder)
+    arguments += ["--checkpoint", str(folder.resolve())]
+    if working_folder.is_dir():
         os.chdir(working_folder)
     return arguments
+
+
+@contextmanager
+def _noting_command(folder: Path) -> Iterator[None]:
+    """`resume` repeats the last command that did any work in the folder, or else the last that didn't fail."""
+    if (folder / COMMAND).exists():
+        _saved_command(folder)  # a file of the user's own is not ours to replace
+    before = newest_checkpoint(folder)
+    vacant = before is None and not is_held(folder)
+    if vacant:
+        note_command(folder, sys.argv[1:], Path.cwd())
+    with advising_resume(folder, COMMAND):
+        try:
+            yield
+        except InputError:
+            if vacant and not newest_checkpoint(folder):
+                (folder / COMMAND).unlink(missing_ok=True)
+            raise
+        finally:
+            if not vacant and not is_held(folder) and newest_checkpoint(folder) != before:
+                note_command(folder, sys.argv[1:], Path.cwd())
+
+
+def _saved_command(folder: Path) -> tuple[list[str], Path]:
+    saved = read_json(folder / COMMAND)
+    arguments = saved.get("arguments") if isinstance(saved, dict) else None
+    if not isinstance(arguments, list) or arguments[:1] not in _SIMULATIONS:
+        raise InputError(f"{folder / COMMAND} holds no simulation to continue, and is in the way of one")
+    check_version(saved.get("format_version"), FORMAT_VERSION, folder / COMMAND)
+    return [str(word) for word in arguments], folder / str(saved.get("folder"))
 
 
 def _home() -> Path:
     return cache_folder() / "simulations"
 
 
+def _is_own(folder: Path) -> bool:
+    return folder.resolve().parent == _home().resolve()
+
+
 def _own_folder(work: object) -> Path | None:
     """None where there is nowhere to write, or the same work is going on; it then runs without checkpoints."""
-    folder = _home() / hashlib.sha256(json.dumps(plain(work)).encode()).hexdigest()[:12]
+    folder = _home() / digest(plain(work))[:12]
+    if not os.path.exists(folder):  # noqa: PTH110
+        _warn_of_starting_over()
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError:
         return None
     return None if is_held(folder) or not os.access(folder, os.W_OK) else folder
+
+
+def _warn_of_starting_over() -> None:
+    for noted in _home().glob(f"*/{COMMAND}"):
+        with suppress(InputError):
+            if _saved_command(noted.parent) == (sys.argv[1:], Path.cwd()) and newest_checkpoint(noted.parent):
+                warn(
+                    "a file that this command names has changed since it was stopped, so it starts over. "
+                    f"With the file as it was, this continues the earlier work: {command_line('resume', noted.parent)}"
+                )

@@ -9,6 +9,7 @@ import typer
 import upcard
 from upcard.cli import options as o
 from upcard.cli.emit import emit
+from upcard.shell import command_line
 
 
 def run(
@@ -97,11 +98,8 @@ def parents(
 ) -> None:
     """Export a genetic search's parents, to edit and put back."""
     count = len(upcard.parents(folder, learner, out=out))
-    print(
-        f"Wrote {count} parents. To put them back: upcard resume {folder} --set "
-        f"learners.{learner or 'genetic'}.parents={out}",
-        file=sys.stderr,
-    )
+    put_back = command_line("resume", folder, "--set", f"learners.{learner or 'genetic'}.parents={out}")
+    print(f"Wrote {count} parents. To put them back: {put_back}", file=sys.stderr)
 
 
 def _watched(call: Any, folder: Path, *arguments: Any, **options: Any) -> Any:

@@ -41,7 +41,7 @@ class Outline(Settings):
     """Any number, under names of your choice; each has a `method` and its settings."""
     score: Score = Score()
     """`rounds` for the shared simulator."""
-    sweep: dict[str, list[Any]] = Field(default_factory=dict)
+    sweep: dict[str, list[Any] | dict[Any, Any]] = Field(default_factory=dict)
     """Values to try for dotted keys, such as `seed` or `learners.genetic.hands`, in every combination."""
 
 
@@ -61,7 +61,7 @@ class Config:
     rules: Rules
     learners: dict[str, Plan]
     score: Score
-    sweep: dict[str, list[Any]] = field(default_factory=dict)
+    sweep: dict[str, list[Any] | dict[Any, Any]] = field(default_factory=dict)
     folder: Path = Path()
     """Where the files that it names are looked for first."""
 

@@ -7,14 +7,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from upcard.checkpoints import exclusively
-from upcard.errors import InputError, unknown
-from upcard.experiment.config import Config, Plan, load_config
+from upcard.checkpoints import COMMAND, exclusively
+from upcard.checkpoints import CONFIG as CONFIG
+from upcard.errors import InputError, unknown, warn
+from upcard.experiment.config import Config, Plan, load_config, parse_config
+from upcard.experiment.summary_shape import check_summary
 from upcard.files import check_version, exists, read_json, read_text, safe_name, write_atomically
-from upcard.yaml_files import dump_yaml
+from upcard.games import load_game
+from upcard.rules import Rules
+from upcard.shell import command_line
+from upcard.yaml_files import dump_yaml, read_yaml
 
 RUNS = Path("results/runs")
-CONFIG, SUMMARY, REPORT, INPUTS = "config.yaml", "summary.json", "report.html", "inputs"
+SUMMARY, REPORT, INPUTS = "summary.json", "report.html", "inputs"
 CURVES, SWEEP_TABLE, SWEEP_RUNS = "learning-curves.png", "sweep.csv", "runs"
 SUMMARY_VERSION = 1
 _LARGEST_FILE = 200_000_000
@@ -36,12 +41,12 @@ def claimed(folder: Path, config: Config) -> Iterator[None]:
     def refuse_if_taken() -> None:
         if exists(folder / CONFIG) or exists(folder / SUMMARY):
             raise InputError(
-                f"{folder} already holds a run. Continue it with 'upcard resume {folder}', or give another --out"
+                f"{folder} already holds a run. Give another --out, or continue it: {command_line('resume', folder)}"
             )
         ours = (
             [SWEEP_TABLE, SWEEP_RUNS] if config.sweep else [REPORT, CURVES, *learner_folders(config.learners).values()]
         )
-        if taken := [name for name in ours if exists(folder / name)]:
+        if taken := [name for name in [*ours, COMMAND] if exists(folder / name)]:
             raise InputError(f"{folder / taken[0]} is in the way of this run. Give another --out")
 
     refuse_if_taken()
@@ -67,20 +72,38 @@ def read_plan(folder: Path, learner: str) -> Plan:
 
 
 def read_summary(folder: Path) -> dict[str, Any]:
-    if not exists(folder / SUMMARY):
+    path, resume = folder / SUMMARY, command_line("resume", folder)
+    if not exists(path):
         if exists(folder / CONFIG):
-            raise InputError(f"the run in {folder} has not finished. Continue it with 'upcard resume {folder}'")
+            raise InputError(f"the run in {folder} has not finished. To continue: {resume}")
         raise InputError(f"{folder} does not hold a run: it has no {SUMMARY}")
-    summary = read_json(folder / SUMMARY, _LARGEST_FILE)
-    check_version(
-        summary.get("format_version") if isinstance(summary, dict) else None,
-        SUMMARY_VERSION,
-        folder / SUMMARY,
-    )
-    parts = ("groups", "table") if "groups" in summary else ("learners", "basic", "score_rounds")
-    if missing := [key for key in ("name", "rules", *parts) if key not in summary]:
-        raise InputError(f"{folder / SUMMARY} has no {missing[0]!r}. 'upcard resume {folder}' writes it again")
-    return dict(summary)
+    try:
+        summary = read_json(path, _LARGEST_FILE)
+        if not isinstance(summary, dict) or type(summary.get("format_version")) is not int:
+            raise InputError("it has no valid format_version")
+        if summary["format_version"] <= SUMMARY_VERSION:
+            check_summary(summary)
+    except InputError as error:
+        cause = str(error).removeprefix(str(path)).lstrip(",: ")
+        raise InputError(f"{path} is damaged: {cause}. To write it again: {resume}") from None
+    check_version(summary["format_version"], SUMMARY_VERSION, path)
+    return summary
+
+
+def warn_of_another_game(folder: Path, scored: Rules) -> None:
+    """Read from the YAML as it is, which needs no learner's library."""
+    config = read_yaml(folder / CONFIG)
+    if isinstance(config, dict) and load_game(config.get("game", "standard"), folder) != scored:
+        warn(f"{folder / CONFIG} was edited to another game. These results are for the game that the run played")
+
+
+def is_finished(folder: Path, config: Config) -> bool:
+    """Whether a run has a sound summary, and of this config. Older summaries don't say which config they are of."""
+    try:
+        scored = read_summary(folder).get("config", config.to_dict())
+        return isinstance(scored, dict) and parse_config(scored, SUMMARY, config.folder) == config
+    except InputError:
+        return False
 
 
 def read_history(learner_folder: Path) -> dict[str, list[float | None]]:

@@ -11,7 +11,7 @@ from typing import Any
 from upcard.checkpoints import exclusively
 from upcard.errors import InputError, warn
 from upcard.experiment.config import Config
-from upcard.experiment.folder import SUMMARY, claimed, learner_folders, read_config, write_config
+from upcard.experiment.folder import SUMMARY, SWEEP_RUNS, claimed, learner_folders, read_config, write_config
 from upcard.experiment.inputs import Inputs
 from upcard.experiment.summary import summarise
 from upcard.experiment.training import Training, Watcher
@@ -73,6 +73,8 @@ def opened(folder: Path, learner: str | None, having: str) -> Iterator[Training]
     """A learner as at its last checkpoint, to look at. `folder` is a run's or a learner's."""
     run = folder.resolve().parent if (folder / "strategy.json").is_file() else folder
     inputs = Inputs(read_config(run))
+    if inputs.config.sweep:
+        raise InputError(f"{run} is a sweep, whose learners are in its runs. Give one of those in {run / SWEEP_RUNS}")
     folders = learner_folders(inputs.config.learners)
     able = [name for name, plan in inputs.config.learners.items() if hasattr(plan.kind, having)]
     wanted = [
@@ -104,12 +106,12 @@ def _finish(config: Config, trainings: list[Training], folder: Path, setup: Setu
     for training in trainings:
         with _interrupt_deferred() as interrupted:
             training.train(setup.watch, interrupted.is_set)
-    write_json(folder / SUMMARY, summarise(config, trainings, setup.compute))
+    write_json(folder / SUMMARY, {**summarise(config, trainings, setup.compute), "config": config.to_dict()})
     setup.present(folder)
 
 
 def _check_cluster(compute: Compute) -> None:
-    with open_workers(compute.workers, compute.cluster):
+    with compute.open():
         pass
 
 

@@ -1,12 +1,8 @@
 """A sweep: one run for each combination of some settings, and one table of them all."""
 
 import json
-import math
-import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from itertools import product
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +10,15 @@ import numpy as np
 
 from upcard.checkpoints import exclusively
 from upcard.errors import InputError
+from upcard.experiment import grid, remote
 from upcard.experiment.config import Config
 from upcard.experiment.folder import (
+    CONFIG,
     SUMMARY,
     SWEEP_RUNS,
     SWEEP_TABLE,
     claimed,
+    is_finished,
     read_config,
     read_summary,
     write_config,
@@ -27,21 +26,20 @@ from upcard.experiment.folder import (
 from upcard.experiment.inputs import Inputs
 from upcard.experiment.run import Setup, resume_run
 from upcard.experiment.summary import outline
-from upcard.files import exists, write_atomically, write_csv, write_json
-from upcard.simulation.jobs import Compute
-from upcard.simulation.workers import open_workers
+from upcard.files import write_csv, write_json
+from upcard.learn.methods import packages_of
+from upcard.shell import command_line
 
-MAX_RUNS = 1000
 _FIGURES = ("ev", "regret", "simulated_ev", "stderr", "rounds", "seconds")
 _QUANTILES = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1}
 
-Files = dict[str, bytes]
-
 
 def start_sweep(config: Config, folder: Path, setup: Setup) -> None:
-    inputs = Inputs(config)
-    plans = [Inputs(point) for _, point in _points(config)]
-    with open_workers(setup.compute.workers, setup.compute.cluster), claimed(folder, config):
+    if "game.base" in config.sweep:
+        raise InputError("sweeping game.base would change no rule. Sweep game instead")
+    plans = [Inputs(point.applied(config)) for point in grid.points(config)]
+    inputs = grid.with_files_copied(config)
+    with setup.compute.open(_packages([plan.config for plan in plans])), claimed(folder, config):
         # Each run's config is laid down first, with the charts that it names, so the sweep needs nothing else.
         for number, plan in enumerate(plans, 1):
             plan.write(_run_folder(folder, number))
@@ -49,7 +47,7 @@ def start_sweep(config: Config, folder: Path, setup: Setup) -> None:
         inputs.write(folder)
         write_config(folder, inputs.config)
         if not setup.only_prepare:
-            _finish(config, folder, setup)
+            _finish(folder, setup)
 
 
 def resume_sweep(folder: Path, changes: Mapping[str, Any], setup: Setup) -> None:
@@ -58,53 +56,73 @@ def resume_sweep(folder: Path, changes: Mapping[str, Any], setup: Setup) -> None
             f"a sweep's settings can't change. Resume one of its runs, in {folder / SWEEP_RUNS}, or start another"
         )
     with exclusively(folder):
-        _finish(read_config(folder), folder, setup)
-
-
-def _points(config: Config) -> Iterator[tuple[dict[str, Any], Config]]:
-    if not 0 < math.prod(map(len, config.sweep.values())) <= MAX_RUNS:
-        raise InputError(f"a sweep must make from 1 to {MAX_RUNS} runs")
-    for values in product(*config.sweep.values()):
-        point = dict(zip(config.sweep, values, strict=True))
-        yield point, replace(config, sweep={}).changed(point)
+        _finish(folder, setup)
 
 
 def _run_folder(folder: Path, number: int) -> Path:
     return folder / SWEEP_RUNS / f"{number:03}"
 
 
-def _finish(config: Config, folder: Path, setup: Setup) -> None:
-    points = {_run_folder(folder, number): point for number, (point, _) in enumerate(_points(config), 1)}
-    waiting = [run for run in points if not exists(run / SUMMARY)]
+def _finish(folder: Path, setup: Setup) -> None:
+    config = read_config(folder)
+    points = {_run_folder(folder, number): point for number, point in enumerate(grid.points(config), 1)}
+    if len(points) != (found := len(list((folder / SWEEP_RUNS).glob(f"[0-9][0-9][0-9]*/{CONFIG}")))):
+        raise InputError(
+            f"{folder / CONFIG} asks for {len(points)} runs, but {folder / SWEEP_RUNS} holds {found}. "
+            "A sweep's runs can't be added or removed: put them back, or start another"
+        )
+    actual = {run: read_config(run) for run in points}
+    planned = {run: grid.planned(config, point, actual[run]) for run, point in points.items()}
+    for run, plan in planned.items():
+        if (plan.rules, plan.seed) != (actual[run].rules, actual[run].seed):
+            raise InputError(
+                f"{run / CONFIG} has another game or seed than {folder / CONFIG} gives it, and these can't change. "
+                f"Undo the edit, or start another sweep: {command_line('run', folder / CONFIG)}"
+            )
+    _carry_out({run: own for run, own in actual.items() if not is_finished(run, own)}, setup)
+
+    summaries = {run: read_summary(run) for run in points}
+    changed = {run: grid.departures(planned[run], actual[run], summaries[run]) for run in points}
+    keys = list(dict.fromkeys([*config.sweep, *(key for own in changed.values() for key in own)]))
+    rows = [
+        {
+            "run": run.name,
+            "seed": actual[run].seed,
+            **{key: labels.get(key) for key in keys},
+            "learner": name,
+            **{key: entry[key] for key in _FIGURES},
+        }
+        for run, point in points.items()
+        for labels in [grid.labels(point, actual[run], changed[run])]
+        for name, entry in summaries[run]["learners"].items()
+    ]
+    groups = _with_spreads(rows, [key for key in keys if key != "seed"])
+    write_csv(folder / SWEEP_TABLE, list(rows[0]), ([grid.cell(value) for value in row.values()] for row in rows))
+    write_json(folder / SUMMARY, {**outline(config), "table": SWEEP_TABLE, "groups": groups})
+    setup.present(folder)
+
+
+def _carry_out(waiting: dict[Path, Config], setup: Setup) -> None:
     if setup.compute.cluster is None:
         for run in waiting:
             watch = setup.watch and (
                 lambda name, *news, run=run: setup.watch and setup.watch(f"{run.name} {name}", *news)
             )
             resume_run(run, {}, Setup(setup.compute, watch))
-    else:
-        with open_workers(cluster=setup.compute.cluster) as workers:
-            for run, files in zip(waiting, workers.map(_run_elsewhere, map(_packed, waiting)), strict=True):
-                _unpack(files, run)
-                if setup.watch:
-                    setup.watch(run.name, 1, {})
-    rows = [
-        {
-            "run": run.name,
-            "seed": summary["seed"],
-            **point,
-            "learner": name,
-            **{key: entry[key] for key in _FIGURES},
-        }
-        for run, point in points.items()
-        for summary in [read_summary(run)]
-        for name, entry in summary["learners"].items()
-    ]
-    groups = _with_spreads(rows, [key for key in config.sweep if key != "seed"])
-    table = ([json.dumps(value) if isinstance(value, list | dict) else value for value in row.values()] for row in rows)
-    write_csv(folder / SWEEP_TABLE, list(rows[0]), table)
-    write_json(folder / SUMMARY, {**outline(config), "table": SWEEP_TABLE, "groups": groups})
-    setup.present(folder)
+        return
+    with setup.compute.open(_packages(list(waiting.values()))) as workers:
+        for run, files in zip(waiting, workers.map(remote.finished, map(remote.packed, waiting)), strict=True):
+            with exclusively(run):
+                if read_config(run) != waiting[run]:
+                    raise InputError(f"{run} was changed while the cluster worked on it. Resume the sweep")
+                remote.unpack(files, run)
+            if setup.watch:
+                setup.watch(run.name, 1, {})
+
+
+def _packages(configs: list[Config]) -> list[str]:
+    used = {plan.method for config in configs for plan in config.learners.values()}
+    return sorted({package for method in used for package in packages_of(method)})
 
 
 def _with_spreads(rows: list[dict[str, Any]], keys: list[str]) -> list[dict[str, Any]]:
@@ -131,20 +149,3 @@ def _with_spreads(rows: list[dict[str, Any]], keys: list[str]) -> list[dict[str,
         for row in group:
             row |= spread
     return groups
-
-
-def _run_elsewhere(files: Files) -> Files:
-    with tempfile.TemporaryDirectory() as scratch:
-        _unpack(files, Path(scratch))
-        resume_run(Path(scratch), {}, Setup(Compute(workers=1)))
-        return _packed(Path(scratch))
-
-
-def _packed(folder: Path) -> Files:
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
-
-
-def _unpack(files: Files, folder: Path) -> None:
-    """The summary goes last, as it marks the run as finished."""
-    for name in sorted(files, key=SUMMARY.__eq__):
-        write_atomically(folder / name, files[name])

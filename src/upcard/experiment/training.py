@@ -1,18 +1,21 @@
 """One learner within a run: its steps, its history, its checkpoints and its files."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from upcard.checkpoints import load_checkpoint, save_checkpoint
 from upcard.engine.random import stream_of
-from upcard.errors import InputError
+from upcard.errors import InputError, quoted
 from upcard.exact.calculator import calculator
+from upcard.experiment.folder import CONFIG
 from upcard.experiment.inputs import Inputs
-from upcard.files import write_atomically, write_csv, write_json
+from upcard.files import read_json, write_atomically, write_csv, write_json
 from upcard.jit import clock
 from upcard.learn.protocol import Context
+from upcard.rules import Rules
 from upcard.simulation.workers import Workers
 from upcard.strategy.chart import Chart
 from upcard.strategy.chart_csv import chart_csv
@@ -52,12 +55,51 @@ class Training:
         return float(self.history[-1]["seconds"]) if self.history else 0.0
 
     def restore(self) -> None:
-        if state := load_checkpoint(self.folder):
+        if (state := load_checkpoint(self.folder)) is None:
+            self._refuse_anothers(self._owner_by_strategy())
+            return
+        try:
             own = state.pop(RUN_STATE)
+            self._refuse_anothers(own.get("of") or self._owner_by_strategy())
             self.learner.restore(state)
             self.learner.rounds, self.history, self.changes, self.details = (
                 own[key] for key in ("rounds", "history", "changes", "details")
             )
+        except InputError:
+            raise
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            raise self._foreign("of other work") from error
+
+    def _owner(self) -> dict[str, Any]:
+        return {"learner": self.name, "method": self.plan.method, "seed": self.seed, "rules": self.rules.to_dict()}
+
+    def _owner_by_strategy(self) -> dict[str, Any]:
+        """Older checkpoints don't say whose they are, but the strategy that was saved with them does."""
+        with suppress(InputError, LookupError, TypeError):
+            saved = read_json(self.folder / "strategy.json")
+            origin = saved["origin"]
+            if saved["rules"]:
+                return self._owner() | {"method": origin["method"], "seed": origin["seed"], "rules": saved["rules"]}
+        return self._owner()
+
+    def _refuse_anothers(self, owner: Mapping[str, Any]) -> None:
+        if owner["learner"] != self.name:
+            raise self._foreign(f"of the learner {quoted(owner['learner'])}")
+        # Parsed, so that rule keys added since then take their defaults.
+        was = Rules.parse(owner["rules"], str(self.folder)).differences(self.rules)
+        was |= {key: owner[key] for key in ("method", "seed") if owner[key] != self._owner()[key]}
+        if was:
+            raise InputError(
+                f"{self.folder} was learned with {', '.join(f'{key}: {value}' for key, value in was.items())}, but "
+                f"{self.folder.parent / CONFIG} now says otherwise. A run's game, seed and methods can't change: "
+                "put that back, or start another run, whose learners can 'start' from these charts"
+            )
+
+    def _foreign(self, whose: str) -> InputError:
+        return InputError(
+            f"{self.folder} holds a checkpoint {whose}, not of the {self.plan.method} learner {quoted(self.name)}. "
+            "Move it away, to go on from this learner's own or from the start"
+        )
 
     def note_change(self, changes: Mapping[str, Any]) -> None:
         self.changes.append({"step": len(self.history), "set": dict(changes)})
@@ -110,6 +152,7 @@ class Training:
 
     def save(self) -> None:
         own = {
+            "of": self._owner(),
             "rounds": int(self.learner.rounds),
             "history": self.history,
             "changes": self.changes,

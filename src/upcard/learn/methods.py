@@ -13,11 +13,19 @@ _BUILT_IN = {
     "dqn": "upcard.learn.rl.baseline:DqnBaseline",
     "counting": "upcard.learn.counting.learner:CountingLearner",
 }
+_NETWORKS = ("torch", "stable-baselines3", "sb3-contrib", "gymnasium")
+_PACKAGES = {"genetic": ("deap",), "counting": ("deap",), "ppo": _NETWORKS, "dqn": _NETWORKS}
 
 
 def methods() -> dict[str, EntryPoint]:
     built_in = {name: EntryPoint(name, target, GROUP) for name, target in _BUILT_IN.items()}
     return built_in | {entry.name: entry for entry in entry_points(group=GROUP) if entry.name not in built_in}
+
+
+def packages_of(method: str) -> tuple[str, ...]:
+    """The packages, beyond the simulator's, whose versions can change what a method learns."""
+    plug_in = methods()[method].dist
+    return (plug_in.name,) if plug_in else _PACKAGES.get(method, ())
 
 
 def learner_class(method: object) -> type[Learner]:

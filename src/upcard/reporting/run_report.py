@@ -1,7 +1,6 @@
 """A finished run's pictures, and report.html: one file that needs no network."""
 
 import base64
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,15 @@ from matplotlib.figure import Figure
 from upcard.checkpoints import load_checkpoint
 from upcard.exact.calculator import calculator
 from upcard.exact.regret import agreement, differences
-from upcard.experiment.folder import CONFIG, CURVES, REPORT, learner_folders, read_history, read_summary
+from upcard.experiment.folder import (
+    CONFIG,
+    CURVES,
+    REPORT,
+    learner_folders,
+    read_history,
+    read_summary,
+    warn_of_another_game,
+)
 from upcard.files import read_json, read_text, write_atomically
 from upcard.learn.tally.book import book_from
 from upcard.reporting.card import card_figure
@@ -28,6 +35,7 @@ from upcard.reporting.views import (
     sweep_sections,
 )
 from upcard.rules import Rules
+from upcard.shell import command_line
 from upcard.strategy.document import from_document
 from upcard.strategy.markup import STYLE
 
@@ -35,11 +43,12 @@ from upcard.strategy.markup import STYLE
 def write_report(folder: Path) -> Path:
     summary = read_summary(folder)
     rules = Rules.parse(summary["rules"])
+    warn_of_another_game(folder, rules)
     page = {
         "summary": summary,
         "rules": describe_rules(rules),
         "config": read_text(folder / CONFIG),
-        "command": shlex.join(["upcard", "run", f"{folder.resolve().name}/{CONFIG}"]),
+        "command": command_line("run", f"{folder.resolve().name}/{CONFIG}"),
         "style": Markup(STYLE),
     }
     with styled():

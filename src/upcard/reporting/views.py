@@ -101,7 +101,7 @@ def counting_sections(strategy: Strategy) -> list[Section]:
 
 
 def estimate_in(entry: Mapping[str, Any], value: str = "simulated_ev", error: str = "stderr") -> Estimate:
-    return Estimate(entry[value], math.nan if entry[error] is None else entry[error])
+    return Estimate(*(math.nan if entry[key] is None else entry[key] for key in (value, error)))
 
 
 def lead_in(entry: Mapping[str, Any], summary: Mapping[str, Any]) -> Estimate:

@@ -1,6 +1,5 @@
 """The shared simulator's jobs: one strategy for some rounds, and several strategies on the same cards."""
 
-import json
 import math
 from dataclasses import dataclass, replace
 from typing import Any
@@ -69,10 +68,10 @@ class StrategiesJob:
     rounds: int
 
     @property
-    def identity(self) -> str:
+    def identity(self) -> object:
         plays = [to_document(replace(strategy, name="", rules=None, origin={})) for strategy in self.strategies]
         settings = {name: value for name, value in vars(self).items() if isinstance(value, int | float)}
-        return json.dumps([type(self).__name__, plays, self.rules.to_dict(), settings])
+        return [type(self).__name__, plays, self.rules.to_dict(), settings]
 
     def merge(self, totals: Totals, chunk: Totals) -> Totals:
         return added(totals, chunk)

@@ -1,8 +1,7 @@
 """A job is chunks, each a pure function of its index, added up in index order."""
 
-import hashlib
-from collections.abc import Callable
-from contextlib import closing, nullcontext
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -10,16 +9,22 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.checkpoints import exclusively, load_checkpoint, save_checkpoint
+from upcard.checkpoints import exclusively, load_checkpoint, refuse_a_runs_folder, save_checkpoint
 from upcard.errors import InputError
 from upcard.jit import clock
-from upcard.simulation.workers import open_workers
+from upcard.simulation.cluster import connect
+from upcard.simulation.identity import digest
+from upcard.simulation.workers import Workers, open_workers
 
 CHECKPOINT_SECONDS = 1
 
 Totals = dict[str, NDArray[Any]]
 Progress = Callable[[int, int], None]
 """Told how many of how many rounds are done."""
+
+
+class DifferentWork(InputError):
+    """A folder holds another job's checkpoints."""
 
 
 class Job(Protocol):
@@ -30,8 +35,8 @@ class Job(Protocol):
     def rounds(self) -> int: ...
 
     @property
-    def identity(self) -> str:
-        """Text that differs whenever the results would."""
+    def identity(self) -> object:
+        """Plain data that differs whenever the results would."""
 
     def __call__(self, index: int) -> Totals: ...
 
@@ -49,6 +54,10 @@ class Compute:
     checkpoint: str | Path | None = None
     progress: Progress | None = None
 
+    def open(self, packages: Iterable[str] = ()) -> AbstractContextManager[Workers]:
+        """A cluster must have this machine's versions of the simulator's packages, and of these."""
+        return open_workers(self.workers) if self.cluster is None else connect(self.cluster, packages)
+
 
 def added(totals: Totals, chunk: Totals) -> Totals:
     return {name: totals.get(name, 0) + values for name, values in chunk.items()}
@@ -57,11 +66,10 @@ def added(totals: Totals, chunk: Totals) -> Totals:
 def run_job(job: Job, compute: Compute) -> tuple[Totals, float]:
     """The job's totals, and the seconds that they took."""
     folder = Path(compute.checkpoint) if compute.checkpoint else None
-    identity = hashlib.sha256(job.identity.encode()).hexdigest()
-    with (
-        exclusively(folder) if folder else nullcontext(),
-        open_workers(compute.workers, compute.cluster) as workers,
-    ):
+    identity = digest(job.identity)
+    if folder:
+        refuse_a_runs_folder(folder)
+    with exclusively(folder) if folder else nullcontext(), compute.open() as workers:
         state = _restored(folder, identity)
         started, next_save = clock() - state["seconds"], clock() + CHECKPOINT_SECONDS
         try:
@@ -89,7 +97,7 @@ def run_job(job: Job, compute: Compute) -> tuple[Totals, float]:
 def _restored(folder: Path | None, identity: str) -> dict[str, Any]:
     state = load_checkpoint(folder) if folder else None
     if state and state.get("job") != identity:
-        raise InputError(f"{folder} holds the checkpoints of different work. Give another folder")
+        raise DifferentWork(f"{folder} holds the checkpoints of different work. Give another folder")
     return state or {"chunks": 0, "seconds": 0.0}
 
 

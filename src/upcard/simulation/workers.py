@@ -30,7 +30,7 @@ class Workers:
                 yield result
         finally:
             for future in waiting:
-                future.cancel()
+                self.cancel(future)
 
     def submit(self, task: Callable[[Any], Any], item: Any) -> Any:
         return self.executor.submit(task, item)
@@ -38,19 +38,17 @@ class Workers:
     def result(self, future: Future[Any]) -> Any:
         return future.result()
 
+    def cancel(self, future: Future[Any]) -> None:
+        future.cancel()
+
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager
-def open_workers(workers: int | str | None = None, cluster: str | None = None) -> Iterator[Workers]:
+def open_workers(workers: int | str | None = None) -> Iterator[Workers]:
+    """Threads on this machine: by default, one for each core."""
     count = usable_cores() if workers is None else whole("workers", workers, 1, 1024)
-    if cluster is not None:
-        from upcard.simulation.cluster import connect
-
-        with connect(cluster) as remote:
-            yield remote
-    else:
-        with ThreadPoolExecutor(count, "upcard") as executor:
-            yield Workers(executor, count)
+    with ThreadPoolExecutor(count, "upcard") as executor:
+        yield Workers(executor, count)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from upcard.checkpoints import State
 from upcard.errors import InputError
+from upcard.learn.generators import GLOBAL_GENERATORS
 from upcard.learn.genetic.casino import Casino
 from upcard.learn.genetic.filters import classic_filter, confident_filter
 from upcard.learn.genetic.genome import FOLLOW_TOTAL, Genes, Genome
@@ -36,12 +37,13 @@ class Player(list[int]):
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """DEAP draws from the global generator, so lend it a seed and give the caller's state back."""
-    state = random.getstate()
-    random.seed(seed)
-    try:
-        yield
-    finally:
-        random.setstate(state)
+    with GLOBAL_GENERATORS:
+        state = random.getstate()
+        random.seed(seed)
+        try:
+            yield
+        finally:
+            random.setstate(state)
 
 
 class GeneticSearch(Learner):

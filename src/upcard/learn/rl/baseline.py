@@ -16,6 +16,7 @@ from upcard.checkpoints import State
 from upcard.env.batch import Array, Batch
 from upcard.env.kernels import ASK_BET, COUNT, FIRST_BET, QUESTION, SHOWN_COUNT
 from upcard.env.policies import chart_of_chances, every_decision, masks_of, policy_of, question, read_policy
+from upcard.learn.generators import GLOBAL_GENERATORS
 from upcard.learn.policy_value import policy_ev
 from upcard.learn.protocol import Context, Learner
 from upcard.learn.rl.features import Features
@@ -189,18 +190,18 @@ class Baseline(Learner):
     @contextmanager
     def _seeded(self, *purpose: str | int) -> Iterator[None]:
         """Stable-Baselines3 draws from the global generators, so lend them seeds and give their states back."""
-        python_state, numpy_state, threads = random.getstate(), np.random.get_state(), torch.get_num_threads()
-        try:
-            with torch.random.fork_rng([]):
+        with GLOBAL_GENERATORS, torch.random.fork_rng([]):
+            python_state, numpy_state, threads = random.getstate(), np.random.get_state(), torch.get_num_threads()
+            try:
                 seed = self.context.stream(*purpose) >> 32
                 np.random.seed(seed)
                 torch.manual_seed(seed)
                 torch.set_num_threads(self.settings.threads)
                 yield
-        finally:
-            random.setstate(python_state)
-            np.random.set_state(numpy_state)
-            torch.set_num_threads(threads)
+            finally:
+                random.setstate(python_state)
+                np.random.set_state(numpy_state)
+                torch.set_num_threads(threads)
 
 
 class DqnBaseline(Baseline):

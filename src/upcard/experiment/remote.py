@@ -1,0 +1,52 @@
+"""Doing a run on a cluster's worker: its folder goes there as bytes, and comes back finished."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from upcard.errors import InputError
+from upcard.experiment.folder import SUMMARY
+from upcard.experiment.run import Setup, resume_run
+from upcard.files import write_atomically
+from upcard.simulation.jobs import Compute
+
+Files = dict[str, bytes]
+
+
+def finished(files: Files) -> Files:
+    """In a process of its own, as DEAP and PyTorch draw from global generators that every thread of a worker shares.
+
+    A lock would not do: Dask itself draws from them, to sample the size of a result.
+    """
+    with tempfile.TemporaryDirectory() as scratch:
+        unpack(files, Path(scratch))
+        process = subprocess.run(
+            [sys.executable, "-P", "-m", __name__, scratch],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONIOENCODING": "utf-8"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if process.returncode:
+            raise InputError(f"a run failed on the cluster (status {process.returncode}): {process.stderr.strip()}")
+        return packed(Path(scratch))
+
+
+def packed(folder: Path) -> Files:
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
+
+
+def unpack(files: Files, folder: Path) -> None:
+    """The summary goes last, as it marks the run as finished."""
+    for name in sorted(files, key=SUMMARY.__eq__):
+        write_atomically(folder / name, files[name])
+
+
+if __name__ == "__main__":
+    try:
+        resume_run(Path(sys.argv[1]), {}, Setup(Compute(workers=1)))
+    except InputError as error:
+        sys.exit(str(error))
