@@ -72,6 +72,11 @@ def test_indices_come_from_a_file(tmp_path, kind):
     assert upcard.bankroll_study(tmp_path / "study.yaml", players=1, rounds=1).strategies[0].name == "mine"
 
 
+@pytest.mark.parametrize(("typed", "hand"), [("Hard\xa016", "hard 16"), ("PAIR  a", "pair A"), ("pair A", "pair A")])
+def test_an_index_takes_a_hand_in_any_case_and_spacing(typed, hand):
+    assert upcard.indices([{"action": "stand", "hand": typed, "dealer": 10, "at": 0}])[0].hand == hand
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -21,6 +21,10 @@ from upcard.yaml_files import read_yaml
 COUNT_RANGE = np.arange(-COUNT_LIMIT, COUNT_LIMIT + 1)
 
 
+def _hand_name(given: object) -> str:
+    return " ".join(str(given).lower().split()).replace("pair a", "pair A")
+
+
 def _dealer_name(given: object) -> str:
     return {"T": "10", "11": "A", "1": "A", "A": "A"}.get(str(given).upper(), str(given).lower())
 
@@ -32,7 +36,7 @@ class Index(Settings):
     """`stand` (else hit), `double`, `split`, `surrender` or `insure`."""
     at: Whole = Field(gt=-COUNT_LIMIT, le=COUNT_LIMIT)
     """The count at which the play changes."""
-    hand: str | None = None
+    hand: Annotated[str, BeforeValidator(_hand_name)] | None = None
     """A chart row, such as `hard 16`. Insurance has none."""
     dealer: Annotated[str, BeforeValidator(_dealer_name)] | None = None
     """A chart column, such as `10`. Insurance has none."""

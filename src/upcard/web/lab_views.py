@@ -14,6 +14,7 @@ from upcard.engine.tally import as_numbers
 from upcard.errors import InputError
 from upcard.exact.calculator import calculator
 from upcard.exact.regret import differences
+from upcard.experiment.fit import misfits
 from upcard.experiment.folder import CONFIG, SUMMARY, learner_folders, read_history, read_plan
 from upcard.experiment.library import load_strategy
 from upcard.files import exists
@@ -123,7 +124,8 @@ def _test_view(folder: Path) -> dict[str, Any]:
     points, start = recorded_rounds(plan["rounds"]), plan["balance"]
     kept = np.unique(np.linspace(0, len(points) - 1, _MOST_POINTS).round()).astype(int)
     purse = start if plan["stop_at_ruin"] else np.inf
-    shown, rows, notes = [], [], []
+    notes = [f"Warning: {misfit}." for one in strategies for misfit in misfits(one, rules)]
+    shown, rows = [], []
     for kind, strategy in enumerate(strategies):
         sums = dict(zip(FIGURES, state["sums"][kind], strict=True))
         if done := int(sums["players"]):

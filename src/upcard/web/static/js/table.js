@@ -12,7 +12,7 @@ export function tableRoom(room) {
   const toolbar = h("div", { className: "toolbar row" });
   const cloth = h("div", { className: "felt" });
   const message = h("p", { className: "message", role: "status" });
-  const warnings = h("p", { className: "problem", role: "note" });
+  const warnings = h("p", { className: "problem misfits", role: "note" });
   const buttons = h("div", { className: "row" });
   const table = { view: null, send };
   let [seat, hint, busy, lastChip, queue, timer, open] = [
