@@ -5,6 +5,7 @@ import pytest
 import upcard
 from upcard import InputError, UpcardWarning
 from upcard.files import shipped
+from upcard.learn.counting.settings import CountingSettings
 from upcard.learn.genetic.settings import GeneticSettings
 from upcard.settings import positive, whole
 from upcard.yaml_files import parse_yaml, read_yaml
@@ -29,6 +30,13 @@ def test_a_payout_is_a_ratio(typed):
 )
 def test_a_penetration_is_a_share_or_a_range(typed, ends):
     assert upcard.game(penetration=typed).penetration == ends
+
+
+def test_a_spread_and_a_risk_may_be_typed_as_odds():
+    settings = CountingSettings.parse({"spread": "8 to 1", "risk": "1:10"})
+    assert (settings.spread, settings.risk) == (8, 0.1)
+    with pytest.raises(InputError, match="risk"):
+        CountingSettings.parse({"risk": 1})
 
 
 def test_a_share_may_be_a_part_and_its_whole():

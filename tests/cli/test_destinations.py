@@ -1,3 +1,5 @@
+import errno
+import os
 import stat
 from pathlib import Path
 
@@ -16,6 +18,8 @@ CHART = REFERENCE / "charts" / "textbook-s17.csv"
         (["dealer"], "dealer_outcomes"),
         (["removal"], "removal_effects"),
         (["squares"], "squares"),
+        (["tally", "run"], "tally"),
+        (["parents", "run"], "parents"),
         (["bankroll", CHART], "bankroll"),
     ],
 )
@@ -57,3 +61,20 @@ def test_the_table_warns_at_once_if_no_game_can_be_saved(cli, monkeypatch):
     monkeypatch.setattr("upcard.cli.terminal_table.TerminalTable.run", lambda _: None)
     Path("file").touch()
     assert "no game can be saved" in cli("play", "--data", "file").err
+
+
+@pytest.mark.parametrize("writes_that_fit", [0, 2])
+def test_a_full_cache_does_not_stop_a_simulation(cli, monkeypatch, tmp_path, writes_that_fit):
+    words = "simulate", CHART, "--rounds", 1000, "--workers", 1, "--json"
+    expected, room = cli(*words).json()["ev"], [None] * writes_that_fit
+
+    def write_out(_):
+        if not room:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        room.pop()
+
+    monkeypatch.setenv("UPCARD_CACHE", str(tmp_path))
+    monkeypatch.setattr(os, "fsync", write_out)
+    done = cli(*words)
+    assert (done.code, done.json()["ev"]) == (0, expected)
+    assert ("without a checkpoint" if writes_that_fit else "can't be resumed") in done.err

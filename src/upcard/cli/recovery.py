@@ -18,7 +18,7 @@ from upcard.checkpoints import (
     refuse_a_runs_folder,
 )
 from upcard.errors import InputError, warn
-from upcard.files import cache_folder, check_version, read_json
+from upcard.files import cache_folder, check_version, read_json, write_atomically
 from upcard.shell import command_line
 from upcard.simulation.identity import digest
 from upcard.simulation.jobs import DifferentWork
@@ -118,11 +118,15 @@ def _own_folder(work: object) -> Path | None:
     folder = _home() / digest(plain(work))[:12]
     if not os.path.exists(folder):  # noqa: PTH110
         _warn_of_starting_over()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
+    if is_held(folder):
         return None
-    return None if is_held(folder) or not os.access(folder, os.W_OK) else folder
+    try:
+        write_atomically(trial := folder / ".trial", "room")
+    except InputError:
+        warn(f"there is no room or no right to write in {_home()}, so this work can't be resumed if it stops")
+        return None
+    trial.unlink(missing_ok=True)
+    return folder
 
 
 def _warn_of_starting_over() -> None:

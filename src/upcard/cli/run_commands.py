@@ -8,6 +8,7 @@ import typer
 
 import upcard
 from upcard.cli import options as o
+from upcard.cli.destinations import prepare
 from upcard.cli.emit import emit
 from upcard.shell import command_line
 
@@ -85,6 +86,7 @@ def tally(
     as_json: o.AsJson = False,
 ) -> None:
     """A learner's tally: best plays, winning percentages and counts."""
+    prepare(out)
     found = upcard.tally(folder, learner).only(part=part, square=square)
     if out:
         found.save(out)
@@ -97,6 +99,9 @@ def parents(
     learner: o.Learner = None,
 ) -> None:
     """Export a genetic search's parents, to edit and put back."""
+    from upcard.files import check_destination
+
+    check_destination(out / "parent-1.csv")
     count = len(upcard.parents(folder, learner, out=out))
     put_back = command_line("resume", folder, "--set", f"learners.{learner or 'genetic'}.parents={out}")
     print(f"Wrote {count} parents. To put them back: {put_back}", file=sys.stderr)

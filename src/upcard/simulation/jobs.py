@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.checkpoints import exclusively, load_checkpoint, refuse_a_runs_folder, save_checkpoint
-from upcard.errors import InputError
+from upcard.errors import InputError, warn
 from upcard.jit import clock
 from upcard.simulation.cluster import connect
 from upcard.simulation.identity import digest
@@ -84,14 +84,22 @@ def run_job(job: Job, compute: Compute) -> tuple[Totals, float]:
                         "seconds": clock() - started,
                     }
                     if folder and (now := clock()) > next_save:
-                        save_checkpoint(folder, state)
+                        _save(folder, state)
                         next_save = clock() + max(CHECKPOINT_SECONDS, 20 * (clock() - now))
                     if compute.progress:
                         compute.progress(job.rounds * state["chunks"] // job.chunks, job.rounds)
         finally:
             if folder and state["chunks"]:
-                save_checkpoint(folder, state)
+                _save(folder, state)
     return _totals(state), state["seconds"]
+
+
+def _save(folder: Path, state: dict[str, Any]) -> None:
+    """A result is worth more than its checkpoint, so a full disk doesn't stop the work."""
+    try:
+        save_checkpoint(folder, state)
+    except InputError as error:
+        warn(f"going on without a checkpoint: {error}")
 
 
 def _restored(folder: Path | None, identity: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from upcard.learn.protocol import LearnerSettings
 from upcard.rules import Money
-from upcard.settings import Positive, Real, Whole
+from upcard.settings import Positive, Share, Whole, parse_ratio
 from upcard.strategy.count import Count, count
 
 
@@ -30,13 +30,13 @@ class CountingSettings(LearnerSettings):
 
     By default, only for an evolved count.
     """
-    spread: Real = Field(default=12, ge=1, le=1000)
+    spread: Annotated[float, BeforeValidator(lambda odds: float(parse_ratio(odds)))] = Field(default=12, ge=1, le=1000)
     """A ceiling on the greatest bet over the least. The risk or the table's limits may keep the ramp narrower."""
     sit_out: bool = False
     """Whether rounds at low counts may go by without a bet."""
     bankroll: Money = 20_000
     """The money that the bets are sized for."""
-    risk: Real = Field(default=0.05, gt=0, lt=1)
+    risk: Share = Field(default=0.05, gt=0, lt=1)
     """The accepted chance of ever losing all of it."""
     chip: Money = 5
     """Bets are whole multiples of this."""
