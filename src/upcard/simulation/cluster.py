@@ -1,6 +1,7 @@
 """Workers on a Dask distributed cluster."""
 
 import hashlib
+import logging
 import sys
 import threading
 import time
@@ -64,6 +65,12 @@ def connect(address: str, packages: Iterable[str] = ()) -> Iterator[Workers]:
             client = client_class(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"can't reach a Dask scheduler at {address}: {error}") from None
+
+    def still_connected(record: logging.LogRecord) -> bool:
+        """Dask logs tracebacks once it has lost its scheduler, which is reported as an error of our own."""
+        return bool(client.status == "running")
+
+    logging.getLogger("distributed.client").addFilter(still_connected)
     try:
         ours = installed_versions([*_ALWAYS_CHECKED, *packages])
         with _lost_cluster_as_error(client):
@@ -77,6 +84,7 @@ def connect(address: str, packages: Iterable[str] = ()) -> Iterator[Workers]:
     finally:
         with suppress(OSError):  # a silent scheduler lets closing time out
             client.close()
+        logging.getLogger("distributed.client").removeFilter(still_connected)
 
 
 def installed_versions(packages: Iterable[str]) -> Versions:
