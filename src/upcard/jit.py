@@ -13,6 +13,8 @@ from numba.extending import intrinsic
 from upcard.interpreted import interpreted
 from upcard.kernel_cache import KernelCache
 
+INTERPRETED: bool = numba.config.DISABLE_JIT
+
 signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 """In a kernel `int` keeps a value unsigned, and mixing signed with unsigned gives a float."""
 
@@ -37,12 +39,12 @@ def _mark_never_inlined(typing_context: Any) -> Any:
     return numba.types.none(), mark
 
 
-never_inlined: Callable[[], None] = (lambda: None) if numba.config.DISABLE_JIT else intrinsic(_mark_never_inlined)
+never_inlined: Callable[[], None] = (lambda: None) if INTERPRETED else intrinsic(_mark_never_inlined)
 """Call this first in a kernel to keep it out of its callers, which it would make slow to run or to compile."""
 
 
 def _compile(function: Function, inline: bool) -> Function:
-    if numba.config.DISABLE_JIT:
+    if INTERPRETED:
         return cast(Function, interpreted(function))
     # Without the runtime there is no reference counting, which would cost more than the play itself.
     options = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import upcard
-from upcard.engine.state import ticks_per_bet
+from upcard.compiled.tables import compiled
 from upcard.learn.counting.betting import ResultsByCount
 from upcard.learn.counting.index_fit import fit_indices
 from upcard.learn.counting.kernels import BET, BET_SQUARED, GAIN, GAIN_SQUARED, TALLIED_COUNTS, TIMES
@@ -68,7 +68,7 @@ def test_a_play_that_loses_at_every_count_gets_no_index_from_noise():
 def bets_and_risk(game, **settings):
     """The edge is half a point a count, from +1. The risk is worked out afresh, from the ramp as it is played."""
     rules, edges = upcard.game(**game), 0.005 * (COUNT_RANGE - 1)
-    ledger, rounds, ticks = np.zeros((len(edges), 7)), 1e9 * shares(COUNT_RANGE), ticks_per_bet(rules)
+    ledger, rounds, ticks = np.zeros((len(edges), 7)), 1e9 * shares(COUNT_RANGE), compiled(rules).ticks
     ledger[:, [AT_ROUNDS, AT_NET, AT_SQUARES]] = rounds[:, None] * np.c_[edges**0, edges * ticks, edges**0 * ticks**2]
     ramp, _ = ResultsByCount(ledger, rules, CountingSettings(**settings)).in_chips()
     bets = np.array([ramp.cents(ramp.step_at(count).units, rules) / 100 for count in COUNT_RANGE])

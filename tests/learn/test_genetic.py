@@ -6,8 +6,9 @@ import pytest
 from support import Z, random_chart, random_rules
 
 import upcard
+from upcard.compiled.tables import compiled
 from upcard.engine.players import new_players
-from upcard.engine.state import new_tables, ticks_per_bet
+from upcard.engine.state import new_tables
 from upcard.learn.genetic.filters import classic_filter
 from upcard.learn.genetic.search import GeneticSearch, seeded
 from upcard.simulation.ledger import FIELDS, NET
@@ -76,7 +77,7 @@ def test_sharing_deals_gives_what_playing_every_player_would(seed):
             2000,
             rows[chunk],
         )
-    np.testing.assert_allclose(shared, rows[..., NET].sum((0, 1)) / (500 * ticks_per_bet(rules)))
+    np.testing.assert_allclose(shared, rows[..., NET].sum((0, 1)) / (500 * compiled(rules).ticks))
 
 
 def test_the_callers_random_state_is_left_alone():

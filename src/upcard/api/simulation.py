@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.api.result import Result, assumption_lines
+from upcard.compiled.tables import compiled
 from upcard.engine.random import stream_of
-from upcard.engine.state import ticks_per_bet
 from upcard.errors import InputError, warn
 from upcard.experiment.library import StrategyLike, load_strategy
 from upcard.games import Game, load_game
@@ -224,7 +224,7 @@ def simulate(
             chance,
             of_walk(figures.bankroll_for, chance),
         ),
-        by_count=_by_count(totals["by_count"], moments, ticks_per_bet(rules)),
+        by_count=_by_count(totals["by_count"], moments, compiled(rules).ticks),
         seats=seats,
         position=job.position,
         assumptions=found.assumptions,

@@ -8,13 +8,12 @@ from numpy.typing import NDArray
 
 from upcard.api.result import Tabular, plain
 from upcard.cards import RANK_NAMES, TEN, VALUES
+from upcard.compiled.tables import compiled
 from upcard.exact import tables
 from upcard.exact.calculator import calculator
-from upcard.exact.dealer import OUTCOMES
 from upcard.games import Game, load_game
 from upcard.reporting.sections import Section, Table, describe_rules, percent
 from upcard.rules import Rules
-from upcard.strategy.canonical import reachable
 from upcard.strategy.codes import CODES, PLAYS
 from upcard.strategy.count import COUNTS, CountLike
 from upcard.strategy.count import count as count_of
@@ -39,7 +38,7 @@ class DealerOutcomes(Tabular):
         given = ", given no natural" * self.given_no_natural
         return [
             describe_rules(self.rules),
-            Table(f"How the dealer ends, from a full shoe{given}", ["Shows", *OUTCOMES], rows),
+            Table(f"How the dealer ends, from a full shoe{given}", ["Shows", *compiled(self.rules).endings], rows),
         ]
 
 
@@ -48,7 +47,7 @@ def dealer_outcomes(game: Game = "standard", *, after_peek: bool = False) -> Dea
     rules = load_game(game)
     table = tables.dealer_table(rules, after_peek).tolist()
     outcomes = {
-        name: dict(zip(OUTCOMES, row, strict=True))
+        name: dict(zip(compiled(rules).endings, row, strict=True))
         for name, row in zip(column_names(rules.exposed), table, strict=True)
     }
     return DealerOutcomes(outcomes, after_peek or rules.exposed, rules)
@@ -116,7 +115,7 @@ class Squares(Tabular):
                 "frequency": float(self.frequency[row, column]),
                 **dict(zip(self.actions, self.values[row, column].tolist(), strict=True)),
             }
-            for row, column in np.argwhere(reachable(self.rules))
+            for row, column in np.argwhere(compiled(self.rules).reachable)
         ]
 
     def to_dict(self) -> dict[str, Any]:

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from upcard.cards import DECK_SIZE
+from upcard.compiled.records import Record
 from upcard.engine.players import ROUND, TRUNCATE
-from upcard.engine.state import Record
 from upcard.jit import inlined, signed
 from upcard.strategy.count import COUNT_LIMIT
 

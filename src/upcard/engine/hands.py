@@ -1,61 +1,35 @@
-"""One hand: its cards, its total and its row in a chart."""
+"""Dealing cards to the player's hands and the dealer's."""
 
 from typing import Any
 
-from upcard.cards import ACE, VALUE_BITS
+from upcard.cards import VALUE_BITS
+from upcard.compiled.records import Record
 from upcard.engine.shoe import draw, show
-from upcard.engine.state import Record
 from upcard.jit import inlined
-from upcard.strategy.squares import HARD_ROW, PAIR_ROW, SOFT_ROW
 
 
 @inlined
 def clear(hand: Record) -> None:
-    hand.net = hand.total = hand.soft = hand.size = 0
-    hand.stake = 1
-    hand.finished = hand.surrendered = False
+    hand.net = hand.state = hand.size = 0
 
 
 @inlined
-def add(hand: Record, card: Any) -> None:
-    value = card & VALUE_BITS
-    total = hand.total + value
-    high_aces = hand.soft + (value == ACE)
-    lowered = (total > 21) & (high_aces > 0)
-    hand.total = total - 10 * lowered
-    hand.soft = high_aces - lowered
+def take(game: Record, hand: Record, shoe: Record, doubling: Any) -> None:
+    card = draw(game, shoe)
+    show(shoe, card)
+    _hold(hand, card, game.hands[hand.state].after[int(doubling), card & VALUE_BITS])
+
+
+@inlined
+def dealer_takes(game: Record, dealer: Record, shoe: Record, face_up: Any) -> None:
+    card = draw(game, shoe)
+    if face_up:
+        show(shoe, card)
+    _hold(dealer, card, game.dealer[dealer.state].after[card & VALUE_BITS])
+
+
+@inlined
+def _hold(hand: Record, card: Any, state: Any) -> None:
     hand.cards[hand.size] = card
     hand.size += 1
-
-
-@inlined
-def take(hand: Record, shoe: Record) -> None:
-    """Draw a card face up."""
-    card = draw(shoe)
-    show(shoe, card)
-    add(hand, card)
-
-
-@inlined
-def first_value(hand: Record) -> Any:
-    return hand.cards[0] & VALUE_BITS
-
-
-@inlined
-def is_pair(hand: Record) -> Any:
-    return (hand.size == 2) & (first_value(hand) == hand.cards[1] & VALUE_BITS)
-
-
-@inlined
-def is_two_card_21(hand: Record) -> Any:
-    return (hand.size == 2) & (hand.total == 21)
-
-
-@inlined
-def has_natural(seat: Record) -> Any:
-    return (seat.count == 1) & is_two_card_21(seat.hands[0])
-
-
-@inlined
-def chart_row(hand: Record, may_split: Any) -> Any:
-    return PAIR_ROW + first_value(hand) if may_split else hand.total + (SOFT_ROW if hand.soft else HARD_ROW)
+    hand.state = state

@@ -2,16 +2,18 @@
 
 from typing import Any
 
+from upcard.compiled.records import Record, Records
 from upcard.engine.counting import playing_slot
 from upcard.engine.players import BY_CHANCE, BY_COUNT
 from upcard.engine.round import act, deal
 from upcard.engine.shoe import coin
-from upcard.engine.state import FINISHED, INSURANCE, Record, Records
+from upcard.engine.state import FINISHED, INSURANCE
 from upcard.jit import inlined, kernel, never_inlined, signed
 from upcard.strategy.codes import CHOICE, DECLINE, INSURE
 
-# A hand tosses one coin for each size that it reaches. No hand decides at these two sizes, so they are free.
-_INSURING, _BETTING = 0, 1
+# Each chance decision of a round has a coin of its own: by seat, hand, hands held, and cards in the hand.
+_COINS_PER_SEAT, _COINS_PER_HAND, _COINS_PER_SPLIT = 512, 128, 32
+_INSURING, _BETTING = 0, 1  # no hand decides at these two sizes, so they are free
 
 
 @inlined
@@ -29,7 +31,7 @@ def choose(table: Record, player: Record) -> Any:
 def choose_at(table: Record, player: Record, slot: int) -> Any:
     if table.phase == INSURANCE:
         chance = player.insure_at[slot] if player.insures_by_count else player.insure[table.row]
-        return INSURE if coin(table.shoe, 512 * table.turn + _INSURING) < chance else DECLINE
+        return INSURE if coin(table.shoe, _COINS_PER_SEAT * table.turn + _INSURING) < chance else DECLINE
     code = signed(player.codes[table.row, table.column])
     if code == BY_COUNT:
         code = signed(player.code_at[table.row, table.column, slot])
@@ -41,7 +43,8 @@ def choose_at(table: Record, player: Record, slot: int) -> Any:
 @kernel
 def _toss_for_code(table: Record, player: Record) -> int:
     seat = table.seats[table.turn]
-    toss = coin(table.shoe, 512 * table.turn + 128 * table.hand + 32 * (seat.count - 1) + seat.hands[table.hand].size)
+    hand = _COINS_PER_SEAT * table.turn + _COINS_PER_HAND * table.hand + _COINS_PER_SPLIT * (seat.count - 1)
+    toss = coin(table.shoe, hand + seat.hands[table.hand].size)
     code = 0
     while toss >= player.cumulative[table.row, table.column, code]:
         code += 1
@@ -49,12 +52,12 @@ def _toss_for_code(table: Record, player: Record) -> int:
 
 
 @kernel
-def play_round(table: Record, players: Records, seating: Any) -> None:
+def play_round(game: Record, table: Record, players: Records, seating: Any) -> None:
     """Deal a round and play it out, each seat by the player that `seating` names for it."""
     never_inlined()
-    deal(table)
+    deal(game, table)
     while table.phase != FINISHED:
-        act(table, choose(table, players[seating[table.turn]]))
+        act(game, table, choose(table, players[seating[table.turn]]))
 
 
 @inlined
@@ -67,5 +70,5 @@ def stake(bettor: Record, slot: Any, balance: float, last_stake: int, last_net: 
         amount = max(amount, int(min(balance * bettor.balance_share, bettor.most)))
     if bettor.double_share > 0:
         shoe.round_start = shoe.position
-        amount *= 1 + (coin(shoe, 512 * seat + _BETTING) < bettor.double_share)
+        amount *= 1 + (coin(shoe, _COINS_PER_SEAT * seat + _BETTING) < bettor.double_share)
     return min(amount, bettor.most)

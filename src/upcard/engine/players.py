@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from upcard.cards import DECK_SIZE
-from upcard.engine.state import Record, Records, record
+from upcard.compiled.records import Record, Records, record
 from upcard.rules import MAX_BET, Rules
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import check_fits

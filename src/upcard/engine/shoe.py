@@ -4,13 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from upcard.cards import DECK, DECK_SIZE, VALUE_BITS, to_byte
+from upcard.cards import VALUE_BITS
+from upcard.compiled.records import Record
 from upcard.engine.random import random_below, random_bits, random_share
-from upcard.engine.state import Record
 from upcard.jit import inlined, kernel, never_inlined
-from upcard.rules import MAX_DECKS
 
-_NEW_CARDS = np.tile(np.array([to_byte(card) for card in DECK], np.uint8), MAX_DECKS)
 _SHUFFLED_AHEAD = 8
 
 # Outputs of a shoe's generator past those that order its cards.
@@ -18,13 +16,13 @@ _CUT_DRAW, _RESTOCK_DRAW, _COIN_DRAWS = 1 << 16, 1 << 17, 1 << 18
 
 
 @kernel
-def open_shoe(shoe: Record, number: int) -> None:
+def open_shoe(game: Record, shoe: Record, number: int) -> None:
     shoe.number = number
     shoe.key = random_bits(shoe.stream, number)
     cut = shoe.least_cut + (shoe.most_cut - shoe.least_cut) * random_share(shoe.key, _CUT_DRAW)
     shoe.cut = max(int(cut + 0.5), shoe.burn + 1)
     shoe.restocked = False
-    _unpack(shoe)
+    _unpack(game, shoe)
     shoe.position = shoe.round_start = shoe.burn
     _forget(shoe)
 
@@ -35,16 +33,16 @@ def is_spent(shoe: Record) -> Any:
 
 
 @inlined
-def shuffle_if_due(shoe: Record) -> None:
+def shuffle_if_due(game: Record, shoe: Record) -> None:
     """Called before bets are made, so that they are sized on the shoe that will be dealt."""
     if is_spent(shoe):
-        open_shoe(shoe, shoe.number + 1)
+        open_shoe(game, shoe, shoe.number + 1)
 
 
 @inlined
-def draw(shoe: Record) -> Any:
+def draw(game: Record, shoe: Record) -> Any:
     if shoe.position >= shoe.shuffled:
-        _shuffle_more(shoe)
+        _shuffle_more(game, shoe)
     card = shoe.cards[shoe.position]
     shoe.position += 1
     return card
@@ -56,10 +54,10 @@ def show(shoe: Record, card: Any) -> None:
 
 
 @inlined
-def rewind(shoe: Record, position: int) -> None:
+def rewind(game: Record, shoe: Record, position: int) -> None:
     """Go back to an earlier position, to deal the same cards again. What has been seen is not taken back."""
     if shoe.restocked:
-        open_shoe(shoe, shoe.number)
+        open_shoe(game, shoe, shoe.number)
     shoe.position = position
 
 
@@ -70,7 +68,7 @@ def coin(shoe: Record, occasion: int) -> Any:
 
 
 @kernel
-def shuffle_up_to(shoe: Record, end: int) -> None:
+def shuffle_up_to(game: Record, shoe: Record, end: int) -> None:
     """Carry the Fisher-Yates shuffle on to a position."""
     cards, key, size = shoe.cards, shoe.key, np.uint64(shoe.size)
     for here in range(np.uint64(shoe.shuffled), np.uint64(end)):
@@ -78,24 +76,24 @@ def shuffle_up_to(shoe: Record, end: int) -> None:
             there = here + random_below(key, here, size - here)
             cards[here], cards[there] = cards[there], cards[here]
         else:
-            cards[here] = _NEW_CARDS[random_below(key, here, DECK_SIZE)]
+            cards[here] = game.cards[random_below(key, here, game.pack_size)]
     shoe.shuffled = max(shoe.shuffled, end)
 
 
 @kernel
-def _shuffle_more(shoe: Record) -> None:
+def _shuffle_more(game: Record, shoe: Record) -> None:
     never_inlined()
     if shoe.size and shoe.position == shoe.size:
-        _restock(shoe)
+        _restock(game, shoe)
     end = max(shoe.position + _SHUFFLED_AHEAD, shoe.cut)
-    shuffle_up_to(shoe, min(end, shoe.size) if shoe.size else end)
+    shuffle_up_to(game, shoe, min(end, shoe.size) if shoe.size else end)
 
 
 @kernel
-def _restock(shoe: Record) -> None:
+def _restock(game: Record, shoe: Record) -> None:
     """The shoe ran out within a round: go on with the discards, or with new decks if every card is on the table."""
     if shoe.round_start == 0:
-        _unpack(shoe)
+        _unpack(game, shoe)
         shoe.position = 0
     else:
         for low in range(shoe.size // 2):
@@ -109,10 +107,10 @@ def _restock(shoe: Record) -> None:
 
 
 @inlined
-def _unpack(shoe: Record) -> None:
+def _unpack(game: Record, shoe: Record) -> None:
     cards = shoe.cards
     for position in range(shoe.size):
-        cards[position] = _NEW_CARDS[position]
+        cards[position] = game.cards[position]
     shoe.shuffled = 0
 
 

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.hands import chart_row, has_natural, is_two_card_21
-from upcard.engine.state import Record, Records, record
+from upcard.compiled.records import Record, Records, record
 from upcard.jit import inlined, kernel, never_inlined, signed
 from upcard.strategy.codes import (
     DECLINE,
@@ -70,14 +69,14 @@ def outcome_of(net: int) -> int:
 
 
 @kernel
-def count_round(table: Record, counts: Record) -> None:
+def count_round(game: Record, table: Record, counts: Record) -> None:
     """Credit each hand's result to every decision that was made in it."""
     never_inlined()
     for number in range(table.logged):
         decision = table.log[number]
         seat, row, column, action = table.seats[decision.seat], decision.row, table.column, decision.action
         if decision.legal & MAY_INSURE:
-            _count_insurance(table, seat, action == INSURE, row, counts)
+            _count_insurance(game, table, seat, action == INSURE, row, counts)
         elif action == SPLIT:
             counts.visits[row, column] += 1
             family = _hands_split_from(table, number)
@@ -95,14 +94,14 @@ def count_round(table: Record, counts: Record) -> None:
 
 
 @inlined
-def _count_insurance(table: Record, seat: Record, insured: bool, row: int, counts: Record) -> None:
+def _count_insurance(game: Record, table: Record, seat: Record, insured: bool, row: int, counts: Record) -> None:
     net = 0
     for index in range(seat.count):
         net += seat.hands[index].net
     if not insured:
         counts.declined[row, outcome_of(net)] += 1
-    elif is_two_card_21(table.dealer):
-        counts.insured[row, BOTH_NATURALS if has_natural(seat) else DEALER_NATURAL] += 1
+    elif game.dealer[table.dealer.state].natural:
+        counts.insured[row, BOTH_NATURALS if game.hands[seat.hands[0].state].natural else DEALER_NATURAL] += 1
     else:
         counts.insured[row, outcome_of(net)] += 1
 
@@ -120,11 +119,11 @@ def _hands_split_from(table: Record, number: int) -> Any:
 
 
 @kernel
-def trace_round(table: Record, figures: Any, leads: Any) -> None:
+def trace_round(game: Record, table: Record, figures: Any, leads: Any) -> None:
     """Note where each decision led: to another square, or to the hand's result. Declining early surrender is a HIT."""
     never_inlined()
     # Where a natural takes only the first bet, play makes no difference to it, just as if the dealer had peeked.
-    moot = is_two_card_21(table.dealer) and not table.rules.natural_takes_all
+    moot = game.dealer[table.dealer.state].natural and not game.natural_takes_all
     for number in range(table.logged):
         decision = table.log[number]
         stage = stage_of(decision.legal, decision.size, decision.hands)
@@ -150,13 +149,14 @@ def trace_round(table: Record, figures: Any, leads: Any) -> None:
             _try(square, action, hand.net)
         else:
             # A draw that ends the hand: its card is a try at hitting, and what follows is a try at standing.
+            end = game.hands[hand.state]
             if action == DOUBLE:
                 _try(square, DOUBLE, hand.net)
-            _try(square, HIT, -table.rules.ticks * (hand.total > 21))
-            if hand.total <= 21:
-                row = chart_row(hand, False)
+            _try(square, HIT, -game.ticks * (end.total > 21))
+            if end.total <= 21:
+                row = signed(end.row)
                 onward[0, row] += 1
-                _try(figures[stage_of(0, 3, decision.hands), row, table.column], STAND, hand.net // hand.stake)
+                _try(figures[stage_of(0, 3, decision.hands), row, table.column], STAND, hand.net // end.stake)
 
 
 @inlined

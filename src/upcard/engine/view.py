@@ -3,7 +3,10 @@
 from typing import NamedTuple
 
 from upcard.cards import Hand, from_byte
-from upcard.engine.state import FINISHED, Record
+from upcard.compiled.play import HandState
+from upcard.compiled.records import Record
+from upcard.compiled.tables import Game
+from upcard.engine.state import FINISHED
 from upcard.strategy.codes import actions_in
 
 
@@ -38,18 +41,22 @@ def dealer_shows(table: Record) -> Hand:
     return Hand(cards[:1] if table["hole_hidden"] else cards)
 
 
-def scene_of(table: Record) -> Scene:
+def _note(hand: HandState) -> str:
+    return "surrendered" if hand.surrendered else "doubled" * hand.doubled
+
+
+def scene_of(game: Game, table: Record) -> Scene:
     seat, over = table["seats"][0], table["phase"] == FINISHED
     hands = tuple(
         ShownHand(
             hand_of(hand),
-            "surrendered" if hand["surrendered"] else "doubled" if hand["stake"] == 2 else "",
+            _note(game.states[hand["state"]]),
             bool(seat["count"] > 1 and number == table["hand"] and not over),
         )
         for number, hand in enumerate(seat["hands"][: seat["count"]])
     )
     caption = (
-        f"Result: {seat['net'] / table['rules']['ticks']:+g}"
+        f"Result: {seat['net'] / game.ticks:+g}"
         if over
         else "Choose: " + ", ".join(action.name.lower() for action in actions_in(int(table["legal"])))
     )

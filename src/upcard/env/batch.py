@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from upcard.arguments import boolean
 from upcard.cards import RANKS_PER_DECK
+from upcard.compiled.tables import compiled
 from upcard.engine.players import fill_counter
 from upcard.engine.state import new_tables
 from upcard.engine.view import Scene, scene_of
@@ -41,6 +42,8 @@ class Batch:
     ) -> None:
         self.size = size
         self.rules = rules_of(game, **rules)
+        self.game = compiled(self.rules)
+        self._games = self.game.record.base  # Numba is quicker to take an array than one of its records
         self.count = None if count is None else count_of(count)
         self.composition = boolean("composition", composition)
         self.bets = _checked_bets(bets, self.rules)
@@ -83,6 +86,7 @@ class Batch:
     def begin(self, chosen: Array | None = None) -> Any:
         seen = self._new_outputs()
         kernels.begin(
+            self._games,
             self.episodes,
             self.options,
             np.ones(self.size, bool) if chosen is None else chosen,
@@ -93,7 +97,7 @@ class Batch:
 
     def step(self, actions: Array, restart: bool = False) -> tuple[Any, Array, Array]:
         seen, rewards, ended = self._new_outputs(), np.empty(self.size), np.empty(self.size, bool)
-        kernels.step(self.episodes, self.options, actions, restart, seen, self.masks, rewards, ended)
+        kernels.step(self._games, self.episodes, self.options, actions, restart, seen, self.masks, rewards, ended)
         return self._observation(seen), rewards, ended
 
     def checked(self, actions: object) -> Array:
@@ -120,7 +124,7 @@ class Batch:
         episode = self.episodes[index]
         if episode["stage"] == BETTING:
             return Scene("Bet: " + ", ".join(f"{bet:g} (action {FIRST_BET + n})" for n, bet in enumerate(self.bets)))
-        return scene_of(episode["table"])
+        return scene_of(self.game, episode["table"])
 
     def _new_outputs(self) -> Array:
         self.masks = np.empty((self.size, self.actions), np.int8)

@@ -3,11 +3,12 @@
 from typing import Any
 
 from upcard.cards import VALUE_BITS
+from upcard.compiled.records import Record, Records, record
 from upcard.engine.counting import betting_slot, playing_slot
 from upcard.engine.players import COUNTER
 from upcard.engine.round import deal_round, take_action
 from upcard.engine.shoe import shuffle_if_due
-from upcard.engine.state import FINISHED, INSURANCE, PLAY, TABLE, Record, Records, record
+from upcard.engine.state import FINISHED, INSURANCE, PLAY, TABLE
 from upcard.jit import inlined, kernel, signed
 from upcard.strategy.codes import DECLINE, DOUBLE, HIT, MAY_DOUBLE, MAY_HIT, MAY_STAND, MAY_SURRENDER, STAND
 from upcard.strategy.count import COUNT_LIMIT
@@ -28,15 +29,17 @@ OPTIONS = record(bet_count="i8", bets=("f8", MAX_BETS), counter=COUNTER)
 
 
 @kernel
-def begin(episodes: Records, options: Records, chosen: Any, observations: Any, masks: Any) -> None:
+def begin(games: Records, episodes: Records, options: Records, chosen: Any, observations: Any, masks: Any) -> None:
+    game = games[0]
     for index in range(len(episodes)):
         if chosen[index]:
-            _begin(episodes[index], options[0])
-        _observe(episodes[index], options[0], observations[index], masks[index])
+            _begin(game, episodes[index], options[0])
+        _observe(game, episodes[index], options[0], observations[index], masks[index])
 
 
 @kernel
 def step(
+    games: Records,
     episodes: Records,
     options: Records,
     actions: Any,
@@ -47,46 +50,47 @@ def step(
     ended: Any,
 ) -> None:
     """A table whose episode had already ended takes no action, and begins the next if told to restart."""
+    game = games[0]
     for index in range(len(episodes)):
         episode = episodes[index]
         rewards[index], ended[index] = 0.0, False
         if episode.stage != ENDED:
-            rewards[index] = _step(episode, options[0], actions[index])
+            rewards[index] = _step(game, episode, options[0], actions[index])
             ended[index] = episode.stage == ENDED
         elif restart:
-            _begin(episode, options[0])
-        _observe(episode, options[0], observations[index], masks[index])
+            _begin(game, episode, options[0])
+        _observe(game, episode, options[0], observations[index], masks[index])
 
 
 @inlined
-def _begin(episode: Record, options: Record) -> None:
-    shuffle_if_due(episode.table.shoe)
+def _begin(game: Record, episode: Record, options: Record) -> None:
+    shuffle_if_due(game, episode.table.shoe)
     episode.bet = 1.0
     episode.stage = BETTING if options.bet_count else PLAYING
     if episode.stage == PLAYING:
-        deal_round(episode.table)
+        deal_round(game, episode.table)
 
 
 @inlined
-def _step(episode: Record, options: Record, action: int) -> Any:
+def _step(game: Record, episode: Record, options: Record, action: int) -> Any:
     table = episode.table
     if episode.stage == BETTING:
         episode.bet = options.bets[max(action - FIRST_BET, 0)]
         episode.stage = PLAYING
-        deal_round(table)
+        deal_round(game, table)
         return 0.0
     if table.phase != FINISHED:
         if not table.legal >> action & 1:
             action = DECLINE if table.phase != PLAY else HIT if action == DOUBLE and table.legal & MAY_HIT else STAND
-        take_action(table, action)
+        take_action(game, table, action)
     if table.phase != FINISHED:
         return 0.0
     episode.stage = ENDED
-    return episode.bet * table.seats[0].net / table.rules.ticks
+    return episode.bet * table.seats[0].net / game.ticks
 
 
 @inlined
-def _observe(episode: Record, options: Record, seen: Any, mask: Any) -> None:
+def _observe(game: Record, episode: Record, options: Record, seen: Any, mask: Any) -> None:
     table = episode.table
     hand = table.seats[0].hands[table.hand]
     dealt = episode.stage != BETTING
@@ -100,8 +104,8 @@ def _observe(episode: Record, options: Record, seen: Any, mask: Any) -> None:
             ASK_PLAY if table.phase == PLAY else ASK_INSURANCE if table.phase == INSURANCE else ASK_EARLY_SURRENDER
         )
     pair = dealt and table.phase != FINISHED and table.row >= FIRST_PAIR
-    seen[TOTAL] = dealt * min(hand.total, 22)
-    seen[SOFT] = dealt * hand.soft
+    seen[TOTAL] = dealt * game.hands[hand.state].total
+    seen[SOFT] = dealt * game.hands[hand.state].soft
     seen[PAIR] = (hand.cards[0] & VALUE_BITS) - 1 if pair else 0
     seen[DEALER] = dealt * table.column
     seen[CAN_HIT] = legal & MAY_HIT > 0

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from upcard.cards import ACE
+from upcard.compiled.tables import compiled
 from upcard.engine.random import stream_of
 from upcard.env.batch import Array, Batch, one_of
 from upcard.env.kernels import ASK_EARLY_SURRENDER, ASK_INSURANCE, ASK_PLAY, QUESTION
 from upcard.errors import InputError
 from upcard.rules import Rules
-from upcard.strategy.canonical import insurable, occasions
 from upcard.strategy.chart import Chart
 from upcard.strategy.codes import (
     CHOICE,
@@ -36,8 +37,8 @@ from upcard.strategy.squares import (
     SOFT_ROW,
     TOTALS,
     UNSPLIT_ROW,
+    UP_COLUMN,
     column_names,
-    shows_ace,
 )
 
 Policy = Callable[[Any, Array], Any]
@@ -75,16 +76,11 @@ def masks_of(legal: Array) -> Array:
 
 def every_decision(rules: Rules) -> list[tuple[int, int, int]]:
     """Each row, column and set of legal actions that the environment can ask about."""
-    decisions = [(row, 9, MAY_INSURE | MAY_DECLINE) for row in np.flatnonzero(insurable(rules)).tolist()]
-    for column, name in enumerate(column_names(rules.exposed)):
-        barred = rules.surrender == "early-ten" and shows_ace(column, rules.exposed)
-        early = rules.surrenders_early and name in ("10", "A") and not barred
-        for row, legal_sets in enumerate(occasions(rules)):
-            asked = {legal & ~(MAY_SURRENDER * (barred or early)) for legal in legal_sets}
-            if early and any(legal & MAY_SURRENDER for legal in legal_sets):
-                asked.add(MAY_SURRENDER | MAY_DECLINE)
-            decisions += [(row, column, legal) for legal in sorted(asked)]
-    return decisions
+    game = compiled(rules)
+    decisions = {(row, ACE + UP_COLUMN, MAY_INSURE | MAY_DECLINE) for row in np.flatnonzero(game.insurable).tolist()}
+    for row, column, legal, early in game.decisions:
+        decisions |= {(row, column, legal & ~early), *[(row, column, early | MAY_DECLINE)] * bool(early)}
+    return sorted(decisions, key=lambda decision: (not decision[2] & MAY_INSURE, decision[1], decision))
 
 
 def chart_of_chances(rules: Rules, chances: Callable[[Array, Array], Array]) -> Chart:

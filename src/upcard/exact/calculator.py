@@ -6,9 +6,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.exact.hands import BUST
-from upcard.exact.passes import backward, forward, sum_by_kind
-from upcard.exact.tree import CHANCE, DECIDES, SUNK, Floats, Tree, chart_column, chart_columns, full_shoe
+from upcard.compiled.tables import compiled
+from upcard.exact.graph import graph_of
+from upcard.exact.passes import CHANCE, DECIDES, backward, forward, sum_by_kind
+from upcard.exact.tree import Floats, Tree, chart_column, chart_columns, full_shoe
 from upcard.rules import Rules
 from upcard.strategy.canonical import canonical_table
 from upcard.strategy.chart import Chart, check_fits
@@ -16,6 +17,7 @@ from upcard.strategy.codes import (
     CHOICE,
     CODES,
     DH,
+    MAY_INSURE,
     MAY_SPLIT,
     MAY_STAND,
     MAY_SURRENDER,
@@ -29,6 +31,7 @@ from upcard.strategy.codes import (
     H,
     P,
     S,
+    plays_in,
 )
 from upcard.strategy.squares import FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW
 
@@ -42,26 +45,21 @@ class Flow:
     reach: Floats
     plays: Floats
     worth: Floats
-    figures: Floats
-
-
-def plays_in(legal: NDArray[np.int64]) -> NDArray[np.bool]:
-    return np.asarray(legal[..., None] >> np.arange(len(PLAYS)) & 1, bool)
+    payoffs: Floats
 
 
 class Calculator:
     """Nodes with the same row and legal plays are of one kind, and a chart plays them alike."""
 
     def __init__(self, tree: Tree) -> None:
-        self.tree, self.rules = tree, tree.rules
-        self.columns = [chart_column(starts[0]) for starts in tree.shown]
-        split_of = np.full(len(tree.nodes.hand), BUST, np.int8)
-        split_of[tree.pairs[list(tree.split_ranks)]] = tree.split_ranks
-        self.graph = tree.nodes.after.astype(np.int32), split_of, tree.split_starts
-        resplits = (tree.nodes.row >= FIRST_PAIR) & (np.arange(len(tree.nodes.row)) >= len(tree.hands.size))
-        kinds, self.kinds = np.unique(tree.nodes.row * 64 + resplits * 32 + tree.nodes.legal, return_inverse=True)
-        self.rows, self.resplits = kinds // 64, kinds & 32 > 0
-        self.legal = kinds % 32 & ~(MAY_SURRENDER * ~tree.may_surrender[:, None])
+        self.tree, self.graph, self.game = tree, tree.graph, tree.graph.game
+        self.rules, states = self.game.rules, self.game.hands
+        self.columns = [chart_column(self.game, starts[0]) for starts in tree.shown]
+        resplits = [hand.split and hand.pair > 0 for hand in self.game.states]
+        traits = np.column_stack([states["row"], resplits, self.game.plays[:, self.columns]]).astype(np.int64)
+        kinds, by_state = np.unique(traits, axis=0, return_inverse=True)
+        self.kinds = by_state[self.graph.state]
+        self.rows, self.resplits, self.legal = kinds[:, 0], kinds[:, 1] > 0, kinds[:, 2:].T
         self.chosen = np.eye(len(PLAYS))[CHOICE[self.legal]]
         """By column, kind, code and play: 1 where the code takes that play."""
 
@@ -71,45 +69,47 @@ class Calculator:
     def column_evs(self, chart: Chart) -> Floats:
         """Each dealer column's share of the EV."""
         policy = self.policy(chart)
-        values = self.forward(self._figures(chart), policy)[1]
+        values = self.forward(self._payoffs(chart), policy)[1]
         if chart.insure.any():
             values[-1] += chart.insure @ self.insurance(chart)[0]
         return values
 
     def insurance(self, chart: Chart) -> tuple[Floats, Floats]:
         """By row: what insuring adds to the EV, and how often it is offered."""
-        tree, dealt = self.tree, self.tree.dealt
-        surrenders = self.rules.surrenders_early * self.policy(chart)[-1, self.kinds[dealt], SURRENDER]
-        offers = self.rules.offers_insurance * tree.orders * (1 - surrenders)
-        chance = tree.nodes.figures[-1, dealt, CHANCE]
+        graph, dealt = self.graph, self.graph.dealt
+        states = self.game.hands[graph.state[dealt]]
+        offered = states["offers"][:, self.columns[-1]]
+        surrenders = (offered & MAY_SURRENDER > 0) * self.policy(chart)[-1, self.kinds[dealt], SURRENDER]
+        offers = (offered & MAY_INSURE > 0) * graph.orders * (1 - surrenders)
+        chance = self.tree.payoffs[-1, dealt, CHANCE]
         gain, frequency = (
-            np.bincount(tree.nodes.row[dealt], offers * figure, ROWS)
-            for figure in (1.5 * tree.natural[-1] - chance / 2, chance)
+            np.bincount(states["row"], offers * figure, ROWS)
+            for figure in (1.5 * self.tree.natural[-1] - chance / 2, chance)
         )
         return gain.astype(float), frequency.astype(float)
 
     def policy(self, chart: Chart) -> Floats:
         check_fits(chart, self.rules)
-        policy = (chart.probabilities.swapaxes(0, 1)[self.columns][:, self.rows, None] @ self.chosen)[:, :, 0]
+        cells = chart.probabilities[self.rows][:, self.columns].swapaxes(0, 1)
+        policy: Floats = (cells[:, :, None] @ self.chosen)[:, :, 0]
         # Where the chart doesn't split, the split that it passes up is valued with resplits.
         policy[self.resplits & (policy[..., SPLIT] == 0)] = np.eye(len(PLAYS))[SPLIT]
         return np.ascontiguousarray(policy)
 
     def flow(self, chart: Chart) -> Flow:
-        figures, policy = self._figures(chart), self.policy(chart)
-        return Flow(self.forward(figures, policy)[0], *self.backward(figures, self.kinds, policy), figures)
+        payoffs, policy = self._payoffs(chart), self.policy(chart)
+        return Flow(self.forward(payoffs, policy)[0], *self.backward(payoffs, self.kinds, policy), payoffs)
 
     def backward(
-        self, figures: Floats, kinds: NDArray[np.int64], policy: Floats, choosing: bool = False
+        self, payoffs: Floats, kinds: NDArray[np.int64], policy: Floats, choosing: bool = False
     ) -> tuple[Floats, Floats]:
-        plays, worth = np.empty((*figures.shape[:2], len(PLAYS))), np.empty(figures.shape[:2])
-        backward(self.graph, figures, kinds, policy, choosing, plays, worth)
+        plays, worth = np.empty((*payoffs.shape[:2], len(PLAYS))), np.empty(payoffs.shape[:2])
+        backward(self.graph.edges, payoffs, kinds, policy, choosing, plays, worth)
         return plays, worth
 
     def by_kind(self, weights: Floats, values: Floats) -> Floats:
         """Weighted sums of some values over the nodes of each kind. Resplits are part of the first split's value."""
-        sums = np.zeros((len(values), len(self.rows), values.shape[2]))
-        sum_by_kind(self.kinds, weights, values, sums)
+        sums = self._sums_by_kind(weights, values)
         sums[:, self.resplits] = 0
         return sums
 
@@ -121,9 +121,12 @@ class Calculator:
 
     def frequencies(self, flow: Flow) -> Floats:
         """By row and column, the decisions made there in a round."""
-        sums = np.zeros((len(flow.reach), len(self.rows), SUNK + 1))
-        sum_by_kind(self.kinds, flow.reach, flow.figures, sums)
-        return self.by_row(sums[..., DECIDES] * (self.legal != MAY_STAND))
+        return self.by_row(self._sums_by_kind(flow.reach, flow.payoffs)[..., DECIDES] * (self.legal != MAY_STAND))
+
+    def _sums_by_kind(self, weights: Floats, values: Floats) -> Floats:
+        sums = np.zeros((len(values), len(self.rows), values.shape[2]))
+        sum_by_kind(self.kinds, weights, values, sums)
+        return sums
 
     @cached_property
     def basic(self) -> Chart:
@@ -162,7 +165,7 @@ class Calculator:
 
     def best_plays_without_splitting(self) -> Floats:
         allowed = plays_in(self.legal & ~MAY_SPLIT).astype(float)
-        plays, _ = self.backward(self.tree.nodes.figures, self.kinds, allowed, choosing=True)
+        plays, _ = self.backward(self.tree.payoffs, self.kinds, allowed, choosing=True)
         plays[..., SPLIT] = plays[..., STAND]
         return plays
 
@@ -185,17 +188,18 @@ class Calculator:
         chart = Chart.from_codes(tidy)
         return Chart.from_codes(tidy, self.insurance(chart)[0] > _NEGLIGIBLE)
 
-    def _figures(self, chart: Chart) -> Floats:
+    def _payoffs(self, chart: Chart) -> Floats:
         splitting = chart.probabilities[FIRST_PAIR:, self.columns][..., [P, RP]].sum(2)
-        return self.tree.figures_with(np.where(splitting > 0, splitting, 1.0))
+        return self.tree.payoffs_with(np.where(splitting > 0, splitting, 1.0))
 
-    def forward(self, figures: Floats, policy: Floats) -> tuple[Floats, Floats]:
-        reach, values = np.zeros(figures.shape[:2]), np.zeros(len(figures))
-        reach[:, self.tree.dealt] = self.tree.orders
-        forward(self.graph, figures, self.kinds, policy, reach, values)
+    def forward(self, payoffs: Floats, policy: Floats) -> tuple[Floats, Floats]:
+        reach, values = np.zeros(payoffs.shape[:2]), np.zeros(len(payoffs))
+        reach[:, self.graph.dealt] = self.graph.orders
+        forward(self.graph.edges, payoffs, self.kinds, policy, reach, values)
         return reach, values
 
 
 @lru_cache(maxsize=2)
 def calculator(rules: Rules) -> Calculator:
-    return Calculator(Tree(rules, full_shoe(rules), chart_columns(rules)))
+    game = compiled(rules)
+    return Calculator(Tree(graph_of(game), full_shoe(rules), chart_columns(game)))

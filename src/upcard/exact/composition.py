@@ -10,12 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.cards import ACE, RANK_NAMES, Card, Hand
+from upcard.compiled.tables import compiled
 from upcard.errors import InputError
-from upcard.exact.calculator import Calculator, calculator, plays_in
+from upcard.exact.calculator import Calculator, calculator
+from upcard.exact.graph import Graph, graph_of
 from upcard.exact.hands import PIPS, RANKS
-from upcard.exact.tree import CHANCE, DECIDES, SUNK, Floats, Tree, composition_columns, full_shoe
+from upcard.exact.passes import CHANCE, DECIDES, SUNK
+from upcard.exact.tree import Floats, Tree, composition_columns, full_shoe
 from upcard.rules import Rules
-from upcard.strategy.codes import MAY_SPLIT, PLAYS, SPLIT
+from upcard.strategy.codes import MAY_SPLIT, PLAYS, SPLIT, plays_in
 
 
 @dataclass(frozen=True)
@@ -34,25 +37,31 @@ class Departure:
 
 def perfect_values(solver: Calculator) -> tuple[Floats, Floats]:
     """By column and node: the value of each play, and of the play that CDZ- takes."""
-    tree = solver.tree
-    unsplit = solver.best_plays_without_splitting()[:, tree.nodes.hand]
+    graph = solver.graph
+    unsplit = solver.best_plays_without_splitting()[:, _unsplit_twins(graph)]
     allowed = plays_in(solver.legal & ~MAY_SPLIT)[:, solver.kinds]
     choices = np.where(allowed, unsplit, -np.inf).argmax(2)
     choices[:, solver.resplits[solver.kinds]] = SPLIT
-    plays, worth = solver.backward(tree.nodes.figures, np.arange(len(solver.kinds)), np.eye(len(PLAYS))[choices])
-    pairs = tree.pairs[list(tree.split_ranks)]
+    plays, worth = solver.backward(solver.tree.payoffs, np.arange(len(solver.kinds)), np.eye(len(PLAYS))[choices])
+    pairs = graph.pairs
     worth[:, pairs] = np.maximum(worth[:, pairs], plays[:, pairs, SPLIT])
     return plays, worth
 
 
+def _unsplit_twins(graph: Graph) -> NDArray[np.int64]:
+    """By node, the unsplit one with the same cards and the same stake; or itself, if there is none."""
+    keys = graph.hand * 3 + graph.game.hands["stake"][graph.state]
+    _, first, same = np.unique(keys, return_index=True, return_inverse=True)
+    return np.where(graph.context[first[same]] == 0, first[same], range(len(keys)))
+
+
 def solve_by_composition(rules: Rules) -> tuple[float, list[Departure]]:
-    solver = (
-        Calculator(Tree(rules, full_shoe(rules), composition_columns(rules))) if rules.exposed else calculator(rules)
-    )
-    tree, basic = solver.tree, calculator(rules).basic
+    graph, basic = graph_of(compiled(rules)), calculator(rules).basic
+    solver = Calculator(Tree(graph, full_shoe(rules), composition_columns())) if rules.exposed else calculator(rules)
+    tree = solver.tree
     plays, worth = perfect_values(solver)
     policy = solver.policy(basic)
-    reach = solver.forward(tree.nodes.figures, policy)[0]
+    reach = solver.forward(tree.payoffs, policy)[0]
     charted = policy.argmax(2)[:, solver.kinds]
     losses = reach * (worth - np.take_along_axis(plays, charted[..., None], 2)[..., 0])
 
@@ -60,15 +69,15 @@ def solve_by_composition(rules: Rules) -> tuple[float, list[Departure]]:
     found: dict[tuple[int, int, int, int], Floats] = {}
     for column, node in np.argwhere(abs(losses) > 1e-18):
         best = int(abs(plays[column, node] - worth[column, node]).argmin())
-        figures = np.array([reach[column, node] * tree.nodes.figures[column, node, DECIDES], losses[column, node]])
-        key = tree.nodes.hand[node], column, charted[column, node], best
+        figures = np.array([reach[column, node] * tree.payoffs[column, node, DECIDES], losses[column, node]])
+        key = graph.hand[node], column, charted[column, node], best
         found[key] = found.get(key, 0) + figures
     dealers = [",".join(RANK_NAMES[rank] for rank in sorted(starts[0])[::-1]) for starts in tree.shown]
     departures = [
-        Departure(tree.hands.name(hand), dealers[column], PLAYS[chart], PLAYS[best], *figures.tolist())
+        Departure(graph.hands.name(hand), dealers[column], PLAYS[chart], PLAYS[best], *figures.tolist())
         for (hand, column, chart, best), figures in found.items()
     ]
-    return float((worth[:, tree.dealt] * tree.orders).sum()), sorted(departures, key=lambda one: -one.gain)
+    return float((worth[:, graph.dealt] * graph.orders).sum()), sorted(departures, key=lambda one: -one.gain)
 
 
 def action_values(
@@ -77,17 +86,22 @@ def action_values(
     """Each legal action's value; the chance of a dealer natural; and whether the values are given that there is
     none."""
     _check_hands(rules, hand, dealer)
-    held, shoe = _counts(hand.cards), _shoe_without(rules, hand, dealer, seen)
-    split_ranks = [hand.values[0] - 2] if hand.pair else []
-    solver = Calculator(Tree(rules, shoe, ((tuple(value - 2 for value in dealer.values),),), split_ranks))
-    node = solver.tree.hands.find(held)
-    plays, figures = perfect_values(solver)[0][0, node], solver.tree.nodes.figures[0, node]
+    game, shoe = compiled(rules), _shoe_without(rules, hand, dealer, seen)
+    ranks, shown = ([value - 2 for value in cards.values] for cards in (hand, dealer))
+    graph = graph_of(game, tuple(ranks[:1]) * hand.pair)
+    solver = Calculator(Tree(graph, shoe, ((tuple(shown),),)))
+    held = (graph.context == 0) & (graph.hand == graph.hands.find(ranks))
+    node = np.flatnonzero(held & (game.hands["stake"][graph.state] == 1))[0]
+    plays, figures = perfect_values(solver)[0][0, node], solver.tree.payoffs[0, node]
     legal = plays_in(solver.legal[0, solver.kinds[node]])
     peeked = rules.hole_card != "none" and not (rules.surrenders_early and legal[PLAYS.index("surrender")])
     if peeked and figures[DECIDES] < 1e-9 * figures[CHANCE]:
         raise InputError("every card left would give the dealer a natural, so there is nothing to decide")
+    natural = figures[CHANCE] - figures[DECIDES]
+    if len(hand) > 2:  # what a natural takes is booked on the first two cards
+        plays, figures[SUNK] = plays - natural, -natural
     values = (plays - figures[SUNK]) / figures[DECIDES] if peeked else plays / figures[CHANCE]
-    natural = solver.tree.natural[0, node] / figures[CHANCE] if len(hand) == 2 else 0.0
+    natural = solver.tree.natural[0, graph.dealt == node].sum() / figures[CHANCE]
     return {play: float(values[n]) for n, play in enumerate(PLAYS) if legal[n]}, float(natural), peeked
 
 

@@ -5,17 +5,17 @@ joint probability of a column and an outcome, and what the player draws is the s
 """
 
 import math
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.exact.hands import RANKS, best_totals, keys_of, with_one_more
+from upcard.cards import VALUES
+from upcard.compiled.records import DEALER_STATE, Records
+from upcard.compiled.tables import Game
+from upcard.exact.hands import RANKS, keys_of, with_one_more
 from upcard.jit import kernel
-
-OUTCOMES = ("17", "18", "19", "20", "21", "bust", "blackjack")
-BUSTS, NATURAL = 5, 6
 
 Shown = tuple[tuple[tuple[int, ...], ...], ...]
 """For each column, the sequences of ranks that the dealer may have started with."""
@@ -30,19 +30,19 @@ class Draws(NamedTuple):
     steps: NDArray[np.int64]  # cards so far, the rank drawn, how many of it came before, where its endings stop
     targets: NDArray[np.int64]  # for each ending, its column and outcome as one index
     ways: NDArray[np.float64]  # and the number of orders in which the dealer can draw it
-    columns: int
+    shape: tuple[int, int]  # columns and outcomes
 
 
 def dealer_outcomes(draws: Draws, shoes: NDArray[np.int64], depletes: bool) -> NDArray[np.float64]:
-    """Probabilities by column, outcome and shoe."""
+    """Probabilities by shoe, column and ending."""
     padded = np.ones((RANKS, -(-len(shoes) // _BLOCK) * _BLOCK))
     padded[:, : len(shoes)] = shoes.T
     count = padded.shape[1] // _BLOCK
     blocks = _rows(count, RANKS, fill=padded.reshape(RANKS, count, _BLOCK).transpose(1, 0, 2))
-    found = _rows(count, draws.columns * len(OUTCOMES), fill=0)
+    found = _rows(count, math.prod(draws.shape), fill=0)
     chances, per_card = _rows(2, _MOST_CARDS + 1, fill=1)
     _walk(draws.steps, draws.targets, draws.ways, blocks, float(depletes), chances, per_card, found)
-    return found.transpose(1, 0, 2).reshape(draws.columns, len(OUTCOMES), -1)[..., : len(shoes)]
+    return found.transpose(0, 2, 1).reshape(-1, *draws.shape)[: len(shoes)]
 
 
 def _rows(*shape: int, fill: Any) -> NDArray[np.float64]:
@@ -80,11 +80,14 @@ def _walk(
                 ending += 1
 
 
+def dealer_draws(game: Game, shown: Shown) -> Draws:
+    return _draws(game.dealer.tobytes(), len(game.endings), shown)
+
+
 @lru_cache(maxsize=64)
-def dealer_draws(shown: Shown, hits_soft_17: bool) -> Draws:
-    counts, ways = _finished_hands(shown, hits_soft_17)
-    totals = best_totals(counts)[0]
-    outcomes = np.where((totals == 21) & (counts.sum(1) == 2), NATURAL, np.minimum(totals - 17, BUSTS))
+def _draws(table: bytes, kinds: int, shown: Shown) -> Draws:
+    """Takes the dealer's table as bytes, so that games with one dealer share the work."""
+    counts, ways, outcomes = _finished_hands(np.frombuffer(table, DEALER_STATE), shown)
     sorted_hands = sorted((np.repeat(range(RANKS), held).tolist(), hand) for hand, held in enumerate(counts))
     order = [hand for _, hand in sorted_hands]
     steps: list[list[int]] = []
@@ -98,24 +101,25 @@ def dealer_draws(shown: Shown, hits_soft_17: bool) -> Draws:
         steps[-1][3] = endings = endings + columns
         previous = cards
     hand, column = np.nonzero(ways[order])
-    return Draws(np.array(steps), column * len(OUTCOMES) + outcomes[order][hand], ways[order][hand, column], len(shown))
+    return Draws(
+        np.array(steps), column * kinds + outcomes[order][hand], ways[order][hand, column], (len(shown), kinds)
+    )
 
 
-def _finished_hands(shown: Shown, hits_soft_17: bool) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """Each composition at which the dealer stops, and by column the number of ways to reach it."""
+def _finished_hands(dealer: Records, shown: Shown) -> tuple[Any, ...]:
+    """Each composition at which the dealer stops, by column the number of ways to reach it, and its ending."""
+    after = dealer["after"][:, VALUES[0] :]
     starts = [(column, ranks) for column, sequences in enumerate(shown) for ranks in sequences]
     counts = np.array([np.bincount(ranks, minlength=RANKS) for _, ranks in starts])
+    states = np.array([reduce(lambda state, rank: after[state, rank], ranks, 0) for _, ranks in starts])
     ways = np.eye(len(shown))[[column for column, _ in starts]]
     finished = []
     while len(counts):
         _, first, same = np.unique(keys_of(counts), return_index=True, return_inverse=True)
-        merged = np.zeros((len(first), len(shown)))
+        counts, states, merged = counts[first], states[first], np.zeros((len(first), len(shown)))
         np.add.at(merged, same, ways)
-        totals, soft = best_totals(counts[first])
-        stops = totals >= 17 + (soft & hits_soft_17)
-        finished.append((counts[first][stops], merged[stops]))
-        counts, ways = (
-            with_one_more(counts[first][~stops]).reshape(-1, RANKS),
-            merged[~stops].repeat(RANKS, 0),
-        )
-    return np.concatenate([counts for counts, _ in finished]), np.concatenate([ways for _, ways in finished])
+        draws = dealer["draws"][states]
+        finished.append((counts[~draws], merged[~draws], dealer["ending"][states[~draws]]))
+        counts, states = with_one_more(counts[draws]).reshape(-1, RANKS), after[states[draws]].ravel()
+        ways = merged[draws].repeat(RANKS, 0)
+    return tuple(map(np.concatenate, zip(*finished, strict=True)))

@@ -1,6 +1,7 @@
 """Every hand of 21 or less, by composition: 3,072 of two cards or more."""
 
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -9,31 +10,23 @@ from numpy.typing import NDArray
 from upcard.cards import RANK_NAMES
 
 RANKS = len(RANK_NAMES)
-ACE_RANK = RANKS - 1
 PIPS = np.array([2, 3, 4, 5, 6, 7, 8, 9, 10, 1])
 BUST = -1
 
 
 class Hands(NamedTuple):
-    """In order of size, so that a hand comes before every hand that it can be drawn to."""
+    """In order of size and then of `keys_of`, so that a hand comes before every hand that it can be drawn to."""
 
     counts: NDArray[np.int64]  # by hand and rank
     size: NDArray[np.int64]
-    total: NDArray[np.int64]
-    soft: NDArray[np.bool]
     after: NDArray[np.int64]  # by hand and rank drawn: the next hand, or BUST
 
-    def find(self, counts: NDArray[np.int64]) -> int:
-        return int(np.flatnonzero((self.counts == counts).all(1))[0])
+    def find(self, ranks: Sequence[int]) -> int:
+        low, high = sorted(ranks[:2])
+        return reduce(lambda hand, rank: int(self.after[hand, rank]), ranks[2:], high * (high + 1) // 2 + low)
 
     def name(self, hand: int) -> str:
         return ",".join(np.repeat(RANK_NAMES, self.counts[hand])[::-1])
-
-
-def best_totals(counts: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.bool]]:
-    hard = counts @ PIPS
-    soft = (counts[..., ACE_RANK] > 0) & (hard <= 11)
-    return hard + 10 * soft, soft
 
 
 def keys_of(counts: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -57,4 +50,4 @@ def all_hands() -> Hands:
     order = keys_of(counts).argsort()
     drawn = with_one_more(counts)
     after = order[keys_of(counts)[order].searchsorted(keys_of(drawn)) % len(order)]
-    return Hands(counts, counts.sum(1), *best_totals(counts), np.where(drawn @ PIPS <= 21, after, BUST))
+    return Hands(counts, counts.sum(1), np.where(drawn @ PIPS <= 21, after, BUST))

@@ -1,67 +1,85 @@
-"""The two passes over a tree: forward to count the ways to each node, and backward to value each play.
+"""The passes over a graph: to fill in payoffs, forward to count the ways to each node, backward to value plays.
 
 A policy gives the probability of each play by column and kind of node. Each column is a game of its own.
 """
 
 from typing import Any
 
-from upcard.exact.hands import BUST, RANKS
-from upcard.jit import kernel
-from upcard.strategy.codes import HIT, PLAYS, SPLIT
+from upcard.exact.hands import BUST
+from upcard.jit import inlined, kernel
+from upcard.strategy.codes import DOUBLE, HIT, PLAYS, STAND, SURRENDER
 
 _PLAYS = len(PLAYS)
+# After each play's own payoff, which leaves out the nodes that it leads to, come: the chance of being there; that
+# chance less the dealer naturals that no play can alter; and the part of the payoffs that comes from those naturals.
+CHANCE, DECIDES, SUNK, PAYOFFS = range(_PLAYS, _PLAYS + 4)
 
 
 @kernel
-def forward(graph: Any, figures: Any, kinds: Any, policy: Any, reach: Any, values: Any) -> None:
+def fill_payoffs(edges: Any, layers: Any, pays: Any, bust_pays: Any, sunk: bool, payoffs: Any) -> None:
+    """If a dealer natural is `sunk`, its share is left out."""
+    (firsts, targets), (contexts, removals, weights, outcomes) = edges, layers
+    natural = outcomes.shape[2] - 1
+    for node in range(len(contexts) - 1, -1, -1):
+        for column in range(len(payoffs)):
+            own = payoffs[column, node]
+            for taken in range(removals.shape[1]):
+                if removals[node, taken] != BUST:
+                    chances, weight = outcomes[removals[node, taken], column], weights[contexts[node], taken, column]
+                    stand = surrender = decides = 0.0
+                    for ending in range(natural + 1 - sunk):
+                        stand += chances[ending] * pays[node, 0, ending]
+                        surrender += chances[ending] * pays[node, 1, ending]
+                        decides += chances[ending]
+                    own[STAND] += weight * stand
+                    own[SURRENDER] += weight * surrender
+                    own[DECIDES] += weight * decides
+                    own[CHANCE] += weight * (decides + sunk * chances[natural])
+            for play in range(HIT, DOUBLE + 1):
+                busts = own[DECIDES]  # whatever chance the draws that survive don't account for
+                for edge in _edges_of(firsts, node, play):
+                    busts -= payoffs[column, targets[edge], DECIDES]
+                own[play] = busts * bust_pays[node, play - HIT]
+
+
+@kernel
+def forward(edges: Any, payoffs: Any, kinds: Any, policy: Any, reach: Any, values: Any) -> None:
     """`reach` comes in holding the hands dealt; `values` gets each column's share of the EV."""
-    after, split_of, split_starts = graph
+    firsts, targets = edges
     for column in range(len(values)):
         value, ways = 0.0, reach[column]
         for node in range(len(kinds)):
             if ways[node] == 0:
                 continue
-            chances = policy[column, kinds[node]]
             for play in range(_PLAYS):
-                value += ways[node] * chances[play] * figures[column, node, play]
-            if chances[HIT]:
-                for rank in range(RANKS):
-                    if after[node, rank] != BUST:
-                        ways[after[node, rank]] += ways[node] * chances[HIT]
-            if chances[SPLIT] and split_of[node] != BUST:
-                for start in split_starts[split_of[node]]:
-                    if start != BUST:
-                        ways[start] += ways[node] * chances[SPLIT]
+                flow = ways[node] * policy[column, kinds[node], play]
+                if flow:
+                    value += flow * payoffs[column, node, play]
+                    for edge in _edges_of(firsts, node, play):
+                        ways[targets[edge]] += flow
         values[column] = value
 
 
 @kernel
-def backward(graph: Any, figures: Any, kinds: Any, policy: Any, choosing: bool, plays: Any, worth: Any) -> None:
+def backward(edges: Any, payoffs: Any, kinds: Any, policy: Any, choosing: bool, plays: Any, worth: Any) -> None:
     """`plays` gets each play's value with the policy followed afterwards, and `worth` the policy's own.
 
     If `choosing`, the policy only says which plays are allowed, and the best of them is followed.
     """
-    after, split_of, split_starts = graph
+    firsts, targets = edges
     for column in range(len(plays)):
-        values = worth[column]
-        for node in range(plays.shape[1] - 1, -1, -1):
-            own, chances = plays[column, node], policy[column, kinds[node]]
+        for node in range(len(kinds) - 1, -1, -1):
+            value = payoffs[column, node, STAND] * choosing
             for play in range(_PLAYS):
-                own[play] = figures[column, node, play]
-            for rank in range(RANKS):
-                if after[node, rank] != BUST:
-                    own[HIT] += values[after[node, rank]]
-            if split_of[node] != BUST and not choosing:
-                for start in split_starts[split_of[node]]:
-                    if start != BUST:
-                        own[SPLIT] += values[start]
-            value = own[0] if choosing else 0.0
-            for play in range(_PLAYS):
+                own, chance = payoffs[column, node, play], policy[column, kinds[node], play]
+                for edge in _edges_of(firsts, node, play):
+                    own += worth[column, targets[edge]]
+                plays[column, node, play] = own
                 if not choosing:
-                    value += chances[play] * own[play]
-                elif chances[play]:
-                    value = max(value, own[play])
-            values[node] = value
+                    value += chance * own
+                elif chance:
+                    value = max(value, own)
+            worth[column, node] = value
 
 
 @kernel
@@ -73,11 +91,6 @@ def sum_by_kind(kinds: Any, weights: Any, values: Any, sums: Any) -> None:
                     sums[column, kinds[node], figure] += weights[column, node] * values[column, node, figure]
 
 
-@kernel
-def sum_over_draws(after: Any, values: Any, sums: Any) -> None:
-    """For each figure and node, the sum over the cards that don't bust it."""
-    for node in range(len(after)):
-        for rank in range(RANKS):
-            if after[node, rank] != BUST:
-                for figure in range(len(values)):
-                    sums[figure, node] += values[figure, after[node, rank]]
+@inlined
+def _edges_of(firsts: Any, node: int, play: int) -> range:
+    return range(firsts[node * _PLAYS + play], firsts[node * _PLAYS + play + 1])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from upcard.exact.calculator import Calculator
-from upcard.strategy.canonical import differing, differing_insurance, insurable, reachable
+from upcard.strategy.canonical import differing, differing_insurance
 from upcard.strategy.chart import Chart, cell_text
 from upcard.strategy.markup import INSURE
 from upcard.strategy.squares import HANDS
@@ -56,7 +56,7 @@ def agreement(solver: Calculator, chart: Chart) -> tuple[float, float]:
     rules = solver.rules
     matches = np.append(~differing(chart, solver.basic, rules), ~differing_insurance(chart, solver.basic, rules))
     weights = np.append(solver.frequencies(solver.basic_flow), solver.insurance(solver.basic)[1])
-    return float(matches[np.append(reachable(rules), insurable(rules))].mean()), float(
+    return float(matches[np.append(solver.game.reachable, solver.game.insurable)].mean()), float(
         np.average(matches, weights=weights)
     )
 

@@ -1,29 +1,33 @@
 """Splits as weighted sums of single hands.
 
 A split hand's result depends on its own cards and the dealer's, so the other hands matter only through their second
-cards, which decide whether it exists and may still be split. "That card was not resplit" is "it was any card" less
-"it was a pair card, and resplit", which leaves single hands dealt from shoes that lack some further pair cards.
+cards, which decide whether it exists and may still be split. Cards are exchangeable, so those may be drawn first.
+"That card was not resplit" is "it was any card" less "it was a pair card, and resplit". By inclusion and exclusion,
+a hand that comes after r resplits and k hands that were kept is therefore worth
+
+    sum over j from 0 to k of  (-1)^j C(k, j) p^(r + j) V(r + j)
+
+where p is the chance that the strategy resplits, and V(n) is one hand's result, times the probability that n further
+pair cards were drawn before it, from the shoe that lacks them.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 from math import comb
 
-import numpy as np
-from numpy.typing import NDArray
-
 
 @cache
-def _coefficients(max_hands: int) -> dict[bool, Counter[int]]:
-    """By whether the hand may be resplit, and by pair cards that other hands have taken."""
-    coefficients: dict[bool, Counter[int]] = {True: Counter(), False: Counter()}
+def split_weights(max_hands: int) -> dict[tuple[int, bool], Counter[int]]:
+    """The coefficient of each p^n V(n): by first hand (0) or later one (1), and whether it may be resplit."""
+    weights: dict[tuple[int, bool], Counter[int]] = defaultdict(Counter)
     for resplits, kept in _histories(max_hands, 0, 0):
         may_resplit = 2 + resplits < max_hands
-        hands = 1 if may_resplit else max_hands - kept
-        for taken in range(kept + 1):
-            coefficients[may_resplit][resplits + taken] += hands * (-1) ** taken * comb(kept, taken)
-    return coefficients
+        # Once no more splits are allowed, the hands still to come no longer depend on each other.
+        for hand in range(kept, kept + 1 if may_resplit else max_hands):
+            for taken in range(kept + 1):
+                weights[min(hand, 1), may_resplit][resplits + taken] += (-1) ** taken * comb(kept, taken)
+    return weights
 
 
 def _histories(max_hands: int, resplits: int, kept: int) -> Iterator[tuple[int, int]]:
@@ -33,12 +37,3 @@ def _histories(max_hands: int, resplits: int, kept: int) -> Iterator[tuple[int, 
         if 2 + resplits < max_hands:
             yield from _histories(max_hands, resplits + 1, kept)
             yield from _histories(max_hands, resplits, kept + 1)
-
-
-def split_weights(
-    max_hands: int, may_resplit: bool, resplit_chance: NDArray[np.float64]
-) -> dict[int, NDArray[np.float64]]:
-    """By further pair cards removed, each column's weight for that single hand."""
-    return {
-        taken: count * resplit_chance**taken for taken, count in _coefficients(max_hands)[may_resplit].items() if count
-    }

@@ -5,21 +5,25 @@ from functools import lru_cache
 import numpy as np
 
 from upcard.cards import RANKS_PER_DECK
+from upcard.compiled.tables import compiled
 from upcard.errors import InputError
-from upcard.exact.calculator import Calculator, calculator, plays_in
-from upcard.exact.dealer import NATURAL, dealer_draws, dealer_outcomes
+from upcard.exact.calculator import Calculator, calculator
+from upcard.exact.dealer import dealer_draws, dealer_outcomes
 from upcard.exact.hands import RANKS
-from upcard.exact.tree import DECIDES, SUNK, Floats, Tree, chart_columns, full_shoe
+from upcard.exact.passes import DECIDES, SUNK
+from upcard.exact.tree import Floats, Tree, chart_columns, full_shoe
 from upcard.rules import Rules
-from upcard.strategy.codes import MAY_STAND
+from upcard.strategy.codes import MAY_STAND, plays_in
 
 
 def dealer_table(rules: Rules, after_peek: bool) -> Floats:
     """By column and outcome, for a dealer who plays the hand out from a full shoe."""
-    draws = dealer_draws(chart_columns(rules), rules.soft_17 == "hit")
-    table = dealer_outcomes(draws, full_shoe(rules)[None], rules.decks != "infinite")[..., 0]
+    game = compiled(rules)
+    (table,) = dealer_outcomes(
+        dealer_draws(game, chart_columns(game)), full_shoe(rules)[None], rules.decks != "infinite"
+    )
     if after_peek or rules.exposed:
-        table[:, NATURAL] = 0
+        table[:, -1] = 0
     return np.asarray(table / table.sum(1, keepdims=True))
 
 
@@ -31,7 +35,7 @@ def removal_effects(rules: Rules) -> Floats:
     full = calculator(rules)
     shoes = full_shoe(rules) - np.eye(RANKS, dtype=np.int64)
     return np.array(
-        [Calculator(Tree(rules, shoe, chart_columns(rules))).ev(full.basic) - full.basic_ev for shoe in shoes]
+        [Calculator(Tree(full.graph, shoe, full.tree.shown)).ev(full.basic) - full.basic_ev for shoe in shoes]
     )
 
 
@@ -48,7 +52,7 @@ def square_values(rules: Rules) -> tuple[Floats, Floats]:
     legal = plays_in(solver.legal) & (solver.legal != MAY_STAND)[..., None]
     # The faint weight on every hand gives a value to squares that basic strategy never reaches.
     weights = flow.reach + 1e-15
-    figures = solver.by_kind(weights, flow.figures)
+    figures = solver.by_kind(weights, flow.payoffs)
     totals = solver.by_row((solver.by_kind(weights, flow.plays) - figures[..., SUNK, None]) * legal)
     chances = solver.by_row(figures[..., DECIDES, None] * legal)
     return np.divide(totals, chances, out=np.full_like(totals, np.nan), where=chances > 0), solver.frequencies(flow)

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from upcard.cards import VALUES, Hand
+from upcard.compiled.tables import Game as GameTables
+from upcard.compiled.tables import compiled
 from upcard.errors import InputError, quoted
-from upcard.exact.hands import all_hands
+from upcard.exact.graph import graph_of
 from upcard.games import Game, load_game
-from upcard.rules import Rules
-from upcard.strategy.canonical import legal_plays
 from upcard.strategy.chart import Chart, weights_of
 from upcard.strategy.codes import (
     ACTIONS,
@@ -20,7 +20,7 @@ from upcard.strategy.codes import (
     CODES,
     MAY_DECLINE,
     MAY_SPLIT,
-    MAY_SURRENDER,
+    MAY_STAND,
     RP,
     Action,
     P,
@@ -28,13 +28,10 @@ from upcard.strategy.codes import (
 )
 from upcard.strategy.squares import (
     HANDS,
-    PAIR_ROW,
     ROWS,
     UNSPLIT_ROW,
     column_names,
     column_of,
-    shows_ace,
-    total_row,
 )
 
 PlayFunction = Callable[..., Any]
@@ -97,9 +94,11 @@ def chart_of(function: PlayFunction, game: Game = "standard") -> Chart:
         for values in combinations_with_replacement(VALUES, 1 + rules.exposed)
         if sum(values) != 21
     ]
-    for hand, row, offered in _decisions(rules):
+    tables = compiled(rules)
+    for hand, state in _hands_that_decide(tables):
+        row = int(tables.hands["row"][state])
         for dealer, column in dealers:
-            legal = offered & ~(MAY_SURRENDER * (rules.surrender == "early-ten" and shows_ace(column, rules.exposed)))
+            legal = int(tables.plays[state, column])
             chances = asked.chances(hand, dealer, legal)
             before, *hands = answers.setdefault((row, column), {}).setdefault(legal, (chances, hand, dealer))
             if before != chances:
@@ -123,17 +122,11 @@ def chart_of(function: PlayFunction, game: Game = "standard") -> Chart:
     return Chart(weights)
 
 
-def _decisions(rules: Rules) -> Iterator[tuple[Hand, int, int]]:
-    for counts in all_hands().counts:
-        values = np.repeat(VALUES, counts).tolist()
-        hand = Hand(values)
-        may_split = hand.pair and rules.max_hands > 1
-        if hand.total < 21:
-            yield (
-                hand,
-                PAIR_ROW + values[0] if may_split else total_row(hand.total, hand.soft),
-                legal_plays(rules, values, False, may_split),
-            )
+def _hands_that_decide(tables: GameTables) -> Iterator[tuple[Hand, int]]:
+    graph = graph_of(tables, ())
+    for hand, state in zip(graph.hand, graph.state, strict=True):
+        if (tables.plays[state] != MAY_STAND).any():
+            yield Hand(np.repeat(VALUES, graph.hands.counts[hand]).tolist()), state
 
 
 def _codes(answers: dict[int, list[float]], what: str) -> list[float]:

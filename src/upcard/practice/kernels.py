@@ -2,43 +2,43 @@
 
 from typing import Any
 
+from upcard.compiled.records import Record, Records
 from upcard.engine.counting import betting_slot, count_slot, running_count, unrounded_count
 from upcard.engine.play import choose, stake
 from upcard.engine.round import deal_round, take_action
 from upcard.engine.shoe import draw, open_shoe, show, shuffle_up_to
-from upcard.engine.state import Records
 from upcard.engine.tally import count_round
 from upcard.jit import kernel
 
 
 @kernel
-def next_shoe(tables: Records, ordered: int) -> None:
+def next_shoe(game: Record, tables: Records, ordered: int) -> None:
     """The whole shoe is put in order at once, so that it can be stacked and saved."""
     shoe = tables[0].shoe
-    open_shoe(shoe, shoe.number + 1)
-    shuffle_up_to(shoe, ordered)
+    open_shoe(game, shoe, shoe.number + 1)
+    shuffle_up_to(game, shoe, ordered)
 
 
 @kernel
-def draw_card(tables: Records) -> Any:
-    card = draw(tables[0].shoe)
+def draw_card(game: Record, tables: Records) -> Any:
+    card = draw(game, tables[0].shoe)
     show(tables[0].shoe, card)
     return card
 
 
 @kernel
-def deal(tables: Records) -> None:
-    deal_round(tables[0])
+def deal(game: Record, tables: Records) -> None:
+    deal_round(game, tables[0])
 
 
 @kernel
-def act(tables: Records, action: int) -> None:
-    take_action(tables[0], action)
+def act(game: Record, tables: Records, action: int) -> None:
+    take_action(game, tables[0], action)
 
 
 @kernel
-def tally(tables: Records, counts: Records) -> None:
-    count_round(tables[0], counts[0])
+def tally(game: Record, tables: Records, counts: Records) -> None:
+    count_round(game, tables[0], counts[0])
 
 
 @kernel

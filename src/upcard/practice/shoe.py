@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from upcard.cards import DECK_SIZE, RANK_NAMES, VALUE_BITS, Card, Cards, from_byte, parse_cards, to_byte
+from upcard.compiled.tables import compiled
 from upcard.engine.players import COUNTER, fill_counter
 from upcard.engine.random import stream_of
 from upcard.engine.state import new_tables
@@ -24,6 +25,7 @@ class Shoe:
 
     def __init__(self, game: Game = "standard", seed: int | None = None) -> None:
         self.rules = load_game(game)
+        self._game = compiled(self.rules)
         self._tables = new_tables(self.rules, stream_of(secrets.randbits(64) if seed is None else seed, "table"))
         self._own = self._tables["shoe"][0]
         self.shuffle()
@@ -53,13 +55,13 @@ class Shoe:
         return dict(zip(RANK_NAMES, self._own["seen"][2:].tolist(), strict=True))
 
     def shuffle(self) -> None:
-        kernels.next_shoe(self._tables, self.size or _AHEAD_OF_AN_INFINITE_SHOE)
+        kernels.next_shoe(self._game.record, self._tables, self.size or _AHEAD_OF_AN_INFINITE_SHOE)
 
     def draw(self) -> Card:
         """Take the next card, face up. An empty shoe is shuffled first."""
         if self.dealt >= (self.size or _AHEAD_OF_AN_INFINITE_SHOE):
             self.shuffle()
-        return from_byte(kernels.draw_card(self._tables))
+        return from_byte(kernels.draw_card(self._game.record, self._tables))
 
     def stack(self, cards: Cards) -> None:
         """Bring cards of these values to the top, in order, shuffling first if a shuffle is due."""

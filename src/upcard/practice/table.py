@@ -9,8 +9,10 @@ from weakref import WeakKeyDictionary
 
 from upcard.api.tally import Tally
 from upcard.cards import Hand
+from upcard.compiled.records import Records
+from upcard.compiled.tables import compiled
 from upcard.engine.players import new_players
-from upcard.engine.state import FINISHED, Records, ticks_per_bet
+from upcard.engine.state import FINISHED
 from upcard.engine.view import dealer_shows, hand_of
 from upcard.errors import InputError, quoted
 from upcard.experiment.functions import Asked
@@ -71,6 +73,7 @@ class Table:
         self.players = list(players)
         self.shoe = Shoe(game, seed)
         self.rules = self.shoe.rules
+        self._game = compiled(self.rules)
         self.rounds = 0
         self.log: list[str] = []
         self._tables, self._table = self.shoe._tables, self.shoe._tables[0]
@@ -162,7 +165,7 @@ class Table:
     def _lay_out(self, spots: list[tuple[Player, float]]) -> None:
         self._spots, self._table["seated"] = spots, len(spots)
         self._shoe_at_deal, self._actions = self._tables["shoe"][0].copy(), []
-        kernels.deal(self._tables)
+        kernels.deal(self._game.record, self._tables)
         self._show_hands()
 
     def _take(self, action: Action | int | str, settling: bool = True) -> None:
@@ -178,7 +181,7 @@ class Table:
         offer = "insurance" if self._table["legal"] & MAY_INSURE else "to surrender"
         waiting = [number for number, hand in enumerate(self._hands_at(seat)) if len(hand) == 1]
         waiting += [len(self._hands_at(seat))] * (chosen == Action.SPLIT)
-        kernels.act(self._tables, int(chosen))
+        kernels.act(self._game.record, self._tables, int(chosen))
         self._actions.append(ACTIONS[chosen])
         self._show_hands()
         if settling:
@@ -246,16 +249,16 @@ class Table:
             for hand in seat["hands"][: seat["count"]]:
                 cards, net = (
                     hand_of(hand),
-                    None if self.turn else amount * int(hand["net"]) / ticks_per_bet(self.rules),
+                    None if self.turn else amount * int(hand["net"]) / self._game.ticks,
                 )
-                natural = seat["count"] == 1 and len(cards) == 2 and cards.total == 21
+                state = self._game.states[hand["state"]]
                 special = (
                     "surrendered"
-                    if hand["surrendered"]
+                    if state.surrendered
                     else "bust"
                     if cards.bust
                     else "blackjack"
-                    if natural and hand["net"] > 0
+                    if state.natural and hand["net"] > 0
                     else None
                 )
                 result = (
@@ -263,12 +266,12 @@ class Table:
                     if self.turn
                     else special or ("won" if hand["net"] > 0 else "lost" if hand["net"] < 0 else "tied")
                 )
-                player.hands.append(PlayedHand(cards, amount * int(hand["stake"]), bool(seat["insured"]), result, net))
+                player.hands.append(PlayedHand(cards, amount * state.stake, bool(seat["insured"]), result, net))
 
     def _settle_if_over(self) -> None:
         if self.turn:
             return
-        kernels.tally(self._tables, self._book.counts)
+        kernels.tally(self._game.record, self._tables, self._book.counts)
         self.log.append(f"The dealer has {self.dealer}{' and is bust' * self.dealer.bust}.")
         for player in self.players:
             own = [
@@ -277,9 +280,7 @@ class Table:
                 if owner is player
             ]
             player.last_stake = own[0][0]
-            player.last_net = sum(round(100 * amount) * ticks for amount, ticks in own) / (
-                100 * ticks_per_bet(self.rules)
-            )
+            player.last_net = sum(round(100 * amount) * ticks for amount, ticks in own) / (100 * self._game.ticks)
             player.balance = round(player.balance + player.last_net, 6)
             results = ", ".join(str(hand.result) for hand in player.hands)
             self.log.append(f"{player.name}: {results}, {player.last_net:+,.10g}. Balance {player.balance:,.10g}.")

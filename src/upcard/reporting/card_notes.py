@@ -3,10 +3,10 @@
 import numpy as np
 
 from upcard.cards import DECK_SIZE, RANK_NAMES
+from upcard.compiled.tables import compiled
 from upcard.reporting.sections import printable
 from upcard.rules import Rules
 from upcard.strategy.bets import Bet
-from upcard.strategy.canonical import reachable
 from upcard.strategy.chart import Chart
 from upcard.strategy.codes import CODES
 from upcard.strategy.count import Count
@@ -53,7 +53,7 @@ def varying_cells(strategy: Strategy, rules: Rules) -> dict[tuple[str, str], str
     indices = [index for index in strategy.indices if index.action != "surrender" or rules.surrender != "none"]
     by_count, lists_chances = codes_by_count(chart, indices), holds_probabilities(chart)
     found = {}
-    for row, column in np.argwhere(reachable(rules)):
+    for row, column in np.argwhere(compiled(rules).reachable):
         codes, cell = by_count[:, row, column], chart.cell(row, column)
         if (codes != chart.codes[row, column]).any():
             turns = (f"{CODES[codes[n]]} from {_signed(COUNT_RANGE[n])}" for n in np.flatnonzero(np.diff(codes)) + 1)

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from upcard.compiled.tables import compiled
 from upcard.engine.tally import DEALT
 from upcard.errors import unknown
 from upcard.learn.tally.book import Book
 from upcard.learn.tally.classic import STAKES
 from upcard.reporting.sections import Section, Table, percent, with_margin
 from upcard.simulation.estimates import Z_95, Estimate
-from upcard.strategy.canonical import insurable, reachable
 from upcard.strategy.codes import CODES, PLAYS
 from upcard.strategy.markup import BLANK, INSURE, Grid, Square, code_legend, code_square, grid_of
 from upcard.strategy.squares import FIRST_PAIR, HANDS, PARTS, column_names
@@ -30,7 +30,7 @@ class TallyView:
         self.columns = column_names(book.rules.exposed)
         self.winning, self.insurance_winning = self.classic.winning()
         self.frequencies = self.classic.frequencies()
-        self.undecided = self.values.undecided(Z_95) & reachable(self.rules) if self.values else None
+        self.undecided = self.values.undecided(Z_95) & compiled(self.rules).reachable if self.values else None
         if self.values:
             self.best = np.array(CODES)[self.values.codes()]
             self.insures = self.values.insurance()[0] > 0
@@ -45,7 +45,9 @@ class TallyView:
             *(self.columns if part != "insurance" else ()),
             *[INSURE] * (part == "insurance" or (not part and self.rules.offers_insurance)),
         ]
-        shown = reachable(self.rules).any(1) * (part != "insurance") | insurable(self.rules) * (INSURE in columns)
+        shown = compiled(self.rules).reachable.any(1) * (part != "insurance") | compiled(self.rules).insurable * (
+            INSURE in columns
+        )
         rows = [row for row in PARTS.get(part or "", range(len(HANDS))) if shown[row]]
 
         def winning_at(row: int, column: int) -> float:
@@ -79,9 +81,9 @@ class TallyView:
 
     def records(self) -> Iterator[dict[str, Any]]:
         """One for each square and action."""
-        for row, column in np.argwhere(reachable(self.rules)).tolist():
+        for row, column in np.argwhere(compiled(self.rules).reachable).tolist():
             yield from self.square(row, column)
-        for row in np.flatnonzero(insurable(self.rules)).tolist():
+        for row in np.flatnonzero(compiled(self.rules).insurable).tolist():
             yield from self.square(row, None)
 
     def square(self, row: int, column: int | None) -> list[dict[str, Any]]:

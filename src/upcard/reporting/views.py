@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from upcard.cards import RANK_NAMES
+from upcard.compiled.tables import compiled
 from upcard.exact.regret import Difference
 from upcard.reporting.sections import Section, Table, compact, percent, points, with_margin
 from upcard.rules import Rules
 from upcard.simulation.estimates import Z_95, Estimate
 from upcard.strategy.bets import Bet
-from upcard.strategy.canonical import insurable, reachable
 from upcard.strategy.chart import Chart
 from upcard.strategy.count import Count
 from upcard.strategy.markup import Grid, chart_grid
@@ -21,7 +21,7 @@ from upcard.strategy.strategy import Strategy
 
 def game_grid(chart: Chart, rules: Rules, title: str = "", wrong: Sequence[Difference] = ()) -> Grid:
     """Only the rows that the game can reach."""
-    rows = np.flatnonzero(reachable(rules).any(1) | (insurable(rules) & (chart.insure > 0)))
+    rows = np.flatnonzero(compiled(rules).reachable.any(1) | (compiled(rules).insurable & (chart.insure > 0)))
     return chart_grid(
         chart, title, {(cell.hand, cell.dealer): (cell.reference, cell.cost) for cell in wrong}, rows.tolist()
     )

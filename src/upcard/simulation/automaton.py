@@ -9,16 +9,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.cards import ACE, VALUE_BITS
-from upcard.engine.hands import add, clear, is_two_card_21
+from upcard.cards import ACE, TEN, VALUE_BITS
+from upcard.compiled.records import NO_HOLE_CARD, Record, Records, record
+from upcard.compiled.tables import compiled
 from upcard.engine.play import choose_at, turns_on_count
 from upcard.engine.players import new_players
 from upcard.engine.round import deal_round, take_action
-from upcard.engine.state import FINISHED, HAND, NO_HOLE_CARD, Record, Records, new_tables, record
+from upcard.engine.state import FINISHED, new_tables
 from upcard.jit import inlined, kernel, never_inlined, signed
 from upcard.rules import Rules
-from upcard.simulation.splits import build_split_hands
-from upcard.strategy.codes import SPLIT
+from upcard.simulation.splits import plays_by_state
+from upcard.strategy.codes import DOUBLE, SPLIT
 from upcard.strategy.strategy import Strategy
 
 # An entry is the next state. The first states all begin a round: EVEN + n, if the last one won n ticks.
@@ -33,32 +34,44 @@ ASK_COUNT, ASK_SPLIT, ASK_ENGINE = 0x8000, 0xFF00, 0xFFFF
 _ROW = ACE + 1
 _LONGEST_ROUND = 48
 _PATH = record(size="u1", decisions="u1", cards=("u1", _LONGEST_ROUND), actions=("u1", _LONGEST_ROUND))
-_WORKSHOP = record(states="i8", asked_count="?", player=HAND, dealer=HAND, trial=_PATH)
+_SEARCH = record(states="i8", asked_count="?", trial=_PATH)
+
+# What the player's hand is waiting for.
+_HIT_CARD, _DOUBLE_CARD, _DEALER, _HOLE_CARD = range(4)
 
 
 class Automaton(NamedTuple):
     entries: NDArray[np.uint16]  # by state and card value; flat, as a stride known when compiling is faster
     by_count: NDArray[np.uint16]  # by row and band
     bands: NDArray[np.int64]  # by count slot; the strategy plays alike throughout a band
-    split_hands: NDArray[np.uint8]
+    split_plays: NDArray[np.uint8]
 
 
 @lru_cache(maxsize=8)
 def build_automaton(strategy: Strategy, rules: Rules) -> Automaton:
-    players = new_players([strategy], rules)
+    game, players = compiled(rules), new_players([strategy], rules)
     changes = np.diff(players["code_at"][0]).any((0, 1)) | (np.diff(players["insure_at"][0]) != 0)
     bands = np.concatenate([[0], changes.cumsum()])
     slots = np.unique(bands, return_index=True)[1]
     entries = np.zeros((ASK_COUNT, _ROW), np.uint16)
     by_count = np.zeros((ASK_SPLIT - ASK_COUNT, len(slots)), np.uint16)
-    workshop = np.zeros(1, _WORKSHOP)
+    search = np.zeros(1, _SEARCH)
     paths = np.zeros(ASK_COUNT, _PATH)
-    known = np.zeros(1 << 24, np.uint16)
-    rows = _explore(new_tables(rules, 0), players, slots, workshop, paths, known, entries, by_count)
+    alike = _alike(game.hands)
+    known = np.zeros((alike.max() + 1, len(game.columns), len(game.dealer), 2), np.uint16)
+    tables = new_tables(rules, 0)
+    rows = _explore(game.record, tables, players, slots, search, (paths, alike, known), entries, by_count)
     entries[1:OUTCOMES] = entries[0]
     entries[SKIP : SKIP + MOST_SKIPPED].T[:] = [EVEN, *range(SKIP, SKIP + MOST_SKIPPED - 1)]
-    states = workshop["states"][0]
-    return Automaton(entries[:states].flatten(), by_count[:rows].copy(), bands, build_split_hands(players, rules))
+    states = search["states"][0]
+    return Automaton(entries[:states].flatten(), by_count[:rows].copy(), bands, plays_by_state(game, players[0]))
+
+
+def _alike(hands: Records) -> NDArray[np.int64]:
+    """By what a hand is waiting for, and its state: a number that it shares with those which have the same future."""
+    futures = hands["after"][:, 0], hands["after"][:, 1], hands["pays"], np.arange(len(hands))
+    numbers = np.array([np.unique(future, axis=0, return_inverse=True)[1] for future in futures])
+    return np.asarray(numbers + np.append(0, numbers.max(1)[:-1] + 1).cumsum()[:, None])
 
 
 @inlined
@@ -68,23 +81,23 @@ def next_state(entries: Any, state: Any, card: Any) -> Any:
 
 @kernel
 def _explore(
+    game: Record,
     tables: Records,
     players: Records,
     slots: Any,
-    workshops: Records,
-    paths: Records,
-    known: Any,
+    searches: Records,
+    memory: Any,
     entries: Any,
     by_count: Any,
 ) -> int:
-    work = workshops[0]
+    work = searches[0]
     work.states = SKIP + MOST_SKIPPED
     rows = state = 0
     while state < work.states:
         for value in range(2, ACE + 1):
             work.asked_count = False
             for band in range(len(slots)):
-                by_count[rows, band] = _follow(tables[0], players[0], slots[band], work, paths, known, state, value)
+                by_count[rows, band] = _follow(game, tables[0], players[0], slots[band], work, memory, state, value)
                 if not work.asked_count:
                     break
             if not work.asked_count:
@@ -100,18 +113,19 @@ def _explore(
 
 @kernel
 def _follow(
-    table: Record, player: Record, slot: int, work: Record, paths: Records, known: Any, state: int, value: int
+    game: Record, table: Record, player: Record, slot: int, work: Record, memory: Any, state: int, value: int
 ) -> Any:
     """Replay the cards and decisions that led to a state, add one card, and see where the engine then stands."""
     never_inlined()
+    paths, alike, known = memory
     work.trial = paths[state]
     trial, shoe = work.trial, table.shoe
     trial.cards[trial.size] = value
     trial.size += 1
     for position in range(2 * _LONGEST_ROUND):
-        shoe.cards[position] = trial.cards[position] if position < trial.size else 10
+        shoe.cards[position] = trial.cards[position] if position < trial.size else TEN
     shoe.position, shoe.shuffled = 0, 2 * _LONGEST_ROUND
-    deal_round(table)
+    deal_round(game, table)
     while table.phase != FINISHED and shoe.position <= trial.size:
         if table.logged == trial.decisions:
             work.asked_count |= turns_on_count(table, player)
@@ -119,43 +133,35 @@ def _follow(
             trial.decisions += 1
         if trial.actions[table.logged] == SPLIT:
             return ASK_SPLIT + 2 * signed(table.column) + table.seats[0].insured
-        take_action(table, signed(trial.actions[table.logged]))
+        take_action(game, table, signed(trial.actions[table.logged]))
     if shoe.position <= trial.size:
         return EVEN + table.seats[0].net
-    key = _what_matters(table, work)
+    key = _before_the_missing_card(game, table, trial, alike)
     if not known[key]:
+        if work.states == ASK_COUNT:
+            return ASK_ENGINE
         known[key] = work.states
         paths[work.states] = trial
         work.states += 1
     return signed(known[key])
 
 
-@kernel
-def _what_matters(table: Record, work: Record) -> Any:
-    """All about the trial's cards that the rest of the round can depend on, packed into 24 bits."""
-    cards, size = work.trial.cards, signed(work.trial.size)
-    dealt = 3 if table.rules.hole_card == NO_HOLE_CARD else 4
+@inlined
+def _before_the_missing_card(game: Record, table: Record, trial: Record, alike: Any) -> Any:
+    """All that the rest of the round can depend on: the two hands' states, the column and insurance."""
+    seat, size = table.seats[0], signed(trial.size)
+    hand, dealt = seat.hands[0], 3 if game.hole_card == NO_HOLE_CARD else 4
+    own = (size + 1) // 2 if size < dealt else min(signed(hand.size), 2 + size - dealt)
+    state = dealer = column = 0
+    for card in range(size - own):
+        dealer = game.dealer[dealer].after[table.dealer.cards[card]]
     if size < dealt:
-        low, high = min(cards[0], cards[2]), max(cards[0], cards[2])
-        return 1 << 23 | signed(low) << 8 | signed(high) << 4 | signed(cards[1])
-    seat = table.seats[0]
-    hand, mine, dealers = seat.hands[0], work.player, work.dealer
-    clear(mine)
-    clear(dealers)
-    for position in range(min(hand.size, 2 + size - dealt)):
-        add(mine, hand.cards[position])
-    for position in range(size - mine.size):
-        add(dealers, table.dealer.cards[position])
-    drawing = hand.size > mine.size
-    key = signed(mine.total) if drawing else min(max(signed(mine.total), 16), 22)
-    key = key << 5 | (table.column if drawing else 0)
-    key = key << 5 | dealers.total
-    for flag in (
-        drawing,
-        drawing and mine.soft > 0,
-        dealers.soft > 0,
-        dealers.size == 1,
-        is_two_card_21(mine),
-    ):
-        key = key << 1 | flag
-    return key << 3 | (hand.stake == 2) << 2 | seat.insured << 1 | hand.surrendered
+        waiting = _HOLE_CARD
+        for card in range(own):
+            state = game.hands[state].after[0, hand.cards[card]]
+    elif hand.size > own:
+        last = table.log[table.logged - 1]
+        waiting, state, column = _DOUBLE_CARD if last.action == DOUBLE else _HIT_CARD, last.state, table.column
+    else:
+        waiting, state = _DEALER, hand.state
+    return alike[waiting, state], signed(column), signed(dealer), signed(seat.insured)

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from upcard.compiled.records import Records
+from upcard.compiled.tables import compiled
 from upcard.engine.players import new_players
-from upcard.engine.state import Records, new_tables, ticks_per_bet
+from upcard.engine.state import new_tables
 from upcard.engine.tally import as_numbers, new_counts
 from upcard.rules import MAX_SEATS
 from upcard.simulation.dealing import StrategiesJob
@@ -86,6 +88,7 @@ class BankrollJob(StrategiesJob):
         for start in range(0, len(numbers), size):
             at = slice(start, start + size)
             play_session(
+                compiled(self.rules).record,
                 tables,
                 players,
                 seating,
@@ -96,7 +99,7 @@ class BankrollJob(StrategiesJob):
                 nets[at],
                 counts,
             )
-        figures, nets = self._in_money(purses), nets / (100 * ticks_per_bet(self.rules))
+        figures, nets = self._in_money(purses), nets / (100 * compiled(self.rules).ticks)
         own = [places["strategy"] == kind for kind in range(kinds)]
         by_kind = [self._moments(figures[chosen], numbers[chosen] // size) for chosen in own]
         return {
@@ -123,7 +126,7 @@ class BankrollJob(StrategiesJob):
         }
 
     def _in_money(self, purses: Records) -> NDArray[np.float64]:
-        per_unit = 100.0 * ticks_per_bet(self.rules)
+        per_unit = 100.0 * compiled(self.rules).ticks
         for name, divisor in {
             "net": per_unit,
             "squares": per_unit**2,

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.cards import DECK_SIZE
+from upcard.compiled.tables import compiled
 from upcard.engine.players import new_players
-from upcard.engine.state import new_tables, ticks_per_bet
+from upcard.engine.state import new_tables
 from upcard.rules import MAX_SEATS, Rules
 from upcard.simulation.automaton import build_automaton
 from upcard.simulation.estimates import Moments, add_moments
@@ -36,6 +37,7 @@ class Croupier:
         neighbours: tuple[Strategy, ...] = (),
         position: int = 1,
     ) -> None:
+        self.game = compiled(rules).record
         self.players = new_players([strategy, *neighbours[:1]], rules)
         self.tables = new_tables(rules, stream, LANES)
         self.lanes = np.zeros(LANES, LANE)
@@ -50,12 +52,29 @@ class Croupier:
         rows, done = np.zeros((shoes, FIELDS)), 0
         if self.automaton:
             done = race_shoes(
-                self.tables, self.lanes, self.players, self.seating, self.automaton, first, rounds, rows, self.ledgers
+                self.game,
+                self.tables,
+                self.lanes,
+                self.players,
+                self.seating,
+                self.automaton,
+                first,
+                rounds,
+                rows,
+                self.ledgers,
             )
             rounds -= int(rows[:done, ROUNDS].sum())
         if rounds and done < shoes:
             done += play_shoes(
-                self.tables, self.players, self.seating, *self.seats, first + done, rounds, rows[done:], self.ledgers
+                self.game,
+                self.tables,
+                self.players,
+                self.seating,
+                *self.seats,
+                first + done,
+                rounds,
+                rows[done:],
+                self.ledgers,
             )
         return rows[:done]
 
@@ -91,7 +110,7 @@ class _Dealing(StrategiesJob):
         scale = np.ones((len(self.strategies), FIELDS))
         for row, strategy in zip(scale, self.strategies, strict=True):
             row[BET] = 1 / strategy.bet.least_cents(self.rules)
-            row[NET] = row[BET] / ticks_per_bet(self.rules)
+            row[NET] = row[BET] / compiled(self.rules).ticks
             row[SQUARES] = row[NET] ** 2
         return Moments(
             int(totals["shoes"][0]),
@@ -158,7 +177,9 @@ class ComparisonJob(_Dealing):
     def _same_rounds(self, first: int, rounds: int) -> NDArray[np.float64]:
         rows = np.zeros((min(rounds, _SHOES_AT_ONCE), len(self.strategies), FIELDS))
         tables, players = new_tables(self.rules, self.stream), new_players(self.strategies, self.rules)
-        shoes = play_same_rounds(tables, players, np.zeros(MAX_SEATS, np.uint8), first, rounds, rows)
+        shoes = play_same_rounds(
+            compiled(self.rules).record, tables, players, np.zeros(MAX_SEATS, np.uint8), first, rounds, rows
+        )
         return rows[:shoes].reshape(shoes, -1)
 
 

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from upcard.cards import DECK_SIZE, VALUE_BITS
+from upcard.compiled.records import MAX_SHOE, PEEK, Record, Records, record
+from upcard.compiled.tables import compiled
 from upcard.engine.counting import count_slot
 from upcard.engine.play import play_round
 from upcard.engine.shoe import open_shoe, shuffle_up_to
-from upcard.engine.state import PEEK, Record, Records, record, ticks_per_bet
-from upcard.jit import inlined, kernel, never_inlined, signed
-from upcard.rules import MAX_DECKS, Rules
+from upcard.jit import INTERPRETED, inlined, kernel, never_inlined, signed
+from upcard.rules import Rules
 from upcard.simulation.automaton import ASK_COUNT, ASK_ENGINE, ASK_SPLIT, EVEN, MOST_SKIPPED, OUTCOMES, SKIP, next_state
 from upcard.simulation.ledger import BET, NET, ROUNDS, SQUARES, close_shoe, enter_count, enter_round
 from upcard.simulation.splits import play_split
@@ -21,11 +22,11 @@ from upcard.strategy.strategy import Strategy
 
 LANES = 8
 LEAST_ROUND = 4  # cards
-_MOST_CARDS = MAX_DECKS * DECK_SIZE
-_MOST_ROUNDS = _MOST_CARDS // LEAST_ROUND + 2
+_MOST_ROUNDS = MAX_SHOE // LEAST_ROUND + 2
 _LEAST_CUT = 16
 _PAST_THE_CUT = 10
 _IDLE = SKIP + MOST_SKIPPED - 1
+_KNOWN_KEYS = ("decks", "penetration", "burn_cards", "table_min", "table_max")
 _ONE = np.uint64(1)
 
 LANE = record(
@@ -35,21 +36,27 @@ LANE = record(
     apart=(record(end="u2", outcome="u2"), _MOST_ROUNDS),
     starts=("u2", _MOST_ROUNDS),
     # These three are by position, before its card is dealt. A whole word is read back sooner than half of one.
-    states=("u4", _MOST_CARDS + 1),
-    playing=("f8", _MOST_CARDS + 1),
-    betting=("f8", _MOST_CARDS + 1),
+    states=("u4", MAX_SHOE + 1),
+    playing=("f8", MAX_SHOE + 1),
+    betting=("f8", MAX_SHOE + 1),
 )
 
 
 def suits_fast_path(strategy: Strategy, rules: Rules, seats: int) -> bool:
     deep = rules.decks != "infinite" and rules.penetration[0] * rules.decks * DECK_SIZE >= _LEAST_CUT + rules.burn_cards
     plain = not (strategy.chart.mixed or strategy.bet.follows_luck)
-    fits = (max(2 * rules.max_hands, float(rules.blackjack_pays)) + 1) * ticks_per_bet(rules) < EVEN
-    return deep and plain and fits and seats == strategy.bet.most_spots == 1
+    game = compiled(rules)
+    pays = abs(game.hands["pays"]).max(1) * [
+        rules.max_hands if hand.split or hand.doubled else 1 for hand in game.states
+    ]
+    fits = pays.max() + game.ticks < EVEN
+    known = game.is_covered_by(_KNOWN_KEYS) and not INTERPRETED  # whose tables would take minutes to fill
+    return known and deep and plain and fits and seats == strategy.bet.most_spots == 1
 
 
 @kernel
 def race_shoes(
+    game: Record,
     tables: Records,
     lanes: Records,
     players: Records,
@@ -61,11 +68,11 @@ def race_shoes(
     ledgers: Records,
 ) -> int:
     """Like `play_shoes`, and with just its results, but it stops short of a shoe that `rounds` might end within."""
-    entries, by_count, bands, split_hands = automaton
+    entries, by_count, bands, split_plays = automaton
     for row in range(0, len(rows), LANES):
         deepest = 0
         for number in range(LANES):
-            _load(lanes[number], tables[number].shoe, players[0].counter, first + row + number)
+            _load(game, lanes[number], tables[number].shoe, players[0].counter, first + row + number)
             deepest = max(deepest, lanes[number].cut)
         for position in range(np.uint64(tables[0].shoe.burn), np.uint64(deepest)):
             asking = 0
@@ -82,14 +89,14 @@ def race_shoes(
                     lane.states[after] = _IDLE
                     continue
                 if lane.states[after] < ASK_SPLIT:
-                    _look_up_count(lane, table, players[0].counter, by_count, bands, after)
+                    _look_up_count(game, lane, table, players[0].counter, by_count, bands, after)
                 if lane.states[after] >= ASK_SPLIT:
-                    _play_apart(lane, table, players, seating, split_hands, after)
+                    _play_apart(game, lane, table, players, seating, split_plays, after)
         for number in range(min(LANES, len(rows) - row)):
             lane, results = lanes[number], rows[row + number]
             if rounds <= lane.cut // LEAST_ROUND:
                 return row + number
-            _finish_shoe(lane, tables[number], players, seating, entries)
+            _finish_shoe(game, lane, tables[number], players, seating, entries)
             if players[0].counter.counts:
                 _enter_counted(lane, tables[number].shoe, players[0], results, ledgers[0])
             else:
@@ -102,10 +109,10 @@ _LOWEST_BIT = np.array([(bits & -bits).bit_length() - 1 for bits in range(1 << L
 
 
 @kernel
-def _load(lane: Record, shoe: Record, counter: Record, number: int) -> None:
+def _load(game: Record, lane: Record, shoe: Record, counter: Record, number: int) -> None:
     never_inlined()
-    open_shoe(shoe, number)
-    shuffle_up_to(shoe, min(shoe.cut + _PAST_THE_CUT, shoe.size))
+    open_shoe(game, shoe, number)
+    shuffle_up_to(game, shoe, min(shoe.cut + _PAST_THE_CUT, shoe.size))
     lane.cut, lane.played_to = shoe.cut, shoe.position
     lane.rounds_apart, lane.states[shoe.position] = 0, EVEN
     if counter.counts:
@@ -126,29 +133,33 @@ def _round_start(lane: Record, within: int) -> int:
 
 
 @inlined
-def _look_up_count(lane: Record, table: Record, counter: Record, by_count: Any, bands: Any, position: int) -> None:
+def _look_up_count(
+    game: Record, lane: Record, table: Record, counter: Record, by_count: Any, bands: Any, position: int
+) -> None:
     shoe = table.shoe
     running, unseen = lane.playing[position], signed(shoe.size + shoe.burn) - position
-    if table.rules.hole_card == PEEK:
+    if game.hole_card == PEEK:
         running -= counter.playing_values[(shoe.cards[_round_start(lane, position - 3) + 3] & VALUE_BITS) - 2]
         unseen += 1
     lane.states[position] = by_count[lane.states[position] - ASK_COUNT, bands[count_slot(counter, running, unseen)]]
 
 
 @kernel
-def _play_apart(lane: Record, table: Record, players: Records, seating: Any, split_hands: Any, position: int) -> None:
+def _play_apart(
+    game: Record, lane: Record, table: Record, players: Records, seating: Any, split_plays: Any, position: int
+) -> None:
     never_inlined()
     start, entry = _round_start(lane, position - 3), lane.states[position]
     column, insured = divmod(entry - ASK_SPLIT, 2)
-    if entry == ASK_ENGINE or not play_split(table, split_hands, start, column, insured):
-        _play_on_engine(table, players, seating, start)
+    if entry == ASK_ENGINE or not play_split(game, table, split_plays, start, column, insured):
+        _play_on_engine(game, table, players, seating, start)
     _note_round(lane, table)
     to_skip = lane.played_to - position
     lane.states[position] = SKIP + to_skip - 1 if to_skip else EVEN
 
 
 @kernel
-def _finish_shoe(lane: Record, table: Record, players: Records, seating: Any, entries: Any) -> None:
+def _finish_shoe(game: Record, lane: Record, table: Record, players: Records, seating: Any, entries: Any) -> None:
     """Leave each round's outcome where it ends, or at the cut for the last."""
     never_inlined()
     if lane.played_to < lane.cut:
@@ -159,14 +170,14 @@ def _finish_shoe(lane: Record, table: Record, players: Records, seating: Any, en
             position += _ONE
         lane.states[lane.cut] = state
         if state >= OUTCOMES:
-            _play_on_engine(table, players, seating, start)
+            _play_on_engine(game, table, players, seating, start)
             _note_round(lane, table)
     for number in range(lane.rounds_apart):
         lane.states[lane.apart[number].end] = lane.apart[number].outcome
 
 
 @kernel
-def _play_on_engine(table: Record, players: Records, seating: Any, start: int) -> None:
+def _play_on_engine(game: Record, table: Record, players: Records, seating: Any, start: int) -> None:
     never_inlined()
     shoe = table.shoe
     if players[0].counter.counts:
@@ -174,7 +185,7 @@ def _play_on_engine(table: Record, players: Records, seating: Any, start: int) -
         for position in range(np.uint64(shoe.burn), np.uint64(start)):
             shoe.seen[shoe.cards[position] & np.uint8(VALUE_BITS)] += 1
     shoe.position = start
-    play_round(table, players, seating)
+    play_round(game, table, players, seating)
 
 
 @inlined

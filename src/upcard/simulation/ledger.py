@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from upcard.compiled.records import Record, Records, record
 from upcard.engine.players import COUNTS
-from upcard.engine.state import Record, Records, record
 from upcard.jit import inlined
 
 # A shoe's row. NET is in ticks times cents, and BET in cents.

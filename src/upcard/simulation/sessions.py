@@ -4,11 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from upcard.compiled.records import Record, Records, record
 from upcard.engine.counting import betting_slot
-from upcard.engine.hands import has_natural
 from upcard.engine.play import play_round, stake
 from upcard.engine.shoe import open_shoe, shuffle_if_due
-from upcard.engine.state import Record, Records, record
 from upcard.engine.tally import count_round, outcome_of
 from upcard.jit import inlined, kernel
 
@@ -35,6 +34,7 @@ TERMS = record(balance="f8", loan="f8", minimum="f8", rounds="i8", stride="i8")
 
 @kernel
 def play_session(
+    game: Record,
     tables: Records,
     players: Records,
     seating: Any,
@@ -47,34 +47,34 @@ def play_session(
 ) -> None:
     """`nets` gets each player's net result after every `stride` rounds. A loan of 0 stops a player at ruin."""
     table, term = tables[0], terms[0]
-    shoe, ticks = table.shoe, table.rules.ticks
-    open_shoe(shoe, number << 24)
+    shoe, ticks = table.shoe, game.ticks
+    open_shoe(game, shoe, number << 24)
     for played in range(term.rounds):
-        shuffle_if_due(shoe)
+        shuffle_if_due(game, shoe)
         table.seated = 0
         for index in range(len(places)):
             place, purse = places[index], purses[index]
             place.spots = 0
             if term.loan or not purse.ruined:
-                _place_bet(table, players[place.strategy], place, purse, term)
+                _place_bet(game, table, players[place.strategy], place, purse, term)
                 seating[table.seated : table.seated + place.spots] = place.strategy
                 table.seated += place.spots
         if table.seated:
-            play_round(table, players, seating)
-            count_round(table, counts[0])
+            play_round(game, table, players, seating)
+            count_round(game, table, counts[0])
         for index in range(len(places)):
             place, purse = places[index], purses[index]
             if place.spots:
-                _collect(table, place, purse)
+                _collect(game, table, place, purse)
                 if not purse.ruined and term.balance + purse.net / ticks < term.minimum:
                     purse.ruined, purse.ruined_in = 1, played + 1
             nets[index, (played + term.stride) // term.stride] = purse.net
 
 
 @inlined
-def _place_bet(table: Record, player: Record, place: Record, purse: Record, term: Record) -> None:
+def _place_bet(game: Record, table: Record, player: Record, place: Record, purse: Record, term: Record) -> None:
     slot = betting_slot(player.counter, table.shoe)
-    cash = term.balance + purse.net / table.rules.ticks + purse.debt
+    cash = term.balance + purse.net / game.ticks + purse.debt
     place.first_seat, place.spots = table.seated, player.bettor.spots[slot]
     place.stake = stake(player.bettor, slot, cash, place.stake, place.last_net, table.shoe, table.seated)
     if place.stake * place.spots <= cash:
@@ -87,19 +87,20 @@ def _place_bet(table: Record, player: Record, place: Record, purse: Record, term
 
 
 @inlined
-def _collect(table: Record, place: Record, purse: Record) -> None:
+def _collect(game: Record, table: Record, place: Record, purse: Record) -> None:
     amount, net = float(place.stake), 0.0
     for number in range(place.first_seat, place.first_seat + place.spots if amount else 0):
         seat = table.seats[number]
         net += amount * seat.net
         purse.bet += amount
         purse.wagered += amount / 2 * seat.insured
-        purse.blackjacks += has_natural(seat)
+        purse.blackjacks += game.hands[seat.hands[0].state].natural
         purse.splits += seat.count - 1
         for index in range(seat.count):
             hand = seat.hands[index]
-            purse.wagered += amount * hand.stake
-            purse.outcomes[hand.stake - 1, outcome_of(hand.net)] += 1
+            bets = game.hands[hand.state].stake
+            purse.wagered += amount * bets
+            purse.outcomes[bets - 1, outcome_of(hand.net)] += 1
     purse.rounds += 1
     purse.net += net
     purse.squares += net * net

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from upcard.compiled.records import Record, Records
 from upcard.engine.counting import betting_slot
 from upcard.engine.play import play_round, stake
 from upcard.engine.shoe import is_spent, open_shoe, rewind
-from upcard.engine.state import Records
 from upcard.jit import kernel
 from upcard.simulation.ledger import ROUNDS, close_shoe, enter_count, enter_round
 
@@ -16,6 +16,7 @@ SESSION_BALANCE = 50_000.0
 
 @kernel
 def play_shoes(
+    game: Record,
     tables: Records,
     players: Records,
     seating: Any,
@@ -34,7 +35,7 @@ def play_shoes(
     shoe = table.shoe
     session, balance, amount, net = 0, 0.0, 0, 0.0
     for index in range(len(rows)):
-        open_shoe(shoe, first + index)
+        open_shoe(game, shoe, first + index)
         while rounds > 0 and not is_spent(shoe):
             if session == 0:
                 session, balance, amount, net = SESSION_ROUNDS, SESSION_BALANCE, 0, 0.0
@@ -44,7 +45,7 @@ def play_shoes(
             table.seated = others + spots
             for seat in range(table.seated):
                 seating[seat] = not before <= seat < before + spots
-            play_round(table, players, seating)
+            play_round(game, table, players, seating)
             ticks = 0.0
             for seat in range(before, before + spots):
                 ticks += table.seats[seat].net
@@ -52,7 +53,7 @@ def play_shoes(
             enter_round(rows[index], net, amount * spots)
             if player.counter.counts:
                 enter_count(ledger, slot, table.seats[before].net)
-            balance += net / table.rules.ticks
+            balance += net / game.ticks
             rounds -= 1
             session -= 1
         close_shoe(ledger, rows[index, ROUNDS])
@@ -62,18 +63,20 @@ def play_shoes(
 
 
 @kernel
-def play_same_rounds(tables: Records, players: Records, seating: Any, first: int, rounds: int, rows: Any) -> int:
+def play_same_rounds(
+    game: Record, tables: Records, players: Records, seating: Any, first: int, rounds: int, rows: Any
+) -> int:
     """Like `play_shoes` for several charts at flat bets: each starts every round from the first one's shoe."""
     table = tables[0]
     shoe = table.shoe
     for index in range(len(rows)):
-        open_shoe(shoe, first + index)
+        open_shoe(game, shoe, first + index)
         while rounds > 0 and not is_spent(shoe):
             start = shoe.position
             for number in range(len(players) - 1, -1, -1):
-                rewind(shoe, start)
+                rewind(game, shoe, start)
                 seating[0] = number
-                play_round(table, players, seating)
+                play_round(game, table, players, seating)
                 amount = float(players[number].bettor.least)
                 enter_round(rows[index, number], amount * table.seats[0].net, amount)
             rounds -= 1

@@ -19,6 +19,7 @@ from upcard.strategy.squares import (
     TOTALS,
     UP_CARDS,
     column_names,
+    column_total,
     short_column,
 )
 
@@ -58,7 +59,7 @@ class Chart:
     @classmethod
     def from_totals(cls, play: Callable[[int, bool, int, bool], Cell], exposed: bool = False) -> Self:
         """From `play(total, soft, dealer_total, dealer_soft)`. A lone ace is a soft 11; pairs are not split."""
-        dealers = [_dealer_total(name) for name in column_names(exposed)]
+        dealers = [column_total(name) for name in column_names(exposed)]
         return cls(
             [
                 [weights_of("S" if total == 21 else play(total, soft, *dealer)) for dealer in dealers]
@@ -149,7 +150,3 @@ def check_fits(chart: Chart, rules: Rules, name: str = "the chart") -> None:
             f"{name} was made for another game: one where {shown[chart.exposed]}, "
             f"but in this game {shown[rules.exposed]}. Choose a game that fits with --game"
         )
-
-
-def _dealer_total(column: str) -> tuple[int, bool]:
-    return (11, True) if column == "A" else (int(column.split()[-1]), column.startswith("soft"))

@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
 
 class Action(IntEnum):
@@ -50,6 +51,11 @@ MEANINGS = {
 
 def actions_in(legal: int) -> tuple[Action, ...]:
     return tuple(action for action in Action if legal >> action & 1)
+
+
+def plays_in(legal: NDArray[np.integer]) -> NDArray[np.bool]:
+    """Sets of actions as masks, with a last axis by play."""
+    return np.asarray(legal[..., None] >> np.arange(len(PLAYS)) & 1, bool)
 
 
 def code_for(first: int, fallback: int) -> int:

@@ -43,8 +43,9 @@ def column_of(shown: Sequence[int]) -> int:
     return total + (SOFT_COLUMN if soft else HARD_COLUMN)
 
 
-def shows_ace(column: int, exposed: bool) -> bool:
-    return column_names(exposed)[column].startswith(("A", "soft"))
+def column_total(name: str) -> tuple[int, bool]:
+    """What the dealer shows, and whether it is soft. A lone ace is a soft 11."""
+    return (11, True) if name == "A" else (int(name.split()[-1]), name.startswith("soft"))
 
 
 TOTALS = (

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.state import ticks_per_bet
+from upcard.compiled.tables import compiled
 from upcard.learn.counting.settings import CountingSettings
 from upcard.rules import MAX_BET, Rules
 from upcard.simulation.figures import bankroll_for, ruin_for_ever
@@ -30,7 +30,7 @@ class ResultsByCount:
     """A simulation's ledger by count, and the ramp of units that has the best SCORE by it."""
 
     def __init__(self, ledger: Floats, rules: Rules, settings: CountingSettings) -> None:
-        ticks = ticks_per_bet(rules)
+        ticks = compiled(rules).ticks
         self.rules, self.settings, self.spread = rules, settings, widest_spread(settings, rules)
         self.rounds = max(ledger[:, AT_ROUNDS].sum(), 1)
         self.net, self.squares = ledger[:, AT_NET] / ticks, ledger[:, AT_SQUARES] / ticks**2

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from upcard.cards import DECK_SIZE, RANKS_PER_DECK
+from upcard.compiled.records import Record, Records, record
 from upcard.engine.counting import betting_slot, playing_slot
 from upcard.engine.play import choose, choose_at
 from upcard.engine.players import BY_COUNT
 from upcard.engine.round import deal_round, take_action
 from upcard.engine.shoe import is_spent, open_shoe
-from upcard.engine.state import DECISION, FINISHED, MAX_DECISIONS, Record, Records, record
+from upcard.engine.state import DECISION, FINISHED, MAX_DECISIONS
 from upcard.jit import inlined, kernel, never_inlined, signed
 from upcard.strategy.codes import (
     CHOICE,
@@ -52,6 +53,7 @@ _SHARES = np.array(RANKS_PER_DECK) / DECK_SIZE
 
 @kernel
 def play_both_ways(
+    game: Record,
     tables: Records,
     players: Records,
     scratch: Records,
@@ -70,21 +72,21 @@ def play_both_ways(
     table, player, work = tables[0], players[0], scratch[0]
     shoe, played, dealt = table.shoe, 0, 0
     while played < rounds:
-        open_shoe(shoe, shoe.number + 1)
+        open_shoe(game, shoe, shoe.number + 1)
         while not is_spent(shoe):
             start = shoe.position
             bet = player.bettor.stakes[betting_slot(player.counter, shoe)] / player.bettor.least
             _copy(shoe.seen, work.seen_before)
             if not tally.size:
                 _measure_surplus(shoe, work.surplus)
-            deal_round(table)
+            deal_round(game, table)
             while table.phase != FINISHED:
                 work.slots[table.logged] = slot = playing_slot(player.counter, shoe)
-                take_action(table, choose_at(table, player, slot))
+                take_action(game, table, choose_at(table, player, slot))
             played += 1
             if shoe.restocked:
                 break
-            net, decisions, end = table.seats[0].net / table.rules.ticks, table.logged, shoe.position
+            net, decisions, end = table.seats[0].net / game.ticks, table.logged, shoe.position
             for number in range(decisions):
                 work.log[number] = table.log[number]
             _copy(shoe.seen, work.seen_after)
@@ -94,7 +96,7 @@ def play_both_ways(
                     _copy(work.surplus, surpluses[dealt])
             dealt += 1
             for number in range(decisions):
-                played += _try_other_plays(table, player, work, number, start, net, bet, ids, tally, effects)
+                played += _try_other_plays(game, table, player, work, number, start, net, bet, ids, tally, effects)
             if shoe.restocked:
                 break
             shoe.position = end
@@ -104,6 +106,7 @@ def play_both_ways(
 
 @inlined
 def _try_other_plays(
+    game: Record,
     table: Record,
     player: Record,
     work: Record,
@@ -123,7 +126,7 @@ def _try_other_plays(
         taken = decision.action == action
         if play >= 0 and decision.legal >> action & 1 and (action != STAND or decision.legal & MAY_HIT):
             other = _instead(player, decision, table.column, slot) if taken else action
-            replayed = _replay(table, player, work, number, start, other)
+            replayed = _replay(game, table, player, work, number, start, other)
             replays += 1
             if table.shoe.restocked:
                 break
@@ -158,19 +161,19 @@ def _instead(player: Record, decision: Record, column: int, slot: int) -> Any:
 
 
 @kernel
-def _replay(table: Record, player: Record, work: Record, number: int, start: int, action: int) -> Any:
+def _replay(game: Record, table: Record, player: Record, work: Record, number: int, start: int, action: int) -> Any:
     never_inlined()
     if table.shoe.restocked:
         return 0.0
     table.shoe.position = start
     _copy(work.seen_before, table.shoe.seen)
-    deal_round(table)
+    deal_round(game, table)
     for earlier in range(number):
-        take_action(table, signed(work.log[earlier].action))
-    take_action(table, action)
+        take_action(game, table, signed(work.log[earlier].action))
+    take_action(game, table, action)
     while table.phase != FINISHED:
-        take_action(table, choose(table, player))
-    return table.seats[0].net / table.rules.ticks
+        take_action(game, table, choose(table, player))
+    return table.seats[0].net / game.ticks
 
 
 @inlined

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from upcard.checkpoints import State
+from upcard.compiled.tables import compiled
 from upcard.engine.players import COUNTS, new_players
 from upcard.engine.state import new_tables
 from upcard.errors import warn
@@ -189,7 +190,8 @@ class CountingLearner(Learner):
             sums = tally, np.zeros_like(state.effect_sums), np.zeros((_SAMPLED_SHOES * (not state.surpluses.size), 10))
             tables = new_tables(self.rules, self.context.stream("questions", self.rounds, chunk))
             rounds = min(math.ceil(left / chunks), _CHUNK)
-            return kernels.play_both_ways(tables, players, np.zeros(1, kernels.SCRATCH), ids, rounds, *sums), *sums
+            game, scratch = compiled(self.rules).record, np.zeros(1, kernels.SCRATCH)
+            return kernels.play_both_ways(game, tables, players, scratch, ids, rounds, *sums), *sums
 
         played = 0
         for (rounds, dealt), tally, effect_sums, surpluses in list(self.context.map(play, range(chunks))):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from upcard.compiled.tables import compiled
 from upcard.learn.counting.kernels import ACTION_ORDER
 from upcard.rules import Rules
-from upcard.strategy.canonical import occasions
 from upcard.strategy.chart import Chart
 from upcard.strategy.codes import CODES, INSURE, PREFERENCES, RP, SPLIT, SURRENDER, Action, P
 from upcard.strategy.squares import FIRST_PAIR, ROWS, UNSPLIT_ROW
@@ -24,15 +24,10 @@ class Play(NamedTuple):
 def plays_of(chart: Chart, rules: Rules) -> list[Play]:
     """A pair that isn't split shares its total's plays."""
     found = [Play(0, len(chart.columns) - 1, INSURE, False)] * rules.offers_insurance
-    for row, legal_sets in enumerate(occasions(rules)):
+    for row, legal in enumerate(compiled(rules).legal_by_hand):
         for column, code in enumerate(chart.codes[row]):
             own = ACTION_ORDER if row < FIRST_PAIR else (SPLIT, SURRENDER) if code in (P, RP) else (SPLIT,)
-            pair_sets = [sets for pair, sets in enumerate(occasions(rules)) if pair != row and UNSPLIT_ROW[pair] == row]
-            for action in own:
-                if any(legal >> action & 1 for legal in legal_sets.union(*pair_sets)) and (action == SPLIT) <= (
-                    row >= FIRST_PAIR
-                ):
-                    found.append(Play(row, column, action, action in PREFERENCES[CODES[code]]))
+            found += [Play(row, column, play, play in PREFERENCES[CODES[code]]) for play in own if legal >> play & 1]
     return found
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from upcard.compiled.tables import compiled
 from upcard.engine.players import PLAYER
-from upcard.engine.state import new_tables, ticks_per_bet
+from upcard.engine.state import new_tables
 from upcard.learn.genetic.kernels import MOST_AT_ONCE, play_same_cards, play_table
 from upcard.learn.genetic.settings import GeneticSettings
 from upcard.learn.protocol import Context
@@ -28,6 +29,7 @@ class Casino:
     ) -> NDArray[np.float64]:
         """In bets, by player and dealer column. The rounds go into the tally."""
         rules, columns = self.context.rules, codes.shape[2]
+        game = compiled(rules)
         self.players["codes"][:, :, :columns], self.players["insure"] = codes, insure
 
         def play(task: tuple[slice, int, int]) -> tuple[slice, NDArray[np.int64], Book]:
@@ -38,19 +40,21 @@ class Casino:
             seating = np.arange(MAX_SEATS, dtype=np.uint8)
             if self.settings.cards == "table":
                 tables = new_tables(rules, self.context.stream("table", generation, seats.start), seats=len(players))
-                play_table(tables, players, seating, share, won, *tally)
+                play_table(game.record, tables, players, seating, share, won, *tally)
             else:
                 bits = 1 << np.arange(len(players))
                 holders = np.einsum("p,prck->rck", bits, codes[seats, ..., None] == np.arange(len(CODES)), order="C")
                 tables = new_tables(rules, self.context.stream("cards", generation, chunk))
-                play_same_cards(tables, players, seating, holders, bits @ (insure[seats] > 0), share, won, *tally)
+                play_same_cards(
+                    game.record, tables, players, seating, holders, bits @ (insure[seats] > 0), share, won, *tally
+                )
             return seats, won[:-1] + won[-1], book
 
         winnings = np.zeros((len(codes), columns))
         for seats, won, book in self.context.map(play, self._tasks(hands)):
             winnings[seats] += won
             self.book.add(book)
-        return winnings / ticks_per_bet(rules)
+        return winnings / game.ticks
 
     def _tasks(self, hands: int) -> Iterator[tuple[slice, int, int]]:
         size = self.settings.table_size

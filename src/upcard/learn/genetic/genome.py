@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from upcard.compiled.tables import compiled
 from upcard.rules import Rules
-from upcard.strategy.canonical import canonical_table, insurable, reachable
+from upcard.strategy.canonical import canonical_table
 from upcard.strategy.chart import Chart
 from upcard.strategy.codes import CODES, RP, H, P, S
 from upcard.strategy.squares import FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW
@@ -21,8 +22,8 @@ Genes = NDArray[np.int64]
 class Genome:
     def __init__(self, rules: Rules) -> None:
         self.table = canonical_table(rules)
-        self.rows, self.columns = np.nonzero(reachable(rules))
-        self.insured_rows = np.flatnonzero(insurable(rules))
+        self.rows, self.columns = np.nonzero(compiled(rules).reachable)
+        self.insured_rows = np.flatnonzero(compiled(rules).insurable)
         self.width = self.table.shape[1]
         self.groups = np.append(self.columns, np.full(len(self.insured_rows), self.width - 1))
         """The dealer column that each gene plays against."""

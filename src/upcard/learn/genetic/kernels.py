@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from upcard.compiled.records import Record, Records
 from upcard.engine.play import play_round
 from upcard.engine.shoe import is_spent, open_shoe, rewind, shuffle_if_due
-from upcard.engine.state import Record, Records
 from upcard.engine.tally import count_round, trace_round
 from upcard.jit import inlined, kernel, signed
 from upcard.strategy.codes import CHOICE, CODES, INSURE, MAY_INSURE
@@ -17,6 +17,7 @@ _CODES = len(CODES)
 
 @kernel
 def play_table(
+    game: Record,
     tables: Records,
     players: Records,
     seating: Any,
@@ -29,15 +30,16 @@ def play_table(
     """`winnings` are in ticks, by player and dealer column."""
     table = tables[0]
     for _ in range(hands):
-        shuffle_if_due(table.shoe)
-        play_round(table, players, seating)
-        _tally(table, counts, figures, leads)
+        shuffle_if_due(game, table.shoe)
+        play_round(game, table, players, seating)
+        _tally(game, table, counts, figures, leads)
         for seat in range(table.seated):
             winnings[seat, table.column] += table.seats[seat].net
 
 
 @kernel
 def play_same_cards(
+    game: Record,
     tables: Records,
     players: Records,
     seating: Any,
@@ -56,13 +58,13 @@ def play_same_cards(
     """
     table = tables[0]
     shoe = table.shoe
-    open_shoe(shoe, 0)
+    open_shoe(game, shoe, 0)
     for round_number in range(hands):
         start = shoe.position
         leader = round_number % len(players)
         seating[0] = leader
-        play_round(table, players, seating)
-        _tally(table, counts, figures, leads)
+        play_round(game, table, players, seating)
+        _tally(game, table, counts, figures, leads)
         end, spent, led = shoe.position, is_spent(shoe), table.seats[0].net
         winnings[len(players), table.column] += led
         waiting = (1 << len(players)) - 1 & ~_who_agrees(table, holders, insurers)
@@ -70,18 +72,18 @@ def play_same_cards(
         while waiting:
             while not waiting >> player & 1:
                 player += 1
-            rewind(shoe, start)
+            rewind(game, shoe, start)
             seating[0] = player
-            play_round(table, players, seating)
+            play_round(game, table, players, seating)
             alike = waiting & _who_agrees(table, holders, insurers)
             waiting ^= alike
             if table.seats[0].net != led:
                 for other in range(player, len(players)):
                     winnings[other, table.column] += (table.seats[0].net - led) * (alike >> other & 1)
         if spent:
-            open_shoe(shoe, shoe.number + 1)
+            open_shoe(game, shoe, shoe.number + 1)
         else:
-            rewind(shoe, end)
+            rewind(game, shoe, end)
 
 
 @inlined
@@ -102,7 +104,7 @@ def _who_agrees(table: Record, holders: Any, insurers: Any) -> Any:
 
 
 @inlined
-def _tally(table: Record, counts: Records, figures: Any, leads: Any) -> None:
-    count_round(table, counts[0])
+def _tally(game: Record, table: Record, counts: Records, figures: Any, leads: Any) -> None:
+    count_round(game, table, counts[0])
     if figures.size:
-        trace_round(table, figures, leads)
+        trace_round(game, table, figures, leads)

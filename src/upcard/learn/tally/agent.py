@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field
 
 from upcard.checkpoints import State
-from upcard.engine.state import new_tables, ticks_per_bet
+from upcard.compiled.tables import compiled
+from upcard.engine.state import new_tables
 from upcard.learn.protocol import Context, Learner, LearnerSettings
 from upcard.learn.tally.book import Book
 from upcard.learn.tally.kernels import (
@@ -22,7 +23,6 @@ from upcard.learn.tally.kernels import (
 from upcard.rules import MAX_SEATS
 from upcard.settings import Positive, Whole, Word
 from upcard.simulation.estimates import Z_95
-from upcard.strategy.canonical import occasions, reachable
 from upcard.strategy.chart import Chart
 from upcard.strategy.codes import MAY_HIT, MAY_STAND, P, code_for
 from upcard.strategy.squares import FIRST_PAIR, ROWS, UNSPLIT_ROW, column_names
@@ -60,6 +60,7 @@ class TallyAgent(Learner):
 
     def __init__(self, settings: TallySettings, context: Context) -> None:
         super().__init__(settings, context)
+        self.game = compiled(context.rules)
         self.classic = settings.agent == "classic"
         self.book = Book(context.rules, traced=not self.classic)
         self.started = {"pairs": False, "insurance": False}
@@ -114,14 +115,23 @@ class TallyAgent(Learner):
             book = Book(rules, traced=True)
             tables = new_tables(rules, self.context.stream("cards", self.rounds, chunk))
             coins = np.uint64(self.context.stream("coins", self.rounds, chunk))
-            explore(tables, weights, coins, (rounds + chunk) // chunks, book.counts, book.figures, book.leads)
+            explore(
+                self.game.record,
+                tables,
+                weights,
+                coins,
+                (rounds + chunk) // chunks,
+                book.counts,
+                book.figures,
+                book.leads,
+            )
             return book
 
         for book in self.context.map(play, range(chunks)):
             self.book.add(book)
         self.rounds += rounds
         self.values = self.book.values()
-        return {"undecided": int((self.values.undecided(Z_95) & reachable(rules)).sum())}
+        return {"undecided": int((self.values.undecided(Z_95) & self.game.reachable).sum())}
 
     def _play_classic_tables(self, rounds: int) -> Mapping[str, float]:
         settings, rules = self.settings, self.context.rules
@@ -136,9 +146,19 @@ class TallyAgent(Learner):
             hands = min(settings.hands, math.ceil((settings.rounds - self.rounds) / MAX_SEATS))
             nets = np.zeros(MAX_SEATS, np.int64)
             splitting, insuring = self.started["pairs"], self.started["insurance"]
-            play_classic_table(tables, self.rounds, hands, settings.tries, splitting, insuring, self.book.counts, nets)
+            play_classic_table(
+                self.game.record,
+                tables,
+                self.rounds,
+                hands,
+                settings.tries,
+                splitting,
+                insuring,
+                self.book.counts,
+                nets,
+            )
             self.rounds += MAX_SEATS * hands
-        return {"best_balance": CLASSIC_BALANCE + CLASSIC_BET * float(nets.max()) / ticks_per_bet(rules)}
+        return {"best_balance": CLASSIC_BALANCE + CLASSIC_BET * float(nets.max()) / self.game.ticks}
 
     def _classic_plays(self) -> tuple[NDArray[np.int64], NDArray[np.bool]]:
         """What the agent would do next in each square."""
@@ -150,10 +170,7 @@ class TallyAgent(Learner):
                 codes[row, column] = P if splits else codes[UNSPLIT_ROW[row], column]
             else:
                 # Soft 12 may be met only as two aces.
-                met = [
-                    legal for other, sets in enumerate(occasions(rules)) if UNSPLIT_ROW[other] == row for legal in sets
-                ]
-                offers = max(met, default=MAY_STAND), MAY_STAND | MAY_HIT
+                offers = self.game.legal_by_hand[row] or MAY_STAND, MAY_STAND | MAY_HIT
                 codes[row, column] = code_for(*(classic_play(counts, row, column, legal, tries) for legal in offers))
         return codes, np.array(
             [self.started["insurance"] and classic_insures(counts, row, tries) for row in range(ROWS)]

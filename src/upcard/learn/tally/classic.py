@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.state import Records
+from upcard.compiled.records import Records
+from upcard.compiled.tables import compiled
 from upcard.engine.tally import LOST, WON
 from upcard.rules import Rules
-from upcard.strategy.canonical import occasions
-from upcard.strategy.codes import DOUBLE, HIT, PLAYS, SPLIT, STAND, code_for
+from upcard.strategy.codes import DOUBLE, HIT, PLAYS, SPLIT, STAND, code_for, plays_in
 from upcard.strategy.squares import FIRST_PAIR, ROWS, column_names
 
 Floats = NDArray[np.float64]
@@ -38,9 +38,7 @@ class ClassicView:
         self.could_double = counts["could_double"][0, :, :columns]
         self.insured, self.declined = counts["insured"][0], counts["declined"][0]
         self.gains = gain(self.plays)
-        self.legal = np.array(
-            [[[any(legal >> play & 1 for legal in sets) for play in range(len(PLAYS))]] for sets in occasions(rules)]
-        )
+        self.legal = plays_in(compiled(rules).legal)
         pairs = self.plays[FIRST_PAIR:]
         self.pairs = np.stack([pairs.sum(2) - pairs[:, :, SPLIT], pairs[:, :, SPLIT]], 2)
         insured_gain = _ratio(self.insured @ INSURED_PAYOFFS, INSURED_STAKE * self.insured.sum(1))

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from upcard.compiled.records import Record, Records
 from upcard.engine.random import random_share
 from upcard.engine.round import deal_round, take_action
 from upcard.engine.shoe import open_shoe, shuffle_if_due
-from upcard.engine.state import FINISHED, INSURANCE, PLAY, Record, Records
+from upcard.engine.state import FINISHED, INSURANCE, PLAY
 from upcard.engine.tally import BEFORE_PEEK, LOST, WON, count_round, stage_of, trace_round
 from upcard.jit import inlined, kernel
 from upcard.learn.tally.classic import INSURED_PAYOFFS, STAKES
@@ -30,27 +31,29 @@ _PLAYS = len(PLAYS)
 
 
 @kernel
-def explore(tables: Records, weights: Any, coins: Any, rounds: int, counts: Records, figures: Any, leads: Any) -> None:
+def explore(
+    game: Record, tables: Records, weights: Any, coins: Any, rounds: int, counts: Records, figures: Any, leads: Any
+) -> None:
     """Choose among the legal plays at random, by their weights; insure half of the time."""
     table = tables[0]
     tossed = 0
     for _ in range(rounds):
-        shuffle_if_due(table.shoe)
-        deal_round(table)
+        shuffle_if_due(game, table.shoe)
+        deal_round(game, table)
         while table.phase != FINISHED:
             toss = random_share(coins, tossed)
             tossed += 1
             if table.phase == INSURANCE:
-                take_action(table, INSURE if toss < 0.5 else DECLINE)
+                take_action(game, table, INSURE if toss < 0.5 else DECLINE)
                 continue
             seat = table.seats[0]
             stage = stage_of(table.legal, seat.hands[table.hand].size, seat.count)
             play = _draw_play(
                 weights[stage, table.row, table.column], table.legal | MAY_HIT * (stage == BEFORE_PEEK), toss
             )
-            take_action(table, DECLINE if stage == BEFORE_PEEK and play == HIT else play)
-        count_round(table, counts[0])
-        trace_round(table, figures, leads)
+            take_action(game, table, DECLINE if stage == BEFORE_PEEK and play == HIT else play)
+        count_round(game, table, counts[0])
+        trace_round(game, table, figures, leads)
 
 
 @inlined
@@ -67,6 +70,7 @@ def _draw_play(weights: Any, legal: int, toss: float) -> int:
 
 @kernel
 def play_classic_table(
+    game: Record,
     tables: Records,
     first_shoe: int,
     hands: int,
@@ -78,10 +82,10 @@ def play_classic_table(
 ) -> None:
     """The seats share one tally, which every round adds to before the next is dealt."""
     table = tables[0]
-    open_shoe(table.shoe, first_shoe)
+    open_shoe(game, table.shoe, first_shoe)
     for _ in range(hands):
-        shuffle_if_due(table.shoe)
-        deal_round(table)
+        shuffle_if_due(game, table.shoe)
+        deal_round(game, table)
         while table.phase != FINISHED:
             if table.phase == INSURANCE:
                 action = INSURE if insuring and classic_insures(counts, table.row, tries) else DECLINE
@@ -92,8 +96,8 @@ def play_classic_table(
                 action = SPLIT
             else:
                 action = classic_play(counts, table.row, table.column, table.legal, tries)
-            take_action(table, action)
-        count_round(table, counts[0])
+            take_action(game, table, action)
+        count_round(game, table, counts[0])
         for seat in range(table.seated):
             nets[seat] += table.seats[seat].net
 

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.state import Records, ticks_per_bet
+from upcard.compiled.records import Records
+from upcard.compiled.tables import compiled
 from upcard.engine.tally import (
     BEFORE_PEEK,
     BOTH_NATURALS,
@@ -55,7 +56,7 @@ class Values:
     """`mean` and `error` are by stage, row, column and play."""
 
     def __init__(self, figures: NDArray[np.int64], leads: NDArray[np.int64], counts: Records, rules: Rules) -> None:
-        ticks = ticks_per_bet(rules)
+        ticks = compiled(rules).ticks
         self.counts = counts
         self.legal = figures[..., OFFERED] > 0
         self.legal[DEALT:, ..., STAND] = True
