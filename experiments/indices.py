@@ -9,13 +9,13 @@ import numpy as np
 from common import RESULTS, publish, table
 
 import upcard
-from upcard.checkpoints import load_checkpoint, save_checkpoint
 from upcard.engine.random import stream_of
+from upcard.games.actions import ACTIONS, CODES, PREFERENCES
 from upcard.learn.counting.kernels import BET, TALLIED_COUNTS
 from upcard.learn.counting.learner import CountingLearner
 from upcard.learn.counting.settings import CountingSettings
 from upcard.learn.protocol import Context
-from upcard.strategy.codes import ACTIONS, CODES, PREFERENCES
+from upcard.storage.checkpoints import load_checkpoint, save_checkpoint
 from upcard.strategy.count import COUNT_LIMIT
 from upcard.strategy.indices import codes_by_count
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 import upcard
-from upcard.strategy.codes import RP, P
-from upcard.strategy.squares import FIRST_PAIR, ROWS, TOTALS
+from upcard.games.actions import RP, P
+from upcard.games.squares import FIRST_PAIR, ROWS, TOTALS
 
 REFERENCE = Path(__file__).parent / "reference"
 ROOT = Path(__file__).parents[1]

@@ -7,7 +7,7 @@ import pytest
 from support import REFERENCE
 
 from upcard import InputError, UpcardWarning, files
-from upcard.files import check_destination, decode, safe_name, write_atomically
+from upcard.storage.files import check_destination, decode, safe_name, write_atomically
 
 CHART = (REFERENCE / "charts" / "textbook-s17.csv").read_text()
 

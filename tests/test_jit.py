@@ -13,11 +13,11 @@ import numpy as np
 import pytest
 from numba.experimental import jitclass
 
-from upcard import kernel_cache
-from upcard.interpreted import interpreted
-from upcard.jit import kernel
+from upcard.compiling import kernel_cache
+from upcard.compiling.interpreted import interpreted
+from upcard.compiling.jit import kernel
 
-KERNEL = """from upcard.jit import kernel
+KERNEL = """from upcard.compiling.jit import kernel
 {}
 
 @kernel

@@ -4,11 +4,11 @@ import pytest
 
 import upcard
 from upcard import InputError, UpcardWarning
-from upcard.files import shipped
 from upcard.learn.counting.settings import CountingSettings
 from upcard.learn.genetic.settings import GeneticSettings
 from upcard.settings import positive, whole
-from upcard.yaml_files import parse_yaml, read_yaml
+from upcard.storage.files import shipped
+from upcard.storage.yaml_files import parse_yaml, read_yaml
 
 
 @pytest.mark.parametrize("typed", ["10 to 0.1", "10 TO 0.1", "10:0.1", [10, 0.1]])

@@ -8,19 +8,19 @@ from .api.simulation import Simulation, simulate
 from .api.studies import bankroll_study
 from .api.tables import DealerOutcomes, RemovalEffects, Squares, dealer_outcomes, removal_effects, squares
 from .api.tally import Tally
-from .cards import Card, Hand
 from .errors import InputError, UpcardWarning
-from .experiment.functions import chart_of
-from .experiment.library import load_strategy
-from .games import game
+from .games.actions import CODES, Action
+from .games.cards import Card, Hand
+from .games.presets import game
+from .games.rules import Rules
 from .learn.protocol import Context, Learner, LearnerSettings
+from .loading.functions import chart_of
+from .loading.library import load_strategy
 from .practice.shoe import Shoe
 from .practice.table import Player, Table
-from .rules import Rules
 from .simulation.estimates import Estimate
 from .strategy.bets import Bet, bet
 from .strategy.chart import Chart
-from .strategy.codes import CODES, Action
 from .strategy.count import Count, count
 from .strategy.indices import Index, indices
 from .strategy.strategy import Strategy

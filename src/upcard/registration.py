@@ -2,7 +2,7 @@
 
 import gymnasium
 
-from upcard.files import shipped
+from upcard.storage.files import shipped
 
 
 def register_environments() -> None:

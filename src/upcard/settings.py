@@ -10,7 +10,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from upcard.errors import InputError, quoted, unknown
-from upcard.yaml_files import parse_yaml
+from upcard.storage.yaml_files import parse_yaml
 
 _POWERS_OF_TEN = {"": 0, "k": 3, "m": 6, "b": 9, "g": 9, "t": 12, "%": -2}
 _NUMBER = re.compile(r"([-+]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,2})?) ?([kmbgt%]?)")

@@ -4,7 +4,7 @@ import pytest
 
 import upcard
 from upcard import Action, Hand, Player, Table
-from upcard.strategy.squares import HANDS
+from upcard.games.squares import HANDS
 
 
 def dealt(cards, bet=10, **rules):

@@ -4,8 +4,8 @@ from support import Z, random_chart, random_rules
 
 import upcard
 from upcard.exact.calculator import calculator
-from upcard.strategy.codes import RP, P
-from upcard.strategy.squares import FIRST_PAIR, ROWS
+from upcard.games.actions import RP, P
+from upcard.games.squares import FIRST_PAIR, ROWS
 
 
 @pytest.mark.parametrize("seed", range(40))

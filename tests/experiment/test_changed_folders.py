@@ -10,7 +10,7 @@ import pytest
 
 import upcard
 from upcard.reporting.run_report import write_report
-from upcard.yaml_files import dump_yaml, read_yaml
+from upcard.storage.yaml_files import dump_yaml, read_yaml
 
 SMALL = {"learners": {"tally": {"rounds": 2000}}, "score": {"rounds": 100}}
 STORED = Path(__file__).parents[1] / "formats/v1"

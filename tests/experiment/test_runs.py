@@ -11,8 +11,8 @@ import pytest
 from support import command, read_json
 
 import upcard
-from upcard.checkpoints import exclusively
-from upcard.yaml_files import dump_yaml
+from upcard.storage.checkpoints import exclusively
+from upcard.storage.yaml_files import dump_yaml
 
 SMALL = {"learners": {"tally": {"rounds": 20_000}}, "score": {"rounds": 1000}}
 
@@ -151,7 +151,7 @@ def test_troubles_give_a_message_and_harm_nothing(tmp_path, monkeypatch):
         with pytest.raises(upcard.InputError, match=reason):
             upcard.resume(tmp_path, changes=changes)
     with monkeypatch.context() as patched, pytest.raises(upcard.InputError, match="upgrade"):
-        patched.setattr("upcard.checkpoints.FORMAT_VERSION", 0)
+        patched.setattr("upcard.storage.checkpoints.FORMAT_VERSION", 0)
         upcard.resume(tmp_path)
     with monkeypatch.context() as patched, pytest.raises(upcard.InputError, match="No space left"):
         patched.setattr(os, "fsync", full_disk)

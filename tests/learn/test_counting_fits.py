@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 
 import upcard
-from upcard.compiled.tables import compiled
+from upcard.games.actions import STAND
+from upcard.games.squares import HANDS
+from upcard.games.tables import compiled
 from upcard.learn.counting.betting import ResultsByCount
 from upcard.learn.counting.index_fit import fit_indices
 from upcard.learn.counting.kernels import BET, BET_SQUARED, GAIN, GAIN_SQUARED, TALLIED_COUNTS, TIMES
 from upcard.learn.counting.plays import Play
 from upcard.learn.counting.settings import CountingSettings
 from upcard.simulation.ledger import AT_NET, AT_ROUNDS, AT_SQUARES
-from upcard.strategy.codes import STAND
 from upcard.strategy.indices import COUNT_RANGE
-from upcard.strategy.squares import HANDS
 
 COUNTS = np.arange(-TALLIED_COUNTS, TALLIED_COUNTS + 1)
 CHART = upcard.load_strategy("wizard").chart

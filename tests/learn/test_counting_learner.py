@@ -3,13 +3,13 @@ import pytest
 from support import Z
 
 import upcard
+from upcard.games.actions import SPLIT
+from upcard.games.squares import HANDS
 from upcard.learn.counting.kernels import GAIN, GAIN_SQUARED, TIMES
 from upcard.learn.counting.learner import CountingLearner
 from upcard.learn.counting.settings import CountingSettings
 from upcard.learn.protocol import Context
 from upcard.simulation.ramps import best_ramp, rising
-from upcard.strategy.codes import SPLIT
-from upcard.strategy.squares import HANDS
 
 GAME = {"decks": 2, "surrender": "late", "penetration": 0.75}
 

@@ -6,14 +6,14 @@ import pytest
 from support import Z, random_chart, random_rules
 
 import upcard
-from upcard.compiled.tables import compiled
 from upcard.engine.players import new_players
 from upcard.engine.state import new_tables
+from upcard.games.squares import HANDS
+from upcard.games.tables import compiled
 from upcard.learn.genetic.filters import classic_filter
 from upcard.learn.genetic.search import GeneticSearch, seeded
 from upcard.simulation.ledger import FIELDS, NET
 from upcard.simulation.shoes import play_same_rounds
-from upcard.strategy.squares import HANDS
 
 
 def search(rules=None, **settings):
@@ -52,9 +52,9 @@ def test_the_best_balance_at_each_table_becomes_a_parent():
 def test_the_filter_needs_100_tries_and_one_action_ahead():
     learner, row = search(founders=["never-hit"] * 6), HANDS.index("hard 12")
     for column, hits in enumerate([(40, 10, 0), (39, 10, 0), (30, 20, 0)]):
-        learner.book.counts["plays"][0, row, column, :2] = (30, 20, 0), hits
-        learner.book.counts["visits"][0, row, column] = 50 + sum(hits)
-    for chart in learner.genome.charts(classic_filter(learner.parents, learner.genome, learner.book, 100)):
+        learner.tally.counts["plays"][0, row, column, :2] = (30, 20, 0), hits
+        learner.tally.counts["visits"][0, row, column] = 50 + sum(hits)
+    for chart in learner.genome.charts(classic_filter(learner.parents, learner.genome, learner.tally, 100)):
         assert [chart["hard 12", dealer] for dealer in (2, 3, 4)] == ["H", "S", "S"]
 
 
@@ -65,11 +65,12 @@ def test_sharing_deals_gives_what_playing_every_player_would(seed):
     learner.put_parents({number: random_chart(seed, rules.exposed) for number in range(6)})
     with seeded(seed):
         children = learner._breed(0.05)
-    shared = learner.casino.winnings(*learner.genome.decode(children), 4000, 0).sum(1)
+    shared = learner.tournament.winnings(*learner.genome.decode(children), 4000, 0).sum(1)
     players = new_players([upcard.Strategy(chart) for chart in learner.genome.charts(children)], rules)
     rows = np.zeros((2, 2000, 36, FIELDS))
     for chunk in range(2):
         play_same_rounds(
+            compiled(rules).record,
             new_tables(rules, learner.context.stream("cards", 0, chunk)),
             players,
             np.zeros(6, np.uint8),

@@ -3,11 +3,11 @@ import pytest
 from support import Z
 
 import upcard
-from upcard.engine.tally import LOST, WON
-from upcard.learn.tally.book import Book
+from upcard.games.actions import DOUBLE, HIT, SPLIT, STAND
+from upcard.games.squares import HANDS
 from upcard.learn.tally.kernels import classic_insures, classic_play, classic_splits
-from upcard.strategy.codes import DOUBLE, HIT, SPLIT, STAND
-from upcard.strategy.squares import HANDS
+from upcard.tallies.record import TallyRecord
+from upcard.tallies.recording import LOST, WON
 
 ROW, PAIR = HANDS.index("hard 11"), HANDS.index("pair 8")
 ANY_PLAY = 0b111
@@ -32,11 +32,11 @@ def counts(tally):
 
 
 def book_with(**plays):
-    book = Book(upcard.game(), traced=False)
+    tally = TallyRecord(upcard.game(), traced=False)
     for play, outcomes in plays.items():
-        book.counts["plays"][0, ROW, 0, upcard.Action[play.upper()]] = outcomes
-        book.counts["visits"][0, ROW, 0] += sum(outcomes)
-    return book
+        tally.counts["plays"][0, ROW, 0, upcard.Action[play.upper()]] = outcomes
+        tally.counts["visits"][0, ROW, 0] += sum(outcomes)
+    return tally
 
 
 def test_a_result_is_credited_to_every_decision_in_the_hand():
@@ -73,9 +73,9 @@ def test_insurance_has_five_outcomes_each_at_its_own_payoff():
 
 
 def test_doubling_counts_twice_and_shares_its_frequency_with_the_fallback():
-    book = book_with(stand=(30, 70, 0), hit=(60, 30, 10), double=(60, 40, 0))
-    book.counts["could_double"][0, ROW, 0] = 225
-    view = book.classic()
+    tally = book_with(stand=(30, 70, 0), hit=(60, 30, 10), double=(60, 40, 0))
+    tally.counts["could_double"][0, ROW, 0] = 225
+    view = tally.classic()
     assert view.gains[ROW, 0, :3] == pytest.approx([-0.4, 0.3, 0.2])
     assert upcard.CODES[view.codes()[ROW, 0]] == "Dh"
     assert view.frequencies()[ROW, 0, :3] == pytest.approx([0, 0.25, 0.75])
@@ -116,7 +116,7 @@ def test_the_classic_agent_tries_each_play_in_turn(plays, legal, expected):
     ],
 )
 def test_it_declines_then_accepts_then_plays_the_better(declined, accepted, expected):
-    tally = Book(upcard.game(), traced=False).counts
+    tally = TallyRecord(upcard.game(), traced=False).counts
     tally["plays"][0, PAIR, 0, HIT, [WON, LOST]] = tally["declined"][0, PAIR, [WON, LOST]] = declined
     tally["plays"][0, PAIR, 0, SPLIT, [WON, LOST]] = 2 * np.array(accepted)
     tally["insured"][0, PAIR, [WON, LOST]] = accepted

@@ -8,12 +8,12 @@ from filelock import FileLock
 from pydantic import create_model
 
 import upcard
-from upcard import checkpoints
-from upcard.checkpoints import exclusively, is_held, load_checkpoint, note_command, save_checkpoint
 from upcard.cli import progress
-from upcard.rules import Rules
+from upcard.games.rules import Rules
 from upcard.shell import command_line
 from upcard.simulation import identity
+from upcard.storage import checkpoints
+from upcard.storage.checkpoints import exclusively, is_held, load_checkpoint, note_command, save_checkpoint
 
 STORED = Path(__file__).parents[1] / "formats/v1"
 SIMULATE = ("simulate", "mine.csv", "--rounds", "3M", "--workers", 1, "--json")

@@ -6,7 +6,7 @@ from scipy import stats
 from support import Z, random_chart, random_rules, reference_rows, rules_of
 
 import upcard
-from upcard.simulation.dealing import Croupier
+from upcard.simulation.dealing import Simulator
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -31,7 +31,7 @@ def test_the_fast_path_gives_the_engines_results_shoe_for_shoe(seed):
             "bet": "-3:0,0:1,2:5",
         }
     strategy = upcard.load_strategy(random_chart(seed, rules.exposed), rules, **counting)
-    fast, engine = Croupier(strategy, rules, seed), Croupier(strategy, rules, seed)
+    fast, engine = Simulator(strategy, rules, seed), Simulator(strategy, rules, seed)
     assert fast.automaton is not None
     engine.automaton = None
     for rounds in (10**9, 1001 + seed, 1):

@@ -7,8 +7,8 @@ import pytest
 from support import random_chart, reference_chart
 
 import upcard
-from upcard.strategy.chart_csv import chart_csv, chart_rows
-from upcard.yaml_files import dump_yaml
+from upcard.formats.chart_csv import chart_csv, chart_rows
+from upcard.storage.yaml_files import dump_yaml
 
 GAME = upcard.game(surrender="late")
 TEXTBOOK = reference_chart("textbook-s17.csv")

@@ -14,24 +14,24 @@ from upcard.api.result import Result, plain, write_records
 from upcard.api.simulation import checked_seed
 from upcard.api.tally import Tally
 from upcard.engine.random import stream_of
-from upcard.engine.tally import as_numbers
 from upcard.errors import InputError
-from upcard.experiment.library import StrategyLike
-from upcard.files import write_atomically, write_csv, write_json
-from upcard.games import Game, load_game
-from upcard.learn.tally.book import Book
-from upcard.reporting.sections import Section, Table, describe_rules, percent, with_margin
-from upcard.rules import MAX_SEATS, Rules
+from upcard.games.presets import GameLike, load_game
+from upcard.games.rules import MAX_SEATS, Rules
+from upcard.loading.library import StrategyLike
+from upcard.reporting.sections import Section, TextTable, describe_rules, percent, with_margin
 from upcard.settings import positive, whole
 from upcard.simulation import figures
 from upcard.simulation.bankrolls import FIGURES, SUMMED, BankrollJob
 from upcard.simulation.estimates import Estimate, Moments
 from upcard.simulation.jobs import Compute, Progress, Totals, run_job
 from upcard.simulation.rare_losses import NO_ESTIMATE, has_mean, warn_of_rare_losses, worst_runs
+from upcard.storage.files import write_atomically, write_csv, write_json
 from upcard.strategy.bets import BetLike
 from upcard.strategy.count import CountLike
 from upcard.strategy.indices import IndicesLike
 from upcard.strategy.strategy import Strategy
+from upcard.tallies.record import TallyRecord
+from upcard.tallies.recording import as_numbers
 
 MAX_PLAYERS = 10_000_000
 MAX_ROUNDS = 10_000_000
@@ -170,13 +170,13 @@ class Bankroll(Result):
             f"{self.players:,} players of each strategy, "
             f"{self.rounds:,} rounds from {self.balance:,.10g}, {when_broke}.",
             *(f"Assumed for {one.name}: {'; '.join(one.assumptions)}." for one in self.strategies if one.assumptions),
-            Table(
+            TextTable(
                 "Ending balances, net of debt",
                 ["Strategy", "Mean", "Least", "Greatest", "Std. dev.", "Even or ahead"],
                 balances,
             ),
-            Table("", ["Strategy", "EV per money bet", "Ruined", "Mean debt"], risks),
-            Table(
+            TextTable("", ["Strategy", "EV per money bet", "Ruined", "Mean debt"], risks),
+            TextTable(
                 "Hands per player",
                 ["Strategy", "Won", "Lost", "Tied", "Doubled", "Blackjacks", "Splits"],
                 hands,
@@ -188,7 +188,7 @@ class Bankroll(Result):
 
 def bankroll(
     strategies: StrategyLike | Sequence[StrategyLike],
-    game: Game = "standard",
+    game: GameLike = "standard",
     *,
     players: int | str = 600,
     rounds: int | str = 360,
@@ -222,10 +222,10 @@ def bankroll(
     for one in found:
         warn_of_rare_losses(one, _worst_runs(job, one))
     totals, seconds = run_job(job, Compute(workers, cluster, checkpoint, progress))
-    book = Book(rules, traced=False)
-    as_numbers(book.counts)[:] = totals["tally"]
+    tally_record = TallyRecord(rules, traced=False)
+    as_numbers(tally_record.counts)[:] = totals["tally"]
     fortunes = tuple(_fortunes(job, totals, kind) for kind in range(len(found)))
-    return Bankroll(fortunes, players, rounds, start, lent, seed, seconds, rules, job.points, Tally(book))
+    return Bankroll(fortunes, players, rounds, start, lent, seed, seconds, rules, job.points, Tally(tally_record))
 
 
 def check_size(players: object, rounds: object, strategies: int) -> tuple[int, int]:

@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from upcard.api.result import Result, assumption_lines, plain
-from upcard.experiment.library import StrategyLike, built_in_strategies, load_strategy
-from upcard.files import check_destination, exists
-from upcard.games import Game, descriptions, load_game
+from upcard.games.presets import GameLike, descriptions, load_game
+from upcard.games.rules import Rules
 from upcard.learn.methods import methods
+from upcard.loading.library import StrategyLike, built_in_strategies, load_strategy
 from upcard.reporting.export import write_strategy
-from upcard.reporting.sections import Section, Table
+from upcard.reporting.sections import Section, TextTable
 from upcard.reporting.views import counting_sections
-from upcard.rules import Rules
+from upcard.storage.files import check_destination, exists
 from upcard.strategy.bets import STYLES
-from upcard.strategy.count import COUNTS
+from upcard.strategy.count import COUNT_SYSTEMS
 from upcard.strategy.indices import INDEX_SETS
 from upcard.strategy.markup import chart_grid
 from upcard.strategy.strategy import Strategy
@@ -42,7 +42,7 @@ class Shown(Result):
         ]
 
 
-def show(strategy: StrategyLike, game: Game = "standard") -> Shown:
+def show(strategy: StrategyLike, game: GameLike = "standard") -> Shown:
     """A strategy as it was read, with whatever had to be assumed."""
     rules = load_game(game)
     return Shown(load_strategy(strategy, rules), rules)
@@ -65,7 +65,7 @@ class Exported(Result):
         ]
 
 
-def export(strategy: StrategyLike, out: str | Path, game: Game | None = None) -> Exported:
+def export(strategy: StrategyLike, out: str | Path, game: GameLike | None = None) -> Exported:
     """Write a strategy as .csv, .tsv, .json, .xlsx, .md, .html, .tex, .png, .svg, or a one-page .pdf card."""
     path = Path(out)
     check_destination(path)
@@ -94,14 +94,14 @@ class Catalogue(Result):
         }
         named = {"Bets": self.bets, "Indices": self.indices, "Methods": self.methods}
         return [
-            *(Table(title, [], list(entries.items()), 2) for title, entries in described.items()),
+            *(TextTable(title, [], list(entries.items()), 2) for title, entries in described.items()),
             *(f"{title}: {', '.join(names)}" for title, names in named.items()),
         ]
 
 
 def catalogue() -> Catalogue:
     """All that can be asked for by name."""
-    counts = {name: keys["values"] for name, keys in COUNTS.items()}
+    counts = {name: keys["values"] for name, keys in COUNT_SYSTEMS.items()}
     return Catalogue(
         descriptions("envs"),
         built_in_strategies(),

@@ -13,11 +13,11 @@ from upcard.engine.random import stream_of
 from upcard.errors import InputError
 from upcard.exact.calculator import calculator
 from upcard.exact.regret import Difference, differences
-from upcard.experiment.library import StrategyLike, load_strategy
-from upcard.games import Game, load_game
-from upcard.reporting.sections import Section, Table, compact, describe_rules, percent, points, with_margin
+from upcard.games.presets import GameLike, load_game
+from upcard.games.rules import Rules
+from upcard.loading.library import StrategyLike, load_strategy
+from upcard.reporting.sections import Section, TextTable, compact, describe_rules, percent, points, with_margin
 from upcard.reporting.views import differences_table
-from upcard.rules import Rules
 from upcard.settings import whole
 from upcard.simulation.dealing import ComparisonJob
 from upcard.simulation.estimates import Estimate
@@ -102,8 +102,10 @@ class Comparison(Result):
         return [
             describe_rules(self.rules),
             *(f"Assumed for {one.name}: {'; '.join(one.assumptions)}." for one in self.ranking if one.assumptions),
-            Table(footing, ["Strategy", *["Exact EV", "Regret"] * exact, "Simulated EV", *["SCORE"] * scored], rows),
-            Table(
+            TextTable(
+                footing, ["Strategy", *["Exact EV", "Regret"] * exact, "Simulated EV", *["SCORE"] * scored], rows
+            ),
+            TextTable(
                 f"Lead of {self.ranking[0].name}",
                 ["Over", *["Exact"] * exact, "On the same cards", *["SCORE"] * scored],
                 gaps,
@@ -136,7 +138,7 @@ class Comparison(Result):
 
 def compare(
     strategies: Sequence[StrategyLike],
-    game: Game = "standard",
+    game: GameLike = "standard",
     *,
     rounds: int | float | str = DEFAULT_ROUNDS,
     seed: int = 1,

@@ -4,16 +4,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from upcard.api.result import Result, assumption_lines, plain
-from upcard.cards import Cards, Hand, parse_cards
+from upcard.compiling.jit import clock
 from upcard.exact.calculator import calculator
 from upcard.exact.composition import Departure, action_values, solve_by_composition
 from upcard.exact.regret import Difference, agreement, differences
-from upcard.experiment.library import StrategyLike, load_strategy
-from upcard.games import Game, load_game
-from upcard.jit import clock
-from upcard.reporting.sections import Section, Table, describe_rules, percent, points
+from upcard.games.cards import Cards, Hand, parse_cards
+from upcard.games.presets import GameLike, load_game
+from upcard.games.rules import Rules
+from upcard.loading.library import StrategyLike, load_strategy
+from upcard.reporting.sections import Section, TextTable, describe_rules, percent, points
 from upcard.reporting.views import differences_table, game_grid
-from upcard.rules import Rules
 from upcard.strategy.chart import Chart
 from upcard.strategy.strategy import Strategy
 
@@ -75,7 +75,7 @@ class Solution(Result):
                 for one in self.departures[:20]
             ]
             sections.append(
-                Table(
+                TextTable(
                     "Where perfect play leaves the chart",
                     ["Hand", "Dealer", "Chart", "Best", "Frequency", "Gain, points"],
                     rows,
@@ -90,7 +90,7 @@ class Solution(Result):
         return [*sections, *self.conventions]
 
 
-def solve(game: Game = "standard", *, composition: bool = False) -> Solution:
+def solve(game: GameLike = "standard", *, composition: bool = False) -> Solution:
     """Basic strategy for a game, and with `composition` also perfect play by the cards in each hand."""
     rules, started = load_game(game), clock()
     basic, basic_ev = load_strategy("basic", rules), calculator(rules).basic_ev
@@ -141,7 +141,7 @@ class Evaluation(Result):
         return [
             describe_rules(self.rules),
             *assumption_lines(self.strategy),
-            Table(self.name, [], rows),
+            TextTable(self.name, [], rows),
             *differences_table("Wrong cells", self.wrong_cells, "Basic"),
             *counted,
             *betting,
@@ -149,7 +149,7 @@ class Evaluation(Result):
         ]
 
 
-def evaluate(strategy: StrategyLike, game: Game = "standard") -> Evaluation:
+def evaluate(strategy: StrategyLike, game: GameLike = "standard") -> Evaluation:
     """A strategy's exact EV, and where it loses to basic strategy."""
     rules = load_game(game)
     found, solver = load_strategy(strategy, rules), calculator(rules)
@@ -171,7 +171,7 @@ def evaluate(strategy: StrategyLike, game: Game = "standard") -> Evaluation:
     )
 
 
-def exact_ev(chart: Chart, game: Game = "standard") -> float:
+def exact_ev(chart: Chart, game: GameLike = "standard") -> float:
     """Only the exact EV: the quick call for scoring many charts of one game."""
     return calculator(load_game(game)).ev(chart)
 
@@ -202,13 +202,13 @@ class Advice(Result):
         )
         return [
             describe_rules(self.rules),
-            Table(f"{self.hand} against {self.dealer}", ["Action", "EV", "Cost, points"], rows),
+            TextTable(f"{self.hand} against {self.dealer}", ["Action", "EV", "Cost, points"], rows),
             *insurance,
             *self.conventions,
         ]
 
 
-def advise(hand: Cards, dealer: Cards | int, game: Game = "standard", *, seen: Cards = ()) -> Advice:
+def advise(hand: Cards, dealer: Cards | int, game: GameLike = "standard", *, seen: Cards = ()) -> Advice:
     """Each legal action's value for an unsplit hand. `seen` are the other cards that have left the shoe."""
     rules = load_game(game)
     mine, theirs = Hand(hand), Hand([dealer] if isinstance(dealer, int) else dealer)

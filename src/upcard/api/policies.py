@@ -5,16 +5,16 @@ from typing import Any
 from upcard.api.simulation import checked_seed
 from upcard.env.batch import Batch
 from upcard.env.policies import Policy, policy_of, read_policy
-from upcard.experiment.library import StrategyLike, load_strategy
-from upcard.games import Game, load_game
+from upcard.games.presets import GameLike, load_game
 from upcard.learn.policy_value import policy_ev
+from upcard.loading.library import StrategyLike, load_strategy
 from upcard.settings import whole
 from upcard.simulation.estimates import Estimate
 from upcard.strategy.chart import Chart
 
 
 def score_policy(
-    policy: Policy, game: Game = "standard", *, rounds: int | str = 1_000_000, seed: int = 1, **options: Any
+    policy: Policy, game: GameLike = "standard", *, rounds: int | str = 1_000_000, seed: int = 1, **options: Any
 ) -> Estimate:
     """The simulated EV of `policy(observations, masks) -> actions`, which takes batches.
 
@@ -23,11 +23,11 @@ def score_policy(
     return policy_ev(policy, Batch(4096, game, **options), whole("rounds", rounds), checked_seed(seed))
 
 
-def policy_chart(policy: Policy, game: Game = "standard") -> Chart:
+def policy_chart(policy: Policy, game: GameLike = "standard") -> Chart:
     """What a policy over the default observation does in each square."""
     return read_policy(policy, load_game(game))
 
 
-def chart_policy(strategy: StrategyLike, game: Game = "standard") -> Policy:
+def chart_policy(strategy: StrategyLike, game: GameLike = "standard") -> Policy:
     """The policy that plays a strategy's chart, for one observation or for a batch."""
     return policy_of(load_strategy(strategy, game).chart)

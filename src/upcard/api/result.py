@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from rich.console import Console
 
-from upcard.files import write_csv
+from upcard.formats.document import to_document
 from upcard.reporting.sections import Section, sections_html
 from upcard.reporting.terminal import show_sections
 from upcard.settings import Settings
-from upcard.strategy.document import to_document
+from upcard.storage.files import write_csv
 from upcard.strategy.markup import STYLE
 from upcard.strategy.strategy import Strategy
 

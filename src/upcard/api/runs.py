@@ -10,19 +10,19 @@ from upcard.api.tally import Tally
 from upcard.errors import InputError, unknown
 from upcard.experiment.config import ConfigLike, load_config
 from upcard.experiment.folder import REPORT, SWEEP_RUNS, free_folder, read_config, read_history, read_summary
-from upcard.experiment.library import load_strategy
 from upcard.experiment.run import Setup, opened, resume_run, start_run
 from upcard.experiment.sweep import resume_sweep, start_sweep
 from upcard.experiment.training import Watcher
-from upcard.files import exists, write_atomically
-from upcard.games import Game
+from upcard.formats.chart_csv import chart_csv
+from upcard.games.presets import GameLike
+from upcard.games.rules import Rules
 from upcard.learn.genetic.search import GeneticSearch
+from upcard.loading.library import load_strategy
 from upcard.reporting.sections import Section, describe_rules
 from upcard.reporting.views import ranking_sections, sweep_sections
-from upcard.rules import Rules
 from upcard.simulation.jobs import Compute, Progress
+from upcard.storage.files import exists, write_atomically
 from upcard.strategy.chart import Chart
-from upcard.strategy.chart_csv import chart_csv
 from upcard.strategy.strategy import Strategy
 
 
@@ -70,7 +70,7 @@ def run(
     out: str | Path | None = None,
     *,
     seed: int | None = None,
-    game: Game | None = None,
+    game: GameLike | None = None,
     changes: Mapping[str, Any] | None = None,
     workers: int | None = None,
     cluster: str | None = None,

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.api.result import Result, assumption_lines
-from upcard.compiled.tables import compiled
 from upcard.engine.random import stream_of
 from upcard.errors import InputError, warn
-from upcard.experiment.library import StrategyLike, load_strategy
-from upcard.games import Game, load_game
-from upcard.reporting.sections import Section, Table, compact, describe_rules, percent, with_margin
-from upcard.rules import MAX_SEATS, Rules
+from upcard.games.presets import GameLike, load_game
+from upcard.games.rules import MAX_SEATS, Rules
+from upcard.games.tables import compiled
+from upcard.loading.library import StrategyLike, load_strategy
+from upcard.reporting.sections import Section, TextTable, compact, describe_rules, percent, with_margin
 from upcard.settings import positive, whole
 from upcard.simulation import figures, ledger
 from upcard.simulation.dealing import SimulationJob
@@ -113,7 +113,7 @@ class Simulation(Result):
                 ["SCORE", with_margin(self.score, "", False)],
                 ["N0", with_margin(self.n0, "", False)],
             ]
-        results: Section = f"{self.name} {NO_ESTIMATE}." if math.isnan(self.ev) else Table(self.name, [], rows)
+        results: Section = f"{self.name} {NO_ESTIMATE}." if math.isnan(self.ev) else TextTable(self.name, [], rows)
         common = [at for at in self.by_count if at.frequency.value >= 0.002]
         by_count = [
             [f"{at.count:+d}", percent(at.frequency.value, 2, False), with_margin(at.advantage)] for at in common
@@ -122,14 +122,14 @@ class Simulation(Result):
             describe_rules(self.rules),
             *assumption_lines(self.strategy),
             results,
-            *([Table("", ["Count", "Frequency", "Advantage"], by_count, 0)] if by_count else []),
+            *([TextTable("", ["Count", "Frequency", "Advantage"], by_count, 0)] if by_count else []),
             f"{compact(self.rounds)} rounds in {self.seconds:.2f} s, seed {self.seed}. Margins are 95% intervals.",
         ]
 
 
 def simulate(
     strategy: StrategyLike,
-    game: Game = "standard",
+    game: GameLike = "standard",
     *,
     rounds: int | float | str | None = None,
     seed: int = 1,

@@ -9,17 +9,17 @@ from pydantic import Field
 
 from upcard.api.bankroll import Bankroll, bankroll, check_size
 from upcard.arguments import checked
-from upcard.checkpoints import note_command
 from upcard.errors import InputError
 from upcard.experiment.config import Seed
-from upcard.experiment.library import built_in_strategies, load_strategy
-from upcard.files import check_version, exists, write_atomically, write_json
-from upcard.games import Game, load_game, overlaid
-from upcard.rules import MAX_SEATS, Rules
+from upcard.formats.document import to_document
+from upcard.games.presets import GameLike, load_game, overlaid
+from upcard.games.rules import MAX_SEATS, Rules
+from upcard.loading.library import built_in_strategies, load_strategy
 from upcard.settings import Positive, Real, Settings
-from upcard.strategy.document import to_document
+from upcard.storage.checkpoints import note_command
+from upcard.storage.files import check_version, exists, write_atomically, write_json
+from upcard.storage.yaml_files import dump_yaml, read_yaml
 from upcard.strategy.strategy import Strategy
-from upcard.yaml_files import dump_yaml, read_yaml
 
 FORMAT_VERSION = 1
 STUDY = "study.yaml"
@@ -67,7 +67,7 @@ def bankroll_study(study: str | Path | Mapping[str, Any], **options: Any) -> Ban
 
 
 def planned_study(
-    study: str | Path | Mapping[str, Any], game: Game | None, rules: Mapping[str, Any], beside: Path = Path()
+    study: str | Path | Mapping[str, Any], game: GameLike | None, rules: Mapping[str, Any], beside: Path = Path()
 ) -> tuple[list[Strategy], Rules, dict[str, Any]]:
     document, where, folder = (
         (study, "study", beside)

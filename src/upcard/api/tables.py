@@ -7,17 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.api.result import Tabular, plain
-from upcard.cards import RANK_NAMES, TEN, VALUES
-from upcard.compiled.tables import compiled
 from upcard.exact import tables
 from upcard.exact.calculator import calculator
-from upcard.games import Game, load_game
-from upcard.reporting.sections import Section, Table, describe_rules, percent
-from upcard.rules import Rules
-from upcard.strategy.codes import CODES, PLAYS
-from upcard.strategy.count import COUNTS, CountLike
+from upcard.games.actions import CODES, PLAYS
+from upcard.games.cards import RANK_NAMES, TEN, VALUES
+from upcard.games.presets import GameLike, load_game
+from upcard.games.rules import Rules
+from upcard.games.squares import HANDS, column_names
+from upcard.games.tables import compiled
+from upcard.reporting.sections import Section, TextTable, describe_rules, percent
+from upcard.strategy.count import COUNT_SYSTEMS, CountLike
 from upcard.strategy.count import count as count_of
-from upcard.strategy.squares import HANDS, column_names
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,11 @@ class DealerOutcomes(Tabular):
         given = ", given no natural" * self.given_no_natural
         return [
             describe_rules(self.rules),
-            Table(f"How the dealer ends, from a full shoe{given}", ["Shows", *compiled(self.rules).endings], rows),
+            TextTable(f"How the dealer ends, from a full shoe{given}", ["Shows", *compiled(self.rules).endings], rows),
         ]
 
 
-def dealer_outcomes(game: Game = "standard", *, after_peek: bool = False) -> DealerOutcomes:
+def dealer_outcomes(game: GameLike = "standard", *, after_peek: bool = False) -> DealerOutcomes:
     """How the dealer's hand ends when it is played out; with `after_peek`, given that it is no natural."""
     rules = load_game(game)
     table = tables.dealer_table(rules, after_peek).tolist()
@@ -69,26 +69,28 @@ class RemovalEffects(Tabular):
         return [{"rank": rank, "effect": effect} for rank, effect in self.effects.items()]
 
     def to_dict(self) -> dict[str, Any]:
-        named = {name: dict(zip(("betting", "insurance"), self.correlations(name), strict=True)) for name in COUNTS}
+        named = {
+            name: dict(zip(("betting", "insurance"), self.correlations(name), strict=True)) for name in COUNT_SYSTEMS
+        }
         return {**super().to_dict(), "correlations": named}
 
     def _sections(self) -> list[Section]:
         return [
             describe_rules(self.rules),
-            Table(
+            TextTable(
                 "Effect of removing one card, with basic strategy unchanged",
                 ["Rank", "Change in EV"],
                 [[rank, percent(effect, 5)] for rank, effect in self.effects.items()],
             ),
-            Table(
+            TextTable(
                 "Correlations",
                 ["Count", "Betting", "Insurance"],
-                [[name, *(f"{one:.3f}" for one in self.correlations(name))] for name in COUNTS],
+                [[name, *(f"{one:.3f}" for one in self.correlations(name))] for name in COUNT_SYSTEMS],
             ),
         ]
 
 
-def removal_effects(game: Game = "standard") -> RemovalEffects:
+def removal_effects(game: GameLike = "standard") -> RemovalEffects:
     """The effect of removing one card of each rank."""
     rules = load_game(game)
     return RemovalEffects(dict(zip(RANK_NAMES, tables.removal_effects(rules).tolist(), strict=True)), rules)
@@ -138,7 +140,9 @@ class Squares(Tabular):
             if self.rules.natural_takes_all
             else "are given that the dealer has no natural"
         )
-        table = Table("", ["Hand", "Dealer", "Basic", "Frequency", *(action.capitalize() for action in shown)], rows, 3)
+        table = TextTable(
+            "", ["Hand", "Dealer", "Basic", "Frequency", *(action.capitalize() for action in shown)], rows, 3
+        )
         return [
             describe_rules(self.rules),
             table,
@@ -146,7 +150,7 @@ class Squares(Tabular):
         ]
 
 
-def squares(game: Game = "standard") -> Squares:
+def squares(game: GameLike = "standard") -> Squares:
     """Every square's action values and frequency: ground truth for a learner."""
     rules = load_game(game)
     return Squares(HANDS, column_names(rules.exposed), PLAYS, rules, *tables.square_values(rules))

@@ -5,24 +5,24 @@ from typing import Any
 
 from upcard.api.result import Tabular, plain
 from upcard.errors import unknown
-from upcard.files import write_atomically, write_json
-from upcard.learn.tally.book import Book, parse_square
 from upcard.reporting.sections import Section, describe_rules
 from upcard.reporting.tally_views import TallyView
+from upcard.storage.files import write_atomically, write_json
+from upcard.tallies.record import TallyRecord, parse_square
 
 
 class Tally(Tabular):
     """Hands won, lost and tied for each square and action. Get one from `upcard.tally`, a bankroll study or a table."""
 
-    def __init__(self, book: Book, part: str | None = None, square: str | None = None) -> None:
-        self.rules = book.rules
-        self._book, self._view = book, TallyView(book)
+    def __init__(self, tally_record: TallyRecord, part: str | None = None, square: str | None = None) -> None:
+        self.rules = tally_record.rules
+        self._tally_record, self._view = tally_record, TallyView(tally_record)
         self._grids = self._view.grids(part)
-        self._square = parse_square(square, book.rules.exposed) if square else None
+        self._square = parse_square(square, tally_record.rules.exposed) if square else None
 
     def only(self, *, part: str | None = None, square: str | None = None) -> "Tally":
         """One of `hard`, `soft`, `pairs` and `insurance`; or one square, such as `hard 16 vs 10`."""
-        return Tally(self._book, part, square)
+        return Tally(self._tally_record, part, square)
 
     def records(self) -> list[dict[str, Any]]:
         if self._square:

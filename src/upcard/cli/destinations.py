@@ -6,7 +6,7 @@ from pathlib import Path
 
 def prepare(path: Path | None) -> None:
     """Refuse a file that can't be written, and say if one will be replaced."""
-    from upcard.files import check_destination, exists
+    from upcard.storage.files import check_destination, exists
 
     if path is not None:
         check_destination(path)

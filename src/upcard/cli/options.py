@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from upcard.rules import Rules
+    from upcard.games.rules import Rules
     from upcard.strategy.strategy import Strategy
 
 
@@ -68,7 +68,7 @@ def assignments(flag: str, texts: list[str] | None) -> dict[str, Any]:
 
 
 def rules_from(game: str | None, changes: list[str] | None) -> "Rules":
-    from upcard.games import load_game, overlaid
+    from upcard.games.presets import load_game, overlaid
 
     return overlaid(load_game(game or "standard"), assignments("--rule", changes), "--rule")
 
@@ -91,7 +91,7 @@ def counting(
 
 def strategy_from(source: str, rules: "Rules", *reading: str | None, **changes: Any) -> "Strategy":
     """`reading` is the values of Codes, Columns, Rows, Fill, Prefer and Sheet."""
-    from upcard.experiment.library import load_strategy
+    from upcard.loading.library import load_strategy
 
     names = ("codes", "columns", "rows", "fill", "prefer", "sheet")
     return load_strategy(source, rules, reading=given(**dict(zip(names, reading, strict=False))), **changes)

@@ -8,7 +8,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from upcard.api.result import plain
-from upcard.checkpoints import (
+from upcard.errors import InputError, warn
+from upcard.shell import command_line
+from upcard.simulation.identity import digest
+from upcard.simulation.jobs import DifferentWork
+from upcard.storage.checkpoints import (
     COMMAND,
     FORMAT_VERSION,
     holds_run,
@@ -17,11 +21,7 @@ from upcard.checkpoints import (
     note_command,
     refuse_a_runs_folder,
 )
-from upcard.errors import InputError, warn
-from upcard.files import cache_folder, check_version, read_json, write_atomically
-from upcard.shell import command_line
-from upcard.simulation.identity import digest
-from upcard.simulation.jobs import DifferentWork
+from upcard.storage.files import cache_folder, check_version, read_json, write_atomically
 
 _SIMULATIONS = (["simulate"], ["compare"], ["bankroll"])
 

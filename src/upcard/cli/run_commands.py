@@ -99,7 +99,7 @@ def parents(
     learner: o.Learner = None,
 ) -> None:
     """Export a genetic search's parents, to edit and put back."""
-    from upcard.files import check_destination
+    from upcard.storage.files import check_destination
 
     check_destination(out / "parent-1.csv")
     count = len(upcard.parents(folder, learner, out=out))

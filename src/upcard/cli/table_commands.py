@@ -22,9 +22,9 @@ def play(
 ) -> None:
     """Play at the practice table in this terminal."""
     from upcard.cli.terminal_table import TerminalTable
-    from upcard.files import check_destination
     from upcard.practice.saves import save_path
     from upcard.practice.session import Session
+    from upcard.storage.files import check_destination
 
     if saved and (game or rule or seed is not None):
         raise InputError("a saved game has its own rules and shoe, so --open goes without --game, --rule and --seed")

@@ -10,7 +10,6 @@ from rich.console import Console
 from rich.text import Text
 
 from upcard.errors import InputError
-from upcard.files import exists, safe_name
 from upcard.practice.saves import open_game, save_game, save_path, saved_names
 from upcard.practice.session import Hint, Session
 from upcard.practice.setup import DRILLS
@@ -18,6 +17,7 @@ from upcard.practice.view import statistics_sections, table_view
 from upcard.reporting.sections import Section, describe_rules, percent, printable
 from upcard.reporting.terminal import show_sections
 from upcard.reporting.views import game_grid
+from upcard.storage.files import exists, safe_name
 
 HELP = """\
 Between rounds, type a bet, or Enter for the same again.

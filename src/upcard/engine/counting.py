@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from upcard.cards import DECK_SIZE
-from upcard.compiled.records import Record
+from upcard.compiling.jit import inlined, signed
 from upcard.engine.players import ROUND, TRUNCATE
-from upcard.jit import inlined, signed
+from upcard.games.cards import DECK_SIZE
+from upcard.games.records import Record
 from upcard.strategy.count import COUNT_LIMIT
 
 # Values such as thirteenths are not exact in binary, and a count of exactly 2 must not floor to 1.

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from upcard.cards import VALUE_BITS
-from upcard.compiled.records import Record
+from upcard.compiling.jit import inlined
 from upcard.engine.shoe import draw, show
-from upcard.jit import inlined
+from upcard.games.cards import VALUE_BITS
+from upcard.games.records import Record
 
 
 @inlined

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from upcard.compiled.records import Record, Records
+from upcard.compiling.jit import inlined, kernel, never_inlined, signed
 from upcard.engine.counting import playing_slot
 from upcard.engine.players import BY_CHANCE, BY_COUNT
 from upcard.engine.round import act, deal
 from upcard.engine.shoe import coin
 from upcard.engine.state import FINISHED, INSURANCE
-from upcard.jit import inlined, kernel, never_inlined, signed
-from upcard.strategy.codes import CHOICE, DECLINE, INSURE
+from upcard.games.actions import CHOICE, DECLINE, INSURE
+from upcard.games.records import Record, Records
 
 # Each chance decision of a round has a coin of its own: by seat, hand, hands held, and cards in the hand.
 _COINS_PER_SEAT, _COINS_PER_HAND, _COINS_PER_SPLIT = 512, 128, 32

@@ -4,21 +4,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from upcard.cards import DECK_SIZE
-from upcard.compiled.records import Record, Records, record
-from upcard.rules import MAX_BET, Rules
+from upcard.games.actions import CODES
+from upcard.games.cards import DECK_SIZE
+from upcard.games.records import Record, Records, record
+from upcard.games.rules import MAX_BET, Rules
+from upcard.games.squares import MAX_COLUMNS, ROWS
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import check_fits
-from upcard.strategy.codes import CODES
 from upcard.strategy.count import Count
 from upcard.strategy.indices import COUNT_RANGE, codes_by_count
-from upcard.strategy.squares import MAX_COLUMNS, ROWS
 from upcard.strategy.strategy import Strategy
 
 # In place of a code, a cell can say where to look further.
 BY_COUNT, BY_CHANCE = len(CODES), len(CODES) + 1
 FLOOR, TRUNCATE, ROUND = range(3)
-COUNTS = len(COUNT_RANGE)
+COUNT_SLOTS = len(COUNT_RANGE)
 
 COUNTER = record(
     counts="?",
@@ -39,18 +39,18 @@ BETTOR = record(
     threshold="f8",
     balance_share="f8",
     double_after_loss="?",
-    stakes=("i8", COUNTS),
-    spots=("u1", COUNTS),
+    stakes=("i8", COUNT_SLOTS),
+    spots=("u1", COUNT_SLOTS),
 )
 
 PLAYER = record(
     codes=("u1", (ROWS, MAX_COLUMNS)),
     insure=("f8", ROWS),
     insures_by_count="?",
-    insure_at=("u1", COUNTS),
+    insure_at=("u1", COUNT_SLOTS),
     counter=COUNTER,
     bettor=BETTOR,
-    code_at=("u1", (ROWS, MAX_COLUMNS, COUNTS)),
+    code_at=("u1", (ROWS, MAX_COLUMNS, COUNT_SLOTS)),
     cumulative=("f8", (ROWS, MAX_COLUMNS, len(CODES))),
 )
 

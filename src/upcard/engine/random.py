@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from upcard.jit import inlined
+from upcard.compiling.jit import inlined
 
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MULTIPLIER = np.uint64(0xBF58476D1CE4E5B9)

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from upcard.compiled.records import EXPOSED, NO_HOLE_CARD, PEEK, Record
+from upcard.compiling.jit import inlined, kernel, never_inlined
 from upcard.engine.hands import clear, dealer_takes, take
 from upcard.engine.settle import finish
 from upcard.engine.state import EARLY_SURRENDER, INSURANCE, PLAY
-from upcard.jit import inlined, kernel, never_inlined
-from upcard.strategy.codes import (
+from upcard.games.actions import (
     DOUBLE,
     HIT,
     INSURE,
@@ -19,6 +18,7 @@ from upcard.strategy.codes import (
     STAND,
     SURRENDER,
 )
+from upcard.games.records import EXPOSED, NO_HOLE_CARD, PEEK, Record
 
 
 @inlined

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from upcard.compiled.records import Record
+from upcard.compiling.jit import inlined
 from upcard.engine.hands import dealer_takes
 from upcard.engine.shoe import show
 from upcard.engine.state import FINISHED
-from upcard.jit import inlined
+from upcard.games.records import Record
 
 
 @inlined

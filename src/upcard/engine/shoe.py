@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from upcard.cards import VALUE_BITS
-from upcard.compiled.records import Record
+from upcard.compiling.jit import inlined, kernel, never_inlined
 from upcard.engine.random import random_below, random_bits, random_share
-from upcard.jit import inlined, kernel, never_inlined
+from upcard.games.cards import VALUE_BITS
+from upcard.games.records import Record
 
 _SHUFFLED_AHEAD = 8
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from upcard.cards import ACE, DECK_SIZE
-from upcard.compiled.records import MAX_SHOE, Records, record
-from upcard.rules import MAX_HANDS, MAX_SEATS, Rules
+from upcard.games.cards import ACE, DECK_SIZE
+from upcard.games.records import MAX_SHOE, Records, record
+from upcard.games.rules import MAX_HANDS, MAX_SEATS, Rules
 
 EARLY_SURRENDER, INSURANCE, PLAY, FINISHED = range(4)
 

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from upcard.cards import Hand, from_byte
-from upcard.compiled.play import HandState
-from upcard.compiled.records import Record
-from upcard.compiled.tables import Game
 from upcard.engine.state import FINISHED
-from upcard.strategy.codes import actions_in
+from upcard.games.actions import actions_in
+from upcard.games.cards import Hand, from_byte
+from upcard.games.play import HandState
+from upcard.games.records import Record
+from upcard.games.tables import Game
 
 
 class ShownHand(NamedTuple):

@@ -8,21 +8,21 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from upcard.arguments import boolean
-from upcard.cards import RANKS_PER_DECK
-from upcard.compiled.tables import compiled
 from upcard.engine.players import fill_counter
 from upcard.engine.state import new_tables
 from upcard.engine.view import Scene, scene_of
 from upcard.env import kernels
 from upcard.env.kernels import ASK_BET, BETTING, COUNT, EPISODE, FIRST_BET, MAX_BETS, OPTIONS, SHOWN_COUNT
 from upcard.errors import InputError, quoted
-from upcard.games import Game
-from upcard.games import game as rules_of
-from upcard.rules import MAX_HANDS, Rules
+from upcard.games.cards import RANKS_PER_DECK
+from upcard.games.presets import GameLike
+from upcard.games.presets import game as rules_of
+from upcard.games.rules import MAX_HANDS, Rules
+from upcard.games.squares import column_names
+from upcard.games.tables import compiled
 from upcard.settings import parse_number
 from upcard.strategy.count import CountLike
 from upcard.strategy.count import count as count_of
-from upcard.strategy.squares import column_names
 
 Array = NDArray[Any]
 
@@ -32,7 +32,7 @@ class Batch:
         self,
         size: int,
         /,
-        game: Game = "standard",
+        game: GameLike = "standard",
         *,
         lasting_shoe: bool | None = None,
         count: CountLike | None = None,

@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from upcard.cards import VALUE_BITS
-from upcard.compiled.records import Record, Records, record
+from upcard.compiling.jit import inlined, kernel, signed
 from upcard.engine.counting import betting_slot, playing_slot
 from upcard.engine.players import COUNTER
 from upcard.engine.round import deal_round, take_action
 from upcard.engine.shoe import shuffle_if_due
 from upcard.engine.state import FINISHED, INSURANCE, PLAY, TABLE
-from upcard.jit import inlined, kernel, signed
-from upcard.strategy.codes import DECLINE, DOUBLE, HIT, MAY_DOUBLE, MAY_HIT, MAY_STAND, MAY_SURRENDER, STAND
+from upcard.games.actions import DECLINE, DOUBLE, HIT, MAY_DOUBLE, MAY_HIT, MAY_STAND, MAY_SURRENDER, STAND
+from upcard.games.cards import VALUE_BITS
+from upcard.games.records import Record, Records, record
+from upcard.games.squares import FIRST_PAIR
 from upcard.strategy.count import COUNT_LIMIT
-from upcard.strategy.squares import FIRST_PAIR
 
 # The observation's entries, and what its QUESTION can be.
 TOTAL, SOFT, PAIR, DEALER, QUESTION, CAN_HIT, CAN_DOUBLE, CAN_SURRENDER, INSURED, SPLIT_HAND, COUNT = range(11)

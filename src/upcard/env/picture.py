@@ -9,8 +9,8 @@ from matplotlib.patches import FancyBboxPatch
 from matplotlib.transforms import IdentityTransform
 from numpy.typing import NDArray
 
-from upcard.cards import Card, Hand
 from upcard.engine.view import Scene
+from upcard.games.cards import Card, Hand
 
 # Pixels, from the bottom left corner. Video codecs want sides that are multiples of 16.
 WIDTH, HEIGHT = 640, 400

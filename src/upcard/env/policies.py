@@ -5,15 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from upcard.cards import ACE
-from upcard.compiled.tables import compiled
 from upcard.engine.random import stream_of
 from upcard.env.batch import Array, Batch, one_of
 from upcard.env.kernels import ASK_EARLY_SURRENDER, ASK_INSURANCE, ASK_PLAY, QUESTION
 from upcard.errors import InputError
-from upcard.rules import Rules
-from upcard.strategy.chart import Chart
-from upcard.strategy.codes import (
+from upcard.games.actions import (
     CHOICE,
     CODES,
     DOUBLE,
@@ -30,7 +26,9 @@ from upcard.strategy.codes import (
     SURRENDER,
     Action,
 )
-from upcard.strategy.squares import (
+from upcard.games.cards import ACE
+from upcard.games.rules import Rules
+from upcard.games.squares import (
     FIRST_PAIR,
     HARD_ROW,
     ROWS,
@@ -40,6 +38,8 @@ from upcard.strategy.squares import (
     UP_COLUMN,
     column_names,
 )
+from upcard.games.tables import compiled
+from upcard.strategy.chart import Chart
 
 Policy = Callable[[Any, Array], Any]
 """From a batch of observations and their masks to a batch of actions."""

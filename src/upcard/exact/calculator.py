@@ -6,14 +6,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.compiled.tables import compiled
 from upcard.exact.graph import graph_of
 from upcard.exact.passes import CHANCE, DECIDES, backward, forward, sum_by_kind
 from upcard.exact.tree import Floats, Tree, chart_column, chart_columns, full_shoe
-from upcard.rules import Rules
-from upcard.strategy.canonical import canonical_table
-from upcard.strategy.chart import Chart, check_fits
-from upcard.strategy.codes import (
+from upcard.games.actions import (
     CHOICE,
     CODES,
     DH,
@@ -33,7 +29,11 @@ from upcard.strategy.codes import (
     S,
     plays_in,
 )
-from upcard.strategy.squares import FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW
+from upcard.games.rules import Rules
+from upcard.games.squares import FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW
+from upcard.games.tables import compiled
+from upcard.strategy.canonical import canonical_table
+from upcard.strategy.chart import Chart, check_fits
 
 _NEGLIGIBLE = 1e-14
 

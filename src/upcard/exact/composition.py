@@ -9,16 +9,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.cards import ACE, RANK_NAMES, Card, Hand
-from upcard.compiled.tables import compiled
 from upcard.errors import InputError
 from upcard.exact.calculator import Calculator, calculator
 from upcard.exact.graph import Graph, graph_of
 from upcard.exact.hands import PIPS, RANKS
 from upcard.exact.passes import CHANCE, DECIDES, SUNK
 from upcard.exact.tree import Floats, Tree, composition_columns, full_shoe
-from upcard.rules import Rules
-from upcard.strategy.codes import MAY_SPLIT, PLAYS, SPLIT, plays_in
+from upcard.games.actions import MAY_SPLIT, PLAYS, SPLIT, plays_in
+from upcard.games.cards import ACE, RANK_NAMES, Card, Hand
+from upcard.games.rules import Rules
+from upcard.games.tables import compiled
 
 
 @dataclass(frozen=True)
@@ -69,13 +69,13 @@ def solve_by_composition(rules: Rules) -> tuple[float, list[Departure]]:
     found: dict[tuple[int, int, int, int], Floats] = {}
     for column, node in np.argwhere(abs(losses) > 1e-18):
         best = int(abs(plays[column, node] - worth[column, node]).argmin())
-        figures = np.array([reach[column, node] * tree.payoffs[column, node, DECIDES], losses[column, node]])
+        payoffs = np.array([reach[column, node] * tree.payoffs[column, node, DECIDES], losses[column, node]])
         key = graph.hand[node], column, charted[column, node], best
-        found[key] = found.get(key, 0) + figures
+        found[key] = found.get(key, 0) + payoffs
     dealers = [",".join(RANK_NAMES[rank] for rank in sorted(starts[0])[::-1]) for starts in tree.shown]
     departures = [
-        Departure(graph.hands.name(hand), dealers[column], PLAYS[chart], PLAYS[best], *figures.tolist())
-        for (hand, column, chart, best), figures in found.items()
+        Departure(graph.hands.name(hand), dealers[column], PLAYS[chart], PLAYS[best], *payoffs.tolist())
+        for (hand, column, chart, best), payoffs in found.items()
     ]
     return float((worth[:, graph.dealt] * graph.orders).sum()), sorted(departures, key=lambda one: -one.gain)
 
@@ -92,16 +92,16 @@ def action_values(
     solver = Calculator(Tree(graph, shoe, ((tuple(shown),),)))
     held = (graph.context == 0) & (graph.hand == graph.hands.find(ranks))
     node = np.flatnonzero(held & (game.hands["stake"][graph.state] == 1))[0]
-    plays, figures = perfect_values(solver)[0][0, node], solver.tree.payoffs[0, node]
+    plays, payoffs = perfect_values(solver)[0][0, node], solver.tree.payoffs[0, node]
     legal = plays_in(solver.legal[0, solver.kinds[node]])
     peeked = rules.hole_card != "none" and not (rules.surrenders_early and legal[PLAYS.index("surrender")])
-    if peeked and figures[DECIDES] < 1e-9 * figures[CHANCE]:
+    if peeked and payoffs[DECIDES] < 1e-9 * payoffs[CHANCE]:
         raise InputError("every card left would give the dealer a natural, so there is nothing to decide")
-    natural = figures[CHANCE] - figures[DECIDES]
+    natural = payoffs[CHANCE] - payoffs[DECIDES]
     if len(hand) > 2:  # what a natural takes is booked on the first two cards
-        plays, figures[SUNK] = plays - natural, -natural
-    values = (plays - figures[SUNK]) / figures[DECIDES] if peeked else plays / figures[CHANCE]
-    natural = solver.tree.natural[0, graph.dealt == node].sum() / figures[CHANCE]
+        plays, payoffs[SUNK] = plays - natural, -natural
+    values = (plays - payoffs[SUNK]) / payoffs[DECIDES] if peeked else plays / payoffs[CHANCE]
+    natural = solver.tree.natural[0, graph.dealt == node].sum() / payoffs[CHANCE]
     return {play: float(values[n]) for n, play in enumerate(PLAYS) if legal[n]}, float(natural), peeked
 
 

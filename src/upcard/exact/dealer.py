@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.cards import VALUES
-from upcard.compiled.records import DEALER_STATE, Records
-from upcard.compiled.tables import Game
+from upcard.compiling.jit import kernel
 from upcard.exact.hands import RANKS, keys_of, with_one_more
-from upcard.jit import kernel
+from upcard.games.cards import VALUES
+from upcard.games.records import DEALER_STATE, Records
+from upcard.games.tables import Game
 
 Shown = tuple[tuple[tuple[int, ...], ...], ...]
 """For each column, the sequences of ranks that the dealer may have started with."""

@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.cards import VALUES
-from upcard.compiled.tables import Game
 from upcard.errors import InputError
 from upcard.exact.hands import BUST, RANKS, all_hands, keys_of
 from upcard.exact.splits import split_weights
-from upcard.strategy.codes import HIT, MAY_DOUBLE, MAY_HIT, MAY_SPLIT, PLAYS, SPLIT
+from upcard.games.actions import HIT, MAY_DOUBLE, MAY_HIT, MAY_SPLIT, PLAYS, SPLIT
+from upcard.games.cards import VALUES
+from upcard.games.tables import Game
 
 Ints = NDArray[np.int64]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.cards import RANK_NAMES
+from upcard.games.cards import RANK_NAMES
 
 RANKS = len(RANK_NAMES)
 PIPS = np.array([2, 3, 4, 5, 6, 7, 8, 9, 10, 1])

@@ -5,9 +5,9 @@ A policy gives the probability of each play by column and kind of node. Each col
 
 from typing import Any
 
+from upcard.compiling.jit import inlined, kernel
 from upcard.exact.hands import BUST
-from upcard.jit import inlined, kernel
-from upcard.strategy.codes import DOUBLE, HIT, PLAYS, STAND, SURRENDER
+from upcard.games.actions import DOUBLE, HIT, PLAYS, STAND, SURRENDER
 
 _PLAYS = len(PLAYS)
 # After each play's own payoff, which leaves out the nodes that it leads to, come: the chance of being there; that

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from upcard.exact.calculator import Calculator
+from upcard.games.squares import HANDS
 from upcard.strategy.canonical import differing, differing_insurance
 from upcard.strategy.chart import Chart, cell_text
 from upcard.strategy.markup import INSURE
-from upcard.strategy.squares import HANDS
 
 
 @dataclass(frozen=True)

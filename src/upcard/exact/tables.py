@@ -4,16 +4,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from upcard.cards import RANKS_PER_DECK
-from upcard.compiled.tables import compiled
 from upcard.errors import InputError
 from upcard.exact.calculator import Calculator, calculator
 from upcard.exact.dealer import dealer_draws, dealer_outcomes
 from upcard.exact.hands import RANKS
 from upcard.exact.passes import DECIDES, SUNK
 from upcard.exact.tree import Floats, Tree, chart_columns, full_shoe
-from upcard.rules import Rules
-from upcard.strategy.codes import MAY_STAND, plays_in
+from upcard.games.actions import MAY_STAND, plays_in
+from upcard.games.cards import RANKS_PER_DECK
+from upcard.games.rules import Rules
+from upcard.games.tables import compiled
 
 
 def dealer_table(rules: Rules, after_peek: bool) -> Floats:

@@ -9,15 +9,15 @@ from itertools import combinations_with_replacement, product
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.cards import RANKS_PER_DECK, VALUES
-from upcard.compiled.tables import Game
 from upcard.errors import InputError
 from upcard.exact.dealer import Shown, dealer_draws, dealer_outcomes
 from upcard.exact.graph import Graph
 from upcard.exact.hands import RANKS
 from upcard.exact.passes import PAYOFFS, SUNK, fill_payoffs
-from upcard.rules import Rules
-from upcard.strategy.codes import STAND, SURRENDER
+from upcard.games.actions import STAND, SURRENDER
+from upcard.games.cards import RANKS_PER_DECK, VALUES
+from upcard.games.rules import Rules
+from upcard.games.tables import Game
 
 Floats = NDArray[np.float64]
 

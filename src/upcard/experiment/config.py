@@ -8,13 +8,13 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from upcard.errors import InputError, quoted, unknown
-from upcard.files import check_version, exists, shipped
-from upcard.games import Game, load_game
+from upcard.games.presets import GameLike, load_game
+from upcard.games.rules import Rules
 from upcard.learn.methods import learner_class, methods
 from upcard.learn.protocol import Learner, LearnerSettings
-from upcard.rules import Rules
 from upcard.settings import Positive, Settings, Whole, with_changes
-from upcard.yaml_files import read_yaml
+from upcard.storage.files import check_version, exists, shipped
+from upcard.storage.yaml_files import read_yaml
 
 FORMAT_VERSION = 1
 Seed = Annotated[Whole, Field(ge=0, lt=2**64)]
@@ -83,7 +83,7 @@ class Config:
         return parse_config(_changed(self.to_dict(), changes), "the changed config", self.folder)
 
 
-def load_config(source: ConfigLike, changes: Mapping[str, Any], game: Game | None = None) -> Config:
+def load_config(source: ConfigLike, changes: Mapping[str, Any], game: GameLike | None = None) -> Config:
     if isinstance(source, Mapping):
         document, where, folder = dict(source), "config", Path()
     else:

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from upcard.cards import TEN, VALUES
 from upcard.engine.random import stream_of
 from upcard.exact.tables import correlation, removal_effects
 from upcard.experiment.config import Config
-from upcard.experiment.library import load_strategy
+from upcard.games.cards import TEN, VALUES
 from upcard.learn.counting.betting import ResultsByCount
+from upcard.loading.library import load_strategy
 from upcard.simulation.dealing import ComparisonJob, SimulationJob
 from upcard.simulation.figures import ev_of, score_of
 from upcard.simulation.jobs import Compute, run_job

@@ -7,16 +7,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from upcard.checkpoints import COMMAND, exclusively
-from upcard.checkpoints import CONFIG as CONFIG
 from upcard.errors import InputError, unknown, warn
 from upcard.experiment.config import Config, Plan, load_config, parse_config
 from upcard.experiment.summary_shape import check_summary
-from upcard.files import check_version, exists, read_json, read_text, safe_name, write_atomically
-from upcard.games import load_game
-from upcard.rules import Rules
+from upcard.games.presets import load_game
+from upcard.games.rules import Rules
 from upcard.shell import command_line
-from upcard.yaml_files import dump_yaml, read_yaml
+from upcard.storage.checkpoints import COMMAND, exclusively
+from upcard.storage.checkpoints import CONFIG as CONFIG
+from upcard.storage.files import check_version, exists, read_json, read_text, safe_name, write_atomically
+from upcard.storage.yaml_files import dump_yaml, read_yaml
 
 RUNS = Path("results/runs")
 SUMMARY, REPORT, INPUTS = "summary.json", "report.html", "inputs"

@@ -13,8 +13,8 @@ from typing import Any
 from upcard.errors import InputError
 from upcard.experiment.config import Config
 from upcard.experiment.inputs import Inputs
-from upcard.files import shipped
 from upcard.settings import canonical_key
+from upcard.storage.files import shipped
 
 MAX_RUNS = 1000
 _NAMING_CHARTS = ("start", "founders")

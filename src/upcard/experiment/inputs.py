@@ -9,9 +9,9 @@ from typing import Any
 from upcard.errors import InputError
 from upcard.experiment.config import Config
 from upcard.experiment.folder import INPUTS
-from upcard.experiment.library import built_in_strategies, load_strategy, other_game
-from upcard.files import exists, safe_name, write_json
-from upcard.strategy.document import to_document
+from upcard.formats.document import to_document
+from upcard.loading.library import built_in_strategies, load_strategy, other_game
+from upcard.storage.files import exists, safe_name, write_json
 from upcard.strategy.strategy import Strategy
 
 

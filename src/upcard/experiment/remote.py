@@ -9,8 +9,8 @@ from pathlib import Path
 from upcard.errors import InputError
 from upcard.experiment.folder import SUMMARY
 from upcard.experiment.run import Setup, resume_run
-from upcard.files import write_atomically
 from upcard.simulation.jobs import Compute
+from upcard.storage.files import write_atomically
 
 Files = dict[str, bytes]
 

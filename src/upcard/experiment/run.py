@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from upcard.checkpoints import exclusively
 from upcard.errors import InputError, warn
 from upcard.experiment.config import Config
 from upcard.experiment.folder import SUMMARY, SWEEP_RUNS, claimed, learner_folders, read_config, write_config
 from upcard.experiment.inputs import Inputs
 from upcard.experiment.summary import summarise
 from upcard.experiment.training import Training, Watcher
-from upcard.files import write_json
 from upcard.simulation.jobs import Compute
 from upcard.simulation.workers import Workers, open_workers
+from upcard.storage.checkpoints import exclusively
+from upcard.storage.files import write_json
 from upcard.strategy.chart import Chart
 
 _ONE_OFF = ("erase", "parents")

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from upcard.errors import InputError
-from upcard.rules import Rules
+from upcard.games.rules import Rules
 
 
 class _Part(BaseModel):

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from upcard.checkpoints import exclusively
 from upcard.errors import InputError
 from upcard.experiment import grid, remote
 from upcard.experiment.config import Config
@@ -26,9 +25,10 @@ from upcard.experiment.folder import (
 from upcard.experiment.inputs import Inputs
 from upcard.experiment.run import Setup, resume_run
 from upcard.experiment.summary import outline
-from upcard.files import write_csv, write_json
 from upcard.learn.methods import packages_of
 from upcard.shell import command_line
+from upcard.storage.checkpoints import exclusively
+from upcard.storage.files import write_csv, write_json
 
 _FIGURES = ("ev", "regret", "simulated_ev", "stderr", "rounds", "seconds")
 _QUANTILES = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1}

@@ -6,20 +6,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from upcard.checkpoints import load_checkpoint, save_checkpoint
+from upcard.compiling.jit import clock
 from upcard.engine.random import stream_of
 from upcard.errors import InputError, quoted
 from upcard.exact.calculator import calculator
 from upcard.experiment.folder import CONFIG
 from upcard.experiment.inputs import Inputs
-from upcard.files import read_json, write_atomically, write_csv, write_json
-from upcard.jit import clock
+from upcard.formats.chart_csv import chart_csv
+from upcard.formats.document import to_document
+from upcard.games.rules import Rules
 from upcard.learn.protocol import Context
-from upcard.rules import Rules
 from upcard.simulation.workers import Workers
+from upcard.storage.checkpoints import load_checkpoint, save_checkpoint
+from upcard.storage.files import read_json, write_atomically, write_csv, write_json
 from upcard.strategy.chart import Chart
-from upcard.strategy.chart_csv import chart_csv
-from upcard.strategy.document import to_document
 from upcard.strategy.strategy import Strategy
 
 CHECKPOINT_SECONDS = 1.0

@@ -9,10 +9,10 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.checkpoints import State
 from upcard.engine.random import stream_of
-from upcard.rules import Rules
+from upcard.games.rules import Rules
 from upcard.settings import Settings
+from upcard.storage.checkpoints import State
 from upcard.strategy.chart import Chart
 from upcard.strategy.strategy import Strategy
 

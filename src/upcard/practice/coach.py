@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from itertools import combinations_with_replacement
 
 from upcard.api.exact import advise
-from upcard.cards import ACE, RANK_NAMES, VALUES, Card, total_of
 from upcard.errors import InputError
+from upcard.games.actions import ACTIONS, Action
+from upcard.games.cards import ACE, RANK_NAMES, VALUES, Card, total_of
+from upcard.games.rules import Rules
+from upcard.games.squares import HANDS, PAIR_ROW, column_names, column_of, total_row
 from upcard.practice.setup import Mistake
 from upcard.practice.table import Table
-from upcard.rules import Rules
-from upcard.strategy.codes import ACTIONS, Action
-from upcard.strategy.squares import HANDS, PAIR_ROW, column_names, column_of, total_row
 
 _DEAREST = 8
 

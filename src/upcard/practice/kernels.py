@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from upcard.compiled.records import Record, Records
+from upcard.compiling.jit import kernel
 from upcard.engine.counting import betting_slot, count_slot, running_count, unrounded_count
 from upcard.engine.play import choose, stake
 from upcard.engine.round import deal_round, take_action
 from upcard.engine.shoe import draw, open_shoe, show, shuffle_up_to
-from upcard.engine.tally import count_round
-from upcard.jit import kernel
+from upcard.games.records import Record, Records
+from upcard.tallies.recording import count_round
 
 
 @kernel

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from upcard.errors import InputError
-from upcard.files import check_version, read_json, safe_name, write_json
+from upcard.formats.document import from_document, to_document
+from upcard.games.rules import MAX_BET, MAX_SEATS, Rules
 from upcard.practice.coach import check_drills
 from upcard.practice.session import Session
 from upcard.practice.setup import Mistake, Preferences, Seat
-from upcard.rules import MAX_BET, MAX_SEATS, Rules
 from upcard.settings import whole
-from upcard.strategy.document import from_document, to_document
+from upcard.storage.files import check_version, read_json, safe_name, write_json
 
 FORMAT = "upcard-game"
 FORMAT_VERSION = 1
@@ -39,7 +39,7 @@ def open_game(path: Path) -> Session:
 
 def game_document(session: Session) -> dict[str, Any]:
     table = session.table
-    counts = table._book.counts[0]
+    counts = table._tally_record.counts[0]
     on_table = bool(table._spots)
     return {
         "format": FORMAT,
@@ -91,7 +91,7 @@ def _restored(document: dict[str, Any]) -> Session:
     for name, text in document["tally"].items():
         for entry in text.split():
             place, number = entry.split(":")
-            table._book.counts[0][name].flat[int(place)] = whole("a tally's count", number, 0)
+            table._tally_record.counts[0][name].flat[int(place)] = whole("a tally's count", number, 0)
     table.shoe._restore(document["shoe"])
     if played := document["round"]:
         bets = [float(amount) for amount in played["bets"]]

@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 
 from upcard.engine.players import new_players
 from upcard.errors import InputError, unknown, warn
-from upcard.experiment.fit import misfits, misfits_of_count
-from upcard.experiment.library import load_strategy
+from upcard.games.actions import ACTIONS
+from upcard.games.rules import MAX_BET, MAX_SEATS, Rules
+from upcard.games.squares import HANDS, column_names
+from upcard.loading.fit import misfits, misfits_of_count
+from upcard.loading.library import load_strategy
 from upcard.practice import coach, kernels
 from upcard.practice.setup import CLASSIC_STYLES, Mistake, Preferences, Seat, default_styles
 from upcard.practice.table import LOAN, Player, Table
-from upcard.rules import MAX_BET, MAX_SEATS, Rules
 from upcard.settings import parse_number, whole
 from upcard.strategy.bets import Bet, bet
-from upcard.strategy.codes import ACTIONS
-from upcard.strategy.squares import HANDS, column_names
 from upcard.strategy.strategy import Strategy
 
 
@@ -73,7 +73,7 @@ class Session:
         old, self.table = self.table, Table([Player("")], rules)
         self.table.rounds = old.rounds
         if rules.exposed == self.rules.exposed:
-            self.table._book.restore(old._book.save())
+            self.table._tally_record.restore(old._tally_record.save())
         else:
             self.mistakes = []
         self.rules, self.players = rules, {}

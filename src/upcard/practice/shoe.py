@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from upcard.cards import DECK_SIZE, RANK_NAMES, VALUE_BITS, Card, Cards, from_byte, parse_cards, to_byte
-from upcard.compiled.tables import compiled
 from upcard.engine.players import COUNTER, fill_counter
 from upcard.engine.random import stream_of
 from upcard.engine.state import new_tables
 from upcard.errors import InputError
-from upcard.games import Game, load_game
+from upcard.games.cards import DECK_SIZE, RANK_NAMES, VALUE_BITS, Card, Cards, from_byte, parse_cards, to_byte
+from upcard.games.presets import GameLike, load_game
+from upcard.games.tables import compiled
 from upcard.practice import kernels
 from upcard.strategy.count import COUNT_LIMIT, CountLike
 from upcard.strategy.count import count as count_of
@@ -23,7 +23,7 @@ _AHEAD_OF_AN_INFINITE_SHOE = 2 * DECK_SIZE
 class Shoe:
     """A game's decks, shuffled. Without a seed, they differ every time."""
 
-    def __init__(self, game: Game = "standard", seed: int | None = None) -> None:
+    def __init__(self, game: GameLike = "standard", seed: int | None = None) -> None:
         self.rules = load_game(game)
         self._game = compiled(self.rules)
         self._tables = new_tables(self.rules, stream_of(secrets.randbits(64) if seed is None else seed, "table"))

@@ -8,23 +8,23 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from upcard.api.tally import Tally
-from upcard.cards import Hand
-from upcard.compiled.records import Records
-from upcard.compiled.tables import compiled
 from upcard.engine.players import new_players
 from upcard.engine.state import FINISHED
 from upcard.engine.view import dealer_shows, hand_of
 from upcard.errors import InputError, quoted
-from upcard.experiment.functions import Asked
-from upcard.experiment.library import StrategyLike, load_strategy
-from upcard.games import Game
-from upcard.learn.tally.book import Book
+from upcard.games.actions import ACTIONS, MAY_INSURE, Action, actions_in
+from upcard.games.cards import Hand
+from upcard.games.presets import GameLike
+from upcard.games.records import Records
+from upcard.games.rules import MAX_BET, MAX_SEATS
+from upcard.games.tables import compiled
+from upcard.loading.functions import FunctionStrategy
+from upcard.loading.library import StrategyLike, load_strategy
 from upcard.practice import kernels
 from upcard.practice.shoe import Shoe
-from upcard.rules import MAX_BET, MAX_SEATS
 from upcard.settings import parse_number, whole
 from upcard.strategy.bets import BetLike
-from upcard.strategy.codes import ACTIONS, MAY_INSURE, Action, actions_in
+from upcard.tallies.record import TallyRecord
 
 LOAN = 500
 
@@ -63,7 +63,7 @@ class Player:
 class Table:
     """Play whole rounds with `play`, or go a decision at a time with `deal` and `act`."""
 
-    def __init__(self, players: Sequence[Player], game: Game = "standard", seed: int | None = None) -> None:
+    def __init__(self, players: Sequence[Player], game: GameLike = "standard", seed: int | None = None) -> None:
         if not (isinstance(players, Sequence) and all(isinstance(player, Player) for player in players)):
             raise InputError('a table takes a list of players, as in Table([Player("Ada")])')
         if not 1 <= len(players) <= MAX_SEATS:
@@ -77,11 +77,13 @@ class Table:
         self.rounds = 0
         self.log: list[str] = []
         self._tables, self._table = self.shoe._tables, self.shoe._tables[0]
-        self._book = Book(self.rules, traced=False)
+        self._tally_record = TallyRecord(self.rules, traced=False)
         self._chance = random.Random(seed)
         self._spots: list[tuple[Player, float]] = []
         self._actions: list[str] = []
-        self._prepared: WeakKeyDictionary[Player, tuple[Any, Any, Records, Asked | None]] = WeakKeyDictionary()
+        self._prepared: WeakKeyDictionary[Player, tuple[Any, Any, Records, FunctionStrategy | None]] = (
+            WeakKeyDictionary()
+        )
 
     @property
     def turn(self) -> Player | None:
@@ -104,7 +106,7 @@ class Table:
 
     @property
     def tally(self) -> Tally:
-        return Tally(self._book)
+        return Tally(self._tally_record)
 
     def play(self, rounds: int | str = 1) -> dict[str, list[float]]:
         """Play rounds by the players' strategies. Returns each one's balance, net of debt, before and after each."""
@@ -203,10 +205,10 @@ class Table:
             return Action.DECLINE
         return self._chance.choices(list(Action), asked.chances(self.hand, self.dealer, int(self._table["legal"])))[0]
 
-    def _ready(self, player: Player) -> tuple[Records, Asked | None]:
+    def _ready(self, player: Player) -> tuple[Records, FunctionStrategy | None]:
         known = self._prepared.get(player)
         if known is None or known[0] is not player.strategy or known[1] != player.bet:
-            asked = Asked(player.strategy) if callable(player.strategy) else None
+            asked = FunctionStrategy(player.strategy) if callable(player.strategy) else None
             strategy = load_strategy(
                 "never-hit" if asked or player.strategy is None else player.strategy,
                 self.rules,
@@ -271,7 +273,7 @@ class Table:
     def _settle_if_over(self) -> None:
         if self.turn:
             return
-        kernels.tally(self._game.record, self._tables, self._book.counts)
+        kernels.tally(self._game.record, self._tables, self._tally_record.counts)
         self.log.append(f"The dealer has {self.dealer}{' and is bust' * self.dealer.bust}.")
         for player in self.players:
             own = [

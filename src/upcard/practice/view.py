@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from upcard.cards import Hand
+from upcard.games.actions import ACTIONS
+from upcard.games.cards import Hand
 from upcard.practice.session import Session
 from upcard.practice.setup import Seat
 from upcard.practice.table import Player
-from upcard.reporting.sections import Section, Table, describe_rules, percent
-from upcard.strategy.codes import ACTIONS
+from upcard.reporting.sections import Section, TextTable, describe_rules, percent
 
 
 def table_view(session: Session) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def statistics_sections(session: Session) -> list[Section]:
         )
         rows.append([seat.name, *counted, doubled, f"{seat.statistics.get('net', 0):+,.2f}", f"{seat.debt:,.0f}"])
     sections: list[Section] = [
-        Table(
+        TextTable(
             "Players",
             [
                 "Name",
@@ -89,7 +89,7 @@ def statistics_sections(session: Session) -> list[Section]:
             for one in session.mistakes[:25]
         ]
         sections.append(
-            Table("Mistakes, dearest first", ["Hand", "Dealer", "Played", "Better", "Times", "Cost"], dearest, 4)
+            TextTable("Mistakes, dearest first", ["Hand", "Dealer", "Played", "Better", "Times", "Cost"], dearest, 4)
         )
     return sections
 

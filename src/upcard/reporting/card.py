@@ -9,14 +9,14 @@ from dataclasses import replace
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from upcard.games.rules import Rules
+from upcard.games.squares import short_column
 from upcard.reporting.card_notes import notes, varying_cells
 from upcard.reporting.drawing import canvas, draw_legend, draw_part
 from upcard.reporting.sections import describe_rules, printable
 from upcard.reporting.views import game_grid
-from upcard.rules import Rules
 from upcard.strategy.chart import Chart
 from upcard.strategy.markup import Grid, code_legend
-from upcard.strategy.squares import short_column
 from upcard.strategy.strategy import Strategy
 
 # Inches, and the inches that a letter and a line take for each point of their size.

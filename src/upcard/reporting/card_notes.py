@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from upcard.cards import DECK_SIZE, RANK_NAMES
-from upcard.compiled.tables import compiled
+from upcard.games.actions import CODES
+from upcard.games.cards import DECK_SIZE, RANK_NAMES
+from upcard.games.rules import Rules
+from upcard.games.tables import compiled
 from upcard.reporting.sections import printable
-from upcard.rules import Rules
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import Chart
-from upcard.strategy.codes import CODES
 from upcard.strategy.count import Count
 from upcard.strategy.indices import COUNT_RANGE, codes_by_count
 from upcard.strategy.strategy import Strategy

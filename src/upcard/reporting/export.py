@@ -8,17 +8,17 @@ from html import escape
 from pathlib import Path
 
 from upcard.errors import unknown, warn
-from upcard.files import write_atomically
+from upcard.formats.chart_csv import chart_csv, chart_rows
+from upcard.formats.document import to_document
+from upcard.games.actions import MEANINGS
+from upcard.games.rules import Rules
 from upcard.reporting.card_notes import holds_probabilities
 from upcard.reporting.latex import latex_document
 from upcard.reporting.sections import describe_rules, printable, sections_html
 from upcard.reporting.views import game_grid
-from upcard.rules import Rules
+from upcard.storage.files import write_atomically
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import Chart
-from upcard.strategy.chart_csv import chart_csv, chart_rows
-from upcard.strategy.codes import MEANINGS
-from upcard.strategy.document import to_document
 from upcard.strategy.markup import COLOURS, STYLE, chart_grid
 from upcard.strategy.strategy import Strategy
 

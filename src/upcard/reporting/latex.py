@@ -1,7 +1,7 @@
 """A chart as a LaTeX document, which needs only the packages that come with every LaTeX."""
 
+from upcard.formats.chart_csv import chart_rows
 from upcard.strategy.chart import Chart
-from upcard.strategy.chart_csv import chart_rows
 from upcard.strategy.markup import COLOURS
 
 _SPECIALS = {

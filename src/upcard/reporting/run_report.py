@@ -8,7 +8,6 @@ import jinja2
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from upcard.checkpoints import load_checkpoint
 from upcard.exact.calculator import calculator
 from upcard.exact.regret import agreement, differences
 from upcard.experiment.folder import (
@@ -20,12 +19,12 @@ from upcard.experiment.folder import (
     read_summary,
     warn_of_another_game,
 )
-from upcard.files import read_json, read_text, write_atomically
-from upcard.learn.tally.book import book_from
+from upcard.formats.document import from_document
+from upcard.games.rules import Rules
 from upcard.reporting.card import card_figure
 from upcard.reporting.drawing import grids_figure, rendered, styled
 from upcard.reporting.run_plots import curves_figure, diversity_figure, ranking_figure
-from upcard.reporting.sections import Section, Table, describe_rules, percent, points, sections_html
+from upcard.reporting.sections import Section, TextTable, describe_rules, percent, points, sections_html
 from upcard.reporting.tally_views import TallyView
 from upcard.reporting.views import (
     counting_sections,
@@ -34,10 +33,11 @@ from upcard.reporting.views import (
     ranking_sections,
     sweep_sections,
 )
-from upcard.rules import Rules
 from upcard.shell import command_line
-from upcard.strategy.document import from_document
+from upcard.storage.checkpoints import load_checkpoint
+from upcard.storage.files import read_json, read_text, write_atomically
 from upcard.strategy.markup import STYLE
+from upcard.tallies.record import record_from
 
 
 def write_report(folder: Path) -> Path:
@@ -110,7 +110,7 @@ def _learner_page(folder: Path, entry: dict[str, Any], rules: Rules) -> dict[str
         "verdict": verdict,
         "chart": _html([game_grid(strategy.chart, rules, "Learned", wrong)]),
         "sections": _html(sections),
-        "tally": [_html([grid]) for grid in TallyView(book_from(state, rules)).grids()] if tallied else [],
+        "tally": [_html([grid]) for grid in TallyView(record_from(state, rules)).grids()] if tallied else [],
         "changes": entry.get("changes", []),
     }
 
@@ -122,7 +122,7 @@ def _counting_tables(entry: dict[str, Any]) -> list[Section]:
     ]
     return (
         [
-            Table(
+            TextTable(
                 "Simplicity against SCORE, as the search estimates it",
                 ["Values, 2 to A", "Complexity", "SCORE"],
                 rows,

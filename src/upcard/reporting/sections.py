@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from upcard.rules import Rules
+from upcard.games.rules import Rules
 from upcard.simulation.estimates import Z_95, Estimate
 from upcard.strategy.markup import Grid, grid_html
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
@@ -20,7 +20,7 @@ class Table:
     """The leading columns that are words; the rest are figures."""
 
 
-Section = str | Table | Grid
+Section = str | TextTable | Grid
 
 
 def percent(value: float | None, places: int = 4, signed: bool = True) -> str:

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from upcard.compiled.tables import compiled
-from upcard.engine.tally import DEALT
 from upcard.errors import unknown
-from upcard.learn.tally.book import Book
-from upcard.learn.tally.classic import STAKES
-from upcard.reporting.sections import Section, Table, percent, with_margin
+from upcard.games.actions import CODES, PLAYS
+from upcard.games.squares import FIRST_PAIR, HANDS, PARTS, column_names
+from upcard.games.tables import compiled
+from upcard.reporting.sections import Section, TextTable, percent, with_margin
 from upcard.simulation.estimates import Z_95, Estimate
-from upcard.strategy.codes import CODES, PLAYS
 from upcard.strategy.markup import BLANK, INSURE, Grid, Square, code_legend, code_square, grid_of
-from upcard.strategy.squares import FIRST_PAIR, HANDS, PARTS, column_names
+from upcard.tallies.classic import STAKES
+from upcard.tallies.record import TallyRecord
+from upcard.tallies.recording import DEALT
 
 _BANDS = {"above 20": "#0072b2", "0 to 20": "#a9d6f2", "-20 to 0": "#f6cf8d", "below -20": "#b84a00"}
 _NO_DATA = Square("", BLANK)
@@ -23,11 +23,11 @@ _INSURED = ("won", "lost", "tied", "both_naturals", "dealer_natural")
 
 
 class TallyView:
-    def __init__(self, book: Book) -> None:
-        self.rules = book.rules
-        self.classic = book.classic()
-        self.values = book.values() if book.traced else None
-        self.columns = column_names(book.rules.exposed)
+    def __init__(self, tally_record: TallyRecord) -> None:
+        self.rules = tally_record.rules
+        self.classic = tally_record.classic()
+        self.values = tally_record.values() if tally_record.traced else None
+        self.columns = column_names(tally_record.rules.exposed)
         self.winning, self.insurance_winning = self.classic.winning()
         self.frequencies = self.classic.frequencies()
         self.undecided = self.values.undecided(Z_95) & compiled(self.rules).reachable if self.values else None
@@ -165,7 +165,7 @@ class TallyView:
             notes += f" Doubling was available {records[0]['could_double']:,} times in {records[0]['visits']:,}." * (
                 row < FIRST_PAIR
             )
-        return [Table(title, header, rows), notes]
+        return [TextTable(title, header, rows), notes]
 
     def _value(self, row: int, column: int, play: int) -> Estimate:
         """In bets. Without paths, it is the classic measure, which counts any exploring later in the hand."""

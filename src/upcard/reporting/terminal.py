@@ -8,7 +8,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from upcard.reporting.sections import Section, Table, printable
+from upcard.reporting.sections import Section, TextTable, printable
 from upcard.strategy.markup import Grid, Square
 
 
@@ -26,7 +26,7 @@ def show_sections(console: Console, sections: Iterable[Section]) -> None:
         console.print(_grid(section) if isinstance(section, Grid) else _table(section))
 
 
-def _table(table: Table) -> RichTable:
+def _table(table: TextTable) -> RichTable:
     drawn = RichTable(
         box=box.SIMPLE_HEAD if table.header else None,
         show_header=bool(table.header),

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from upcard.cards import RANK_NAMES
-from upcard.compiled.tables import compiled
 from upcard.exact.regret import Difference
-from upcard.reporting.sections import Section, Table, compact, percent, points, with_margin
-from upcard.rules import Rules
+from upcard.games.cards import RANK_NAMES
+from upcard.games.rules import Rules
+from upcard.games.tables import compiled
+from upcard.reporting.sections import Section, TextTable, compact, percent, points, with_margin
 from upcard.simulation.estimates import Z_95, Estimate
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import Chart
@@ -39,7 +39,7 @@ def differences_table(title: str, cells: Sequence[Difference], reference: str, m
         ]
         for cell in cells[:most]
     ]
-    table = Table(title, ["Hand", "Dealer", "Plays", reference, "Frequency", "Cost, points"], rows, 4)
+    table = TextTable(title, ["Hand", "Dealer", "Plays", reference, "Frequency", "Cost, points"], rows, 4)
     rest = cells[most:]
     more = (
         [f"And {len(rest)} more, which cost {points(sum(cell.cost for cell in rest))} points in all."] if rest else []
@@ -71,7 +71,7 @@ def counting_sections(strategy: Strategy) -> list[Section]:
     sections: list[Section] = []
     if count := strategy.count:
         sections += [
-            Table(
+            TextTable(
                 f"Count: {count.name}",
                 RANK_NAMES,
                 [[f"{value:+g}" if value else "0" for value in count.values]],
@@ -81,7 +81,7 @@ def counting_sections(strategy: Strategy) -> list[Section]:
         ]
     if strategy.bet.ramp:
         title, steps = ramp_steps(strategy.bet)
-        sections.append(Table(title, ["From count", "Bet"], steps, 0))
+        sections.append(TextTable(title, ["From count", "Bet"], steps, 0))
     elif strategy.bet != Bet():
         sections.append(
             "Bets: "
@@ -95,7 +95,7 @@ def counting_sections(strategy: Strategy) -> list[Section]:
             for index in strategy.indices
         ]
         sections.append(
-            Table("Index plays", ["Play", "Count", *(["Std. error", "Worth, points"] if learned else [])], rows)
+            TextTable("Index plays", ["Play", "Count", *(["Std. error", "Worth, points"] if learned else [])], rows)
         )
     return sections
 
@@ -139,7 +139,7 @@ def ranking_sections(summary: Mapping[str, Any]) -> list[Section]:
     paired = all("lead" in entry for entry in summary["learners"].values())
     sections: list[Section] = [
         *(f"{name}: {entry['warning']}." for name, entry in summary["learners"].items() if entry.get("warning")),
-        Table("", ["Strategy", "Exact EV", "Regret", "Simulated EV", "Lead over basic", "Rounds", "Time"], rows),
+        TextTable("", ["Strategy", "Exact EV", "Regret", "Simulated EV", "Lead over basic", "Rounds", "Time"], rows),
         f"Ranked by {'exact EV' if all_exact(summary) else 'the lead, as not all have an exact EV'}. "
         f"Regret is in points (0.01 of EV). Simulated EV: {compact(summary['score_rounds'])} rounds. "
         f"The lead is simulated{' on the same cards' * paired}. Margins are 95% intervals.",
@@ -172,7 +172,7 @@ def ranking_sections(summary: Mapping[str, Any]) -> list[Section]:
                 [cell["hand"], cell["dealer"], cell["from"], cell["to"], points(cell["gain"])] for cell in cells[:15]
             ]
             sections.append(
-                Table(
+                TextTable(
                     f"{name} changed {len(cells)} cells of its starting chart",
                     ["Hand", "Dealer", "From", "To", "Gain, points"],
                     rows,
@@ -204,6 +204,6 @@ def sweep_sections(summary: Mapping[str, Any]) -> list[Section]:
         "Median time",
     ]
     return [
-        Table("", header, rows, 1 + len(keys)),
+        TextTable("", header, rows, 1 + len(keys)),
         f"Regret is in points. Every run is a row of {summary['table']}.",
     ]

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.compiled.records import Records
-from upcard.compiled.tables import compiled
 from upcard.engine.players import new_players
 from upcard.engine.state import new_tables
-from upcard.engine.tally import as_numbers, new_counts
-from upcard.rules import MAX_SEATS
+from upcard.games.records import Records
+from upcard.games.rules import MAX_SEATS
+from upcard.games.tables import compiled
 from upcard.simulation.dealing import StrategiesJob
 from upcard.simulation.estimates import Moments, add_moments
 from upcard.simulation.jobs import Totals, added
 from upcard.simulation.sessions import PLACE, PURSE, PURSE_FIELDS, TERMS, play_session
+from upcard.tallies.recording import as_numbers, new_counts
 
 FIGURES = (
     *PURSE_FIELDS,

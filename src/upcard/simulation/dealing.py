@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.cards import DECK_SIZE
-from upcard.compiled.tables import compiled
 from upcard.engine.players import new_players
 from upcard.engine.state import new_tables
-from upcard.rules import MAX_SEATS, Rules
-from upcard.simulation.automaton import build_automaton
+from upcard.formats.document import to_document
+from upcard.games.cards import DECK_SIZE
+from upcard.games.rules import MAX_SEATS, Rules
+from upcard.games.tables import compiled
 from upcard.simulation.estimates import Moments, add_moments
+from upcard.simulation.fast.automaton import build_automaton
+from upcard.simulation.fast.lanes import LANE, LANES, LEAST_ROUND, race_shoes, suits_fast_path
 from upcard.simulation.jobs import Totals, added
-from upcard.simulation.lanes import LANE, LANES, LEAST_ROUND, race_shoes, suits_fast_path
 from upcard.simulation.ledger import BET, FIELDS, NET, ROUNDS, SQUARES, new_count_ledgers
 from upcard.simulation.shoes import play_same_rounds, play_shoes
-from upcard.strategy.document import to_document
 from upcard.strategy.strategy import Strategy
 
 CHUNK_ROUNDS = 1 << 20
@@ -26,7 +26,7 @@ _SHOES_AT_ONCE = 1 << 14
 _SHOES_PER_CHUNK = 1 << 32
 
 
-class Croupier:
+class Simulator:
     """Plays shoes for one strategy, on the fast path where it can."""
 
     def __init__(
@@ -136,12 +136,12 @@ class SimulationJob(_Dealing):
     precision: float = 0.0
 
     def __call__(self, index: int) -> Totals:
-        croupier = Croupier(self.strategies[0], self.rules, self.stream, self.neighbours, self.position)
+        simulator = Simulator(self.strategies[0], self.rules, self.stream, self.neighbours, self.position)
         totals = self._no_totals()
         while left := self._rounds_in(index) - int(totals["sums"][ROUNDS]):
             first = index * _SHOES_PER_CHUNK + int(totals["shoes"][0])
-            _enter(totals, croupier.play(first, min(left, _SHOES_AT_ONCE), left))
-        return {**totals, "by_count": croupier.ledgers["totals"][0]}
+            _enter(totals, simulator.play(first, min(left, _SHOES_AT_ONCE), left))
+        return {**totals, "by_count": simulator.ledgers["totals"][0]}
 
     def is_enough(self, totals: Totals) -> bool:
         return (
@@ -156,14 +156,14 @@ class ComparisonJob(_Dealing):
 
     def __call__(self, index: int) -> Totals:
         totals = self._no_totals()
-        croupiers = [Croupier(strategy, self.rules, self.stream) for strategy in self.strategies if not self.by_round]
+        simulators = [Simulator(strategy, self.rules, self.stream) for strategy in self.strategies if not self.by_round]
         while (left := self._rounds_in(index) - int(totals["sums"][ROUNDS])) > 0:
             first = index * _SHOES_PER_CHUNK + int(totals["shoes"][0])
             if self.by_round:
                 _enter(totals, self._same_rounds(first, left))
             else:
                 shoes = min(left // self._most_rounds_in_a_shoe() + 1, _SHOES_AT_ONCE)
-                _enter(totals, np.hstack([croupier.play(first, shoes) for croupier in croupiers]))
+                _enter(totals, np.hstack([simulator.play(first, shoes) for simulator in simulators]))
         return totals
 
     @property

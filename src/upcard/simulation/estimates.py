@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.jit import kernel
+from upcard.compiling.jit import kernel
 
 Z_95 = 1.959964
 

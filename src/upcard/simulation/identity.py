@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Any
 
-from upcard.rules import Rules
+from upcard.games.rules import Rules
 
 _FIRST_RULE_KEYS = (
     *("decks", "soft_17", "blackjack_pays", "hole_card", "natural_takes", "double", "double_after_split"),

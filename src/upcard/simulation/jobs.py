@@ -9,12 +9,12 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.checkpoints import exclusively, load_checkpoint, refuse_a_runs_folder, save_checkpoint
+from upcard.compiling.jit import clock
 from upcard.errors import InputError, warn
-from upcard.jit import clock
 from upcard.simulation.cluster import connect
 from upcard.simulation.identity import digest
 from upcard.simulation.workers import Workers, open_workers
+from upcard.storage.checkpoints import exclusively, load_checkpoint, refuse_a_runs_folder, save_checkpoint
 
 CHECKPOINT_SECONDS = 1
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from upcard.compiled.records import Record, Records, record
-from upcard.engine.players import COUNTS
-from upcard.jit import inlined
+from upcard.compiling.jit import inlined
+from upcard.engine.players import COUNT_SLOTS
+from upcard.games.records import Record, Records, record
 
 # A shoe's row. NET is in ticks times cents, and BET in cents.
 ROUNDS, NET, SQUARES, BET = range(4)
@@ -16,12 +16,12 @@ FIELDS = 4
 # with each other, and of the first with all of the shoe's rounds.
 AT_ROUNDS, AT_NET, AT_SQUARES, AT_ROUNDS_ROUNDS, AT_ROUNDS_NET, AT_NET_NET, AT_ROUNDS_ALL = range(7)
 
-_COUNT_LEDGER = record(lowest="i8", highest="i8", shoe=("f8", (COUNTS, 2)), totals=("f8", (COUNTS, 7)))
+_COUNT_LEDGER = record(lowest="i8", highest="i8", shoe=("f8", (COUNT_SLOTS, 2)), totals=("f8", (COUNT_SLOTS, 7)))
 
 
 def new_count_ledgers(count: int = 1) -> Records:
     ledgers = np.zeros(count, _COUNT_LEDGER)
-    ledgers["lowest"] = COUNTS
+    ledgers["lowest"] = COUNT_SLOTS
     return ledgers
 
 
@@ -54,4 +54,4 @@ def close_shoe(ledger: Record, all_rounds: float) -> None:
         totals[AT_NET_NET] += net * net
         totals[AT_ROUNDS_ALL] += rounds * all_rounds
         ledger.shoe[slot, 0] = ledger.shoe[slot, 1] = 0
-    ledger.lowest, ledger.highest = COUNTS, 0
+    ledger.lowest, ledger.highest = COUNT_SLOTS, 0

@@ -3,7 +3,7 @@
 import math
 
 from upcard.errors import warn
-from upcard.rules import Rules
+from upcard.games.rules import Rules
 from upcard.strategy.strategy import Strategy
 
 NO_ESTIMATE = "doubles after a loss, and its worst runs are too rare to be dealt, so it has no estimate of its mean"

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from upcard.compiled.records import Record, Records, record
+from upcard.compiling.jit import inlined, kernel
 from upcard.engine.counting import betting_slot
 from upcard.engine.play import play_round, stake
 from upcard.engine.shoe import open_shoe, shuffle_if_due
-from upcard.engine.tally import count_round, outcome_of
-from upcard.jit import inlined, kernel
+from upcard.games.records import Record, Records, record
+from upcard.tallies.recording import count_round, outcome_of
 
 # Floats hold whole numbers exactly up to 2**53, and past that they can't overflow, however a bet is doubled.
 PURSE_FIELDS = (

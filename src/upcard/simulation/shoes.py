@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from upcard.compiled.records import Record, Records
+from upcard.compiling.jit import kernel
 from upcard.engine.counting import betting_slot
 from upcard.engine.play import play_round, stake
 from upcard.engine.shoe import is_spent, open_shoe, rewind
-from upcard.jit import kernel
+from upcard.games.records import Record, Records
 from upcard.simulation.ledger import ROUNDS, close_shoe, enter_count, enter_round
 
 # A style that looks at the balance or the last result starts afresh after a day's play.

@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
 from upcard.errors import InputError, quoted, unknown
-from upcard.rules import MAX_BET, MAX_SEATS, Money, Rules
+from upcard.games.rules import MAX_BET, MAX_SEATS, Money, Rules
 from upcard.settings import Real, Settings, Share, Whole, parse_number, whole
 from upcard.strategy.count import COUNT_LIMIT
 

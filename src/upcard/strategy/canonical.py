@@ -6,10 +6,10 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.compiled.tables import compiled
-from upcard.rules import Rules
+from upcard.games.actions import CHOICE, CODES
+from upcard.games.rules import Rules
+from upcard.games.tables import compiled
 from upcard.strategy.chart import Chart
-from upcard.strategy.codes import CHOICE, CODES
 
 UNREACHABLE = -1
 

@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from upcard.errors import InputError, unknown
-from upcard.rules import Rules
-from upcard.strategy.codes import CODES, RP, P
-from upcard.strategy.markup import STYLE, chart_grid, grid_html
-from upcard.strategy.squares import (
+from upcard.games.actions import CODES, RP, P
+from upcard.games.rules import Rules
+from upcard.games.squares import (
     EXPOSED_HANDS,
     FIRST_PAIR,
     HANDS,
@@ -22,6 +21,7 @@ from upcard.strategy.squares import (
     column_total,
     short_column,
 )
+from upcard.strategy.markup import STYLE, chart_grid, grid_html
 
 Cell = str | dict[str, float]
 

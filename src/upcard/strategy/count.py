@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field
 
-from upcard.cards import DECK_SIZE, RANK_NAMES, RANKS_PER_DECK, Card
 from upcard.errors import InputError, quoted, unknown
+from upcard.games.cards import DECK_SIZE, RANK_NAMES, RANKS_PER_DECK, Card
 from upcard.settings import Real, Settings, Word, parse_number
 
 COUNT_LIMIT = 64
@@ -77,7 +77,7 @@ class Count(Settings):
 
 
 # The values are those that blackjackapprenticeship.com lists for each system.
-COUNTS: dict[str, dict[str, Any]] = {
+COUNT_SYSTEMS: dict[str, dict[str, Any]] = {
     "hi-lo": {"values": "1 1 1 1 1 0 0 0 -1 -1"},
     "ko": {"values": "1 1 1 1 1 1 0 0 -1 -1"},
     "hi-opt-i": {"values": "0 1 1 1 1 0 0 0 -1 0"},
@@ -101,10 +101,10 @@ def count(system: CountLike = "hi-lo", **settings: object) -> Count:
             return count(keys.pop("base"), **keys)
         return Count.parse(keys if "values" in keys else {"values": system, **settings}, "count")
     if isinstance(system, str) and system.strip()[:1].isalpha():
-        for name, keys in COUNTS.items():
+        for name, keys in COUNT_SYSTEMS.items():
             if _letters(name) == _letters(system):
                 return Count.parse({"name": name, **keys, **settings}, "count")
-        raise unknown("count", system, [*COUNTS, "or ten values such as 1,1,1,1,1,0,0,0,-1,-1"])
+        raise unknown("count", system, [*COUNT_SYSTEMS, "or ten values such as 1,1,1,1,1,0,0,0,-1,-1"])
     return Count.parse({"values": system, **settings}, "count")
 
 

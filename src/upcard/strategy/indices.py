@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, model_validator
 
 from upcard.errors import InputError, quoted, unknown
-from upcard.files import exists
+from upcard.games.actions import DH, DS, RH, RP, RS, H, P, S
+from upcard.games.squares import EXPOSED_HANDS, FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW
 from upcard.settings import Real, Settings, Whole, Word
+from upcard.storage.files import exists
+from upcard.storage.yaml_files import read_yaml
 from upcard.strategy.chart import Chart, locate
-from upcard.strategy.codes import DH, DS, RH, RP, RS, H, P, S
 from upcard.strategy.count import COUNT_LIMIT
-from upcard.strategy.squares import EXPOSED_HANDS, FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW
-from upcard.yaml_files import read_yaml
 
 COUNT_RANGE = np.arange(-COUNT_LIMIT, COUNT_LIMIT + 1)
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
-from upcard.strategy.codes import CODES, MEANINGS
-from upcard.strategy.squares import HANDS, PARTS, short_column
+from upcard.games.actions import CODES, MEANINGS
+from upcard.games.squares import HANDS, PARTS, short_column
 
 if TYPE_CHECKING:
     from upcard.strategy.chart import Chart

@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 from upcard.errors import InputError
-from upcard.rules import Rules
+from upcard.games.rules import Rules
 from upcard.settings import whole
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import Chart

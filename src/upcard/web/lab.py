@@ -10,15 +10,15 @@ from typing import Any
 
 from upcard.api.runs import parents
 from upcard.api.studies import STUDY, lay_down_study
-from upcard.checkpoints import is_held
 from upcard.errors import InputError, unknown
 from upcard.experiment.config import parse_config
 from upcard.experiment.folder import CONFIG, REPORT, SUMMARY, free_folder, read_plan
 from upcard.experiment.run import Setup, resume_run, start_run
 from upcard.experiment.sweep import start_sweep
-from upcard.files import exists
 from upcard.settings import whole
 from upcard.simulation.jobs import Compute
+from upcard.storage.checkpoints import is_held
+from upcard.storage.files import exists
 from upcard.web.shelf import edited
 
 _LOG = ".lab.log"

@@ -9,26 +9,26 @@ from upcard.api.result import plain
 from upcard.api.runs import open_run
 from upcard.api.studies import STUDY, planned_study
 from upcard.api.tally import Tally
-from upcard.checkpoints import load_checkpoint
-from upcard.engine.tally import as_numbers
 from upcard.errors import InputError
 from upcard.exact.calculator import calculator
 from upcard.exact.regret import differences
-from upcard.experiment.fit import misfits
 from upcard.experiment.folder import CONFIG, SUMMARY, learner_folders, read_history, read_plan
-from upcard.experiment.library import load_strategy
-from upcard.files import exists
-from upcard.games import load_game
+from upcard.games.presets import load_game
+from upcard.games.rules import Rules
 from upcard.learn.genetic.genome import Genome
-from upcard.learn.tally.book import Book, book_from
+from upcard.loading.fit import misfits
+from upcard.loading.library import load_strategy
 from upcard.reporting.histogram import histogram
-from upcard.reporting.sections import Table, describe_rules
+from upcard.reporting.sections import TextTable, describe_rules
 from upcard.reporting.views import counting_sections, game_grid
-from upcard.rules import Rules
 from upcard.simulation.bankrolls import FIGURES, recorded_rounds
 from upcard.simulation.rare_losses import NO_ESTIMATE, has_mean, worst_runs
+from upcard.storage.checkpoints import load_checkpoint
+from upcard.storage.files import exists
+from upcard.storage.yaml_files import read_yaml
+from upcard.tallies.record import TallyRecord, record_from
+from upcard.tallies.recording import as_numbers
 from upcard.web.shelf import editable_grid, section_json
-from upcard.yaml_files import read_yaml
 
 _MOST_POINTS, _MOST_CURVES = 300, 24
 
@@ -91,10 +91,10 @@ def learner_view(folder: Path, learner: str, part: str, square: str | None, tall
             "sections": [editable_grid(chart, rules, f"Parent {number}") for number, chart in enumerate(charts[:24], 1)]
         }
     if part == "tally" and view["is_test"]:
-        book = Book(rules, traced=False)
+        book = TallyRecord(rules, traced=False)
         as_numbers(book.counts)[:] = state["tally"]
     elif part == "tally" and "tally_counts" in state:
-        book = book_from(state, rules)
+        book = record_from(state, rules)
     else:
         raise InputError(f"this learner has no {part}")
     return {"sections": [section_json(one) for one in Tally(book, tally_part, square)._sections()[1:]]}
@@ -174,5 +174,5 @@ def _test_view(folder: Path) -> dict[str, Any]:
         "points": points[kept],
         "start": start,
         "progress": progress,
-        "results": [section_json(Table("Ending balances, net of debt", header, rows)), *map(section_json, notes)],
+        "results": [section_json(TextTable("Ending balances, net of debt", header, rows)), *map(section_json, notes)],
     }

@@ -13,21 +13,21 @@ from upcard.api.comparison import compare
 from upcard.api.tally import Tally
 from upcard.errors import InputError
 from upcard.experiment.folder import REPORT, learner_folders
-from upcard.files import exists, read_bytes, read_text, safe_name, shipped
-from upcard.games import descriptions, load_game
+from upcard.formats.reading.entries import Reading
+from upcard.formats.reading.reader import parse_strategy
+from upcard.games.presets import descriptions, load_game
 from upcard.practice.saves import saved_names
 from upcard.practice.view import statistics_sections
 from upcard.reporting.export import in_format
 from upcard.reporting.views import counting_sections
+from upcard.storage.files import exists, read_bytes, read_text, safe_name, shipped
+from upcard.storage.yaml_files import parse_yaml
 from upcard.strategy.bets import STYLES
-from upcard.strategy.count import COUNTS
-from upcard.strategy.reading.entries import Reading
-from upcard.strategy.reading.reader import parse_strategy
+from upcard.strategy.count import COUNT_SYSTEMS
 from upcard.web import lab_views
 from upcard.web.lab import Lab
 from upcard.web.shelf import Shelf, editable_grid, edited, section_json
 from upcard.web.table_room import TableRoom
-from upcard.yaml_files import parse_yaml
 
 Json = Annotated[dict[str, Any], Body()]
 _LARGEST_DOWNLOAD = 300_000_000
@@ -55,7 +55,8 @@ def table_routes(room: TableRoom) -> APIRouter:
         with room.lock:
             return {
                 "sections": [
-                    section_json(one) for one in Tally(room.session.table._book, tally_part, square)._sections()[1:]
+                    section_json(one)
+                    for one in Tally(room.session.table._tally_record, tally_part, square)._sections()[1:]
                 ]
             }
 
@@ -90,7 +91,7 @@ def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
             },
             "configs": {name: read_text(path) for name, path in shipped("configs").items()},
             "strategies": shelf.ids(),
-            "counts": {name: keys["values"] for name, keys in COUNTS.items()},
+            "counts": {name: keys["values"] for name, keys in COUNT_SYSTEMS.items()},
             "bets": list(STYLES),
             "saves": saved_names(lab.data),
         }

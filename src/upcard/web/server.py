@@ -15,14 +15,14 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from upcard.api.exact import advise
-from upcard.cards import VALUES
-from upcard.checkpoints import exclusively
 from upcard.errors import InputError
-from upcard.files import confined_to
+from upcard.games.cards import VALUES
+from upcard.games.rules import Rules
 from upcard.practice.session import Session
 from upcard.practice.view import table_view
-from upcard.rules import Rules
 from upcard.settings import whole
+from upcard.storage.checkpoints import exclusively
+from upcard.storage.files import confined_to
 from upcard.web.guards import Guards
 from upcard.web.lab import Lab
 from upcard.web.routes import lab_routes, table_routes

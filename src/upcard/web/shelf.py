@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from upcard.errors import InputError, unknown
-from upcard.experiment.library import built_in_strategies, load_strategy
-from upcard.files import safe_name, write_json
-from upcard.reporting.sections import Section, Table
-from upcard.rules import Rules
+from upcard.formats.document import to_document
+from upcard.games.rules import Rules
+from upcard.games.squares import HANDS
+from upcard.loading.library import built_in_strategies, load_strategy
+from upcard.reporting.sections import Section, TextTable
+from upcard.storage.files import safe_name, write_json
 from upcard.strategy.chart import Chart, locate
-from upcard.strategy.document import to_document
 from upcard.strategy.markup import COLOURS, INSURE, Grid, chart_grid, code_square
-from upcard.strategy.squares import HANDS
 from upcard.strategy.strategy import Strategy
 
 
@@ -76,7 +76,7 @@ def editable_grid(chart: Chart, rules: Rules, title: str) -> dict[str, Any]:
 def section_json(section: Section) -> dict[str, Any]:
     if isinstance(section, str):
         return {"kind": "text", "text": section}
-    if isinstance(section, Table):
+    if isinstance(section, TextTable):
         return {"kind": "table", **asdict(section)}
     return _grid_json(section)
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from upcard.errors import InputError, unknown, warn
-from upcard.files import exists, parse_json, read_json, safe_name, write_json
-from upcard.games import load_game
+from upcard.games.presets import load_game
+from upcard.games.rules import Rules
 from upcard.practice.saves import game_document, open_game, save_game, save_path, saved_names, session_from
 from upcard.practice.session import Session
 from upcard.practice.view import table_view
-from upcard.rules import Rules
+from upcard.storage.files import exists, parse_json, read_json, safe_name, write_json
 from upcard.web.shelf import Shelf, edited
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.compiled.tables import compiled
+from upcard.games.rules import MAX_BET, Rules
+from upcard.games.tables import compiled
 from upcard.learn.counting.settings import CountingSettings
-from upcard.rules import MAX_BET, Rules
 from upcard.simulation.figures import bankroll_for, ruin_for_ever
 from upcard.simulation.ledger import AT_NET, AT_ROUNDS, AT_SQUARES
 from upcard.simulation.ramps import best_ramp, kelly_ramp, rising

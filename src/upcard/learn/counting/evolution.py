@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 import numpy as np
 from deap import base, tools
 
-from upcard.cards import RANKS_PER_DECK
+from upcard.games.cards import RANKS_PER_DECK
 from upcard.learn.counting.settings import CountingSettings
 
 POPULATION = 100

@@ -15,12 +15,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from upcard.games.actions import ACTIONS, INSURE
+from upcard.games.squares import HANDS
 from upcard.learn.counting.kernels import BET, BET_SQUARED, GAIN, GAIN_SQUARED, RISK, TALLIED_COUNTS, TIMES
 from upcard.learn.counting.plays import Play
 from upcard.strategy.chart import Chart
-from upcard.strategy.codes import ACTIONS, INSURE
 from upcard.strategy.indices import Index
-from upcard.strategy.squares import HANDS
 
 Floats = NDArray[np.float64]
 

@@ -4,16 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from upcard.cards import DECK_SIZE, RANKS_PER_DECK
-from upcard.compiled.records import Record, Records, record
+from upcard.compiling.jit import inlined, kernel, never_inlined, signed
 from upcard.engine.counting import betting_slot, playing_slot
 from upcard.engine.play import choose, choose_at
 from upcard.engine.players import BY_COUNT
 from upcard.engine.round import deal_round, take_action
 from upcard.engine.shoe import is_spent, open_shoe
 from upcard.engine.state import DECISION, FINISHED, MAX_DECISIONS
-from upcard.jit import inlined, kernel, never_inlined, signed
-from upcard.strategy.codes import (
+from upcard.games.actions import (
     CHOICE,
     DECLINE,
     DOUBLE,
@@ -25,8 +23,10 @@ from upcard.strategy.codes import (
     STAND,
     SURRENDER,
 )
+from upcard.games.cards import DECK_SIZE, RANKS_PER_DECK
+from upcard.games.records import Record, Records, record
+from upcard.games.squares import UNSPLIT_ROW
 from upcard.strategy.count import COUNT_LIMIT
-from upcard.strategy.squares import UNSPLIT_ROW
 
 # A play is one of these in one square. Each comes up only where none before it was taken.
 ACTION_ORDER = (SURRENDER, SPLIT, DOUBLE, STAND)

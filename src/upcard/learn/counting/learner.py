@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from upcard.checkpoints import State
-from upcard.compiled.tables import compiled
-from upcard.engine.players import COUNTS, new_players
+from upcard.engine.players import COUNT_SLOTS, new_players
 from upcard.engine.state import new_tables
 from upcard.errors import warn
+from upcard.games.actions import RP, P
+from upcard.games.squares import UNSPLIT_ROW
+from upcard.games.tables import compiled
 from upcard.learn.counting import kernels
 from upcard.learn.counting.betting import ResultsByCount, widest_spread
 from upcard.learn.counting.effects import RemovalEffects
@@ -25,11 +26,10 @@ from upcard.learn.genetic.search import seeded
 from upcard.learn.protocol import Context, Learner
 from upcard.learn.tally.agent import TallyAgent, TallySettings
 from upcard.simulation.dealing import SimulationJob
+from upcard.storage.checkpoints import State
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import Chart
-from upcard.strategy.codes import RP, P
 from upcard.strategy.count import count
-from upcard.strategy.squares import UNSPLIT_ROW
 from upcard.strategy.strategy import Strategy
 
 _CHUNK, _CHUNKS_IN_A_STEP, _GENERATIONS_IN_A_STEP, _SAMPLED_SHOES = 1 << 20, 8, 5, 40_000
@@ -141,7 +141,7 @@ class CountingLearner(Learner):
     def _learn_bets(self) -> bool:
         state = self.state
         if state.done == 0:
-            state.by_count = np.zeros((COUNTS, 7))
+            state.by_count = np.zeros((COUNT_SLOTS, 7))
         rounds = min(self._rounds_left(), 3 * _CHUNK * _CHUNKS_IN_A_STEP)
         flat = replace(state.strategy, bet=Bet())
         job = SimulationJob((flat,), self.rules, self.context.stream("bets", self.rounds), rounds)

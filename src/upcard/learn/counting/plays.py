@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.compiled.tables import compiled
+from upcard.games.actions import CODES, INSURE, PREFERENCES, RP, SPLIT, SURRENDER, Action, P
+from upcard.games.rules import Rules
+from upcard.games.squares import FIRST_PAIR, ROWS, UNSPLIT_ROW
+from upcard.games.tables import compiled
 from upcard.learn.counting.kernels import ACTION_ORDER
-from upcard.rules import Rules
 from upcard.strategy.chart import Chart
-from upcard.strategy.codes import CODES, INSURE, PREFERENCES, RP, SPLIT, SURRENDER, Action, P
-from upcard.strategy.squares import FIRST_PAIR, ROWS, UNSPLIT_ROW
 
 
 class Play(NamedTuple):

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
+from upcard.games.rules import Money
 from upcard.learn.protocol import LearnerSettings
-from upcard.rules import Money
 from upcard.settings import Positive, Share, Whole, parse_ratio
 from upcard.strategy.count import Count, count
 

@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.checkpoints import State
+from upcard.formats.document import from_document, to_document
 from upcard.learn.counting.evolution import FrontEntry, Values
-from upcard.strategy.document import from_document, to_document
+from upcard.storage.checkpoints import State
 from upcard.strategy.strategy import Strategy
 
 _STORED_AS = {"strategy": "current", "effect_sums": "survey", "close": "open", "by_play": "by_question"}

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.compiled.tables import compiled
-from upcard.rules import Rules
+from upcard.games.actions import CODES, RP, H, P, S
+from upcard.games.rules import Rules
+from upcard.games.squares import FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW
+from upcard.games.tables import compiled
 from upcard.strategy.canonical import canonical_table
 from upcard.strategy.chart import Chart
-from upcard.strategy.codes import CODES, RP, H, P, S
-from upcard.strategy.squares import FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW
 
 FOLLOW_TOTAL = len(CODES)
 """A pair gene's no. Its yes is the code P."""

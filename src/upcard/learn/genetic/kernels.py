@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from upcard.compiled.records import Record, Records
+from upcard.compiling.jit import inlined, kernel, signed
 from upcard.engine.play import play_round
 from upcard.engine.shoe import is_spent, open_shoe, rewind, shuffle_if_due
-from upcard.engine.tally import count_round, trace_round
-from upcard.jit import inlined, kernel, signed
-from upcard.strategy.codes import CHOICE, CODES, INSURE, MAY_INSURE
+from upcard.games.actions import CHOICE, CODES, INSURE, MAY_INSURE
+from upcard.games.records import Record, Records
+from upcard.tallies.recording import count_round, trace_round
 
 MOST_AT_ONCE = 62
 """Sets of players are the bits of one integer."""
@@ -24,15 +24,15 @@ def play_table(
     hands: int,
     winnings: Any,
     counts: Records,
-    figures: Any,
-    leads: Any,
+    action_sums: Any,
+    transitions: Any,
 ) -> None:
     """`winnings` are in ticks, by player and dealer column."""
     table = tables[0]
     for _ in range(hands):
         shuffle_if_due(game, table.shoe)
         play_round(game, table, players, seating)
-        _tally(game, table, counts, figures, leads)
+        _tally(game, table, counts, action_sums, transitions)
         for seat in range(table.seated):
             winnings[seat, table.column] += table.seats[seat].net
 
@@ -48,8 +48,8 @@ def play_same_cards(
     hands: int,
     winnings: Any,
     counts: Records,
-    figures: Any,
-    leads: Any,
+    action_sums: Any,
+    transitions: Any,
 ) -> None:
     """Every player plays every round, but a round is dealt only once for all who would play it alike.
 
@@ -64,7 +64,7 @@ def play_same_cards(
         leader = round_number % len(players)
         seating[0] = leader
         play_round(game, table, players, seating)
-        _tally(game, table, counts, figures, leads)
+        _tally(game, table, counts, action_sums, transitions)
         end, spent, led = shoe.position, is_spent(shoe), table.seats[0].net
         winnings[len(players), table.column] += led
         waiting = (1 << len(players)) - 1 & ~_who_agrees(table, holders, insurers)
@@ -104,7 +104,7 @@ def _who_agrees(table: Record, holders: Any, insurers: Any) -> Any:
 
 
 @inlined
-def _tally(game: Record, table: Record, counts: Records, figures: Any, leads: Any) -> None:
+def _tally(game: Record, table: Record, counts: Records, action_sums: Any, transitions: Any) -> None:
     count_round(game, table, counts[0])
-    if figures.size:
-        trace_round(game, table, figures, leads)
+    if action_sums.size:
+        trace_round(game, table, action_sums, transitions)

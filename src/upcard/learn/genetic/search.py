@@ -10,18 +10,18 @@ import numpy as np
 from deap import base, tools
 from numpy.typing import NDArray
 
-from upcard.checkpoints import State
 from upcard.errors import InputError
 from upcard.learn.generators import GLOBAL_GENERATORS
-from upcard.learn.genetic.casino import Casino
 from upcard.learn.genetic.filters import classic_filter, confident_filter
+from upcard.learn.genetic.fitness import Tournament
 from upcard.learn.genetic.genome import FOLLOW_TOTAL, Genes, Genome
 from upcard.learn.genetic.settings import GeneticSettings
 from upcard.learn.protocol import Context, Learner
 from upcard.learn.schedule import value_at
 from upcard.learn.tally.agent import CLASSIC_BALANCE, CLASSIC_BET
-from upcard.learn.tally.book import Book
+from upcard.storage.checkpoints import State
 from upcard.strategy.chart import Chart
+from upcard.tallies.record import TallyRecord
 
 
 class Fitness(base.Fitness):  # type: ignore[misc]
@@ -53,8 +53,8 @@ class GeneticSearch(Learner):
     def __init__(self, settings: GeneticSettings, context: Context) -> None:
         super().__init__(settings, context)
         self.genome = Genome(context.rules)
-        self.book = Book(context.rules, traced=settings.filter == "confident")
-        self.casino = Casino(settings, context, self.book)
+        self.tally = TallyRecord(context.rules, traced=settings.filter == "confident")
+        self.tournament = Tournament(settings, context, self.tally)
         self.generation = 0
         self.best_parent = 0
         founders = [context.load_chart(name) for name in settings.founders]
@@ -97,14 +97,14 @@ class GeneticSearch(Learner):
 
     def save(self) -> State:
         return {
-            **self.book.save(),
+            **self.tally.save(),
             "parents": self.parents,
             "generation": self.generation,
             "best_parent": self.best_parent,
         }
 
     def restore(self, state: State) -> None:
-        self.book.restore(state)
+        self.tally.restore(state)
         self.parents = np.resize(state["parents"], self.parents.shape)
         self.generation, self.best_parent = state["generation"], state["best_parent"] % len(self.parents)
 
@@ -118,7 +118,7 @@ class GeneticSearch(Learner):
             self.parents[number] = self.genome.encode(chart)
 
     def erase(self, targets: list[str]) -> None:
-        self.book.erase(targets)
+        self.tally.erase(targets)
 
     def _breed(self, rate: float) -> Genes:
         """Every parent mates with every parent, and the children are seated at random."""
@@ -137,12 +137,12 @@ class GeneticSearch(Learner):
         if self.settings.filter == "none":
             return children
         apply = classic_filter if self.settings.filter == "classic" else confident_filter
-        return apply(children, self.genome, self.book, self.settings.filter_tries)
+        return apply(children, self.genome, self.tally, self.settings.filter_tries)
 
     def _results(self, children: Genes, hands: int) -> NDArray[np.float64]:
         if self.context.exact_fitness:
             return np.array([self.context.exact_fitness(chart) for chart in self.genome.charts(children)])
-        return self.casino.winnings(*self.genome.decode(children), hands, self.generation)
+        return self.tournament.winnings(*self.genome.decode(children), hands, self.generation)
 
     def _choose_parents(self, children: Genes, results: NDArray[np.float64]) -> None:
         apart = self.settings.judge == "columns"

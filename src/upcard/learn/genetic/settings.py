@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from upcard.errors import InputError
+from upcard.games.rules import MAX_SEATS
 from upcard.learn.protocol import LearnerSettings
 from upcard.learn.schedule import Schedule, between
-from upcard.rules import MAX_SEATS
 from upcard.settings import Positive, Whole, Word
 
 

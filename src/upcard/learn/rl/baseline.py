@@ -11,11 +11,10 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger, make_output_format
 
-from upcard.cards import DECK_SIZE, RANKS_PER_DECK
-from upcard.checkpoints import State
 from upcard.env.batch import Array, Batch
 from upcard.env.kernels import ASK_BET, COUNT, FIRST_BET, QUESTION, SHOWN_COUNT
 from upcard.env.policies import chart_of_chances, every_decision, masks_of, policy_of, question, read_policy
+from upcard.games.cards import DECK_SIZE, RANKS_PER_DECK
 from upcard.learn.generators import GLOBAL_GENERATORS
 from upcard.learn.policy_value import policy_ev
 from upcard.learn.protocol import Context, Learner
@@ -25,6 +24,7 @@ from upcard.learn.rl.settings import BaselineSettings, DqnSettings
 from upcard.learn.rl.vec_env import Tables
 from upcard.learn.rl.weights import load_state, state_of
 from upcard.learn.schedule import value_at
+from upcard.storage.checkpoints import State
 from upcard.strategy.bets import bet
 from upcard.strategy.chart import Chart
 from upcard.strategy.strategy import Strategy

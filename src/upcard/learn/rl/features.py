@@ -6,8 +6,8 @@ import torch
 from gymnasium import spaces
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 
-from upcard.cards import DECK_SIZE, RANKS_PER_DECK
 from upcard.env.kernels import COUNT, DEALER, TOTAL
+from upcard.games.cards import DECK_SIZE, RANKS_PER_DECK
 
 
 class Features(BaseFeaturesExtractor):

@@ -4,8 +4,8 @@ from typing import Any
 
 import torch
 
-from upcard.checkpoints import State
 from upcard.errors import InputError
+from upcard.storage.checkpoints import State
 
 _BUFFER_ARRAYS = ("observations", "next_observations", "actions", "rewards", "dones")
 

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field
 
-from upcard.checkpoints import State
-from upcard.compiled.tables import compiled
 from upcard.engine.state import new_tables
+from upcard.games.actions import MAY_HIT, MAY_STAND, P, code_for
+from upcard.games.rules import MAX_SEATS
+from upcard.games.squares import FIRST_PAIR, ROWS, UNSPLIT_ROW, column_names
+from upcard.games.tables import compiled
 from upcard.learn.protocol import Context, Learner, LearnerSettings
-from upcard.learn.tally.book import Book
 from upcard.learn.tally.kernels import (
     classic_insures,
     classic_play,
@@ -20,12 +21,11 @@ from upcard.learn.tally.kernels import (
     explore,
     play_classic_table,
 )
-from upcard.rules import MAX_SEATS
 from upcard.settings import Positive, Whole, Word
 from upcard.simulation.estimates import Z_95
+from upcard.storage.checkpoints import State
 from upcard.strategy.chart import Chart
-from upcard.strategy.codes import MAY_HIT, MAY_STAND, P, code_for
-from upcard.strategy.squares import FIRST_PAIR, ROWS, UNSPLIT_ROW, column_names
+from upcard.tallies.record import TallyRecord
 
 CLASSIC_BALANCE, CLASSIC_BET = 500, 5
 
@@ -62,7 +62,7 @@ class TallyAgent(Learner):
         super().__init__(settings, context)
         self.game = compiled(context.rules)
         self.classic = settings.agent == "classic"
-        self.book = Book(context.rules, traced=not self.classic)
+        self.tally = TallyRecord(context.rules, traced=not self.classic)
         self.started = {"pairs": False, "insurance": False}
         self.erase([])
 
@@ -77,7 +77,7 @@ class TallyAgent(Learner):
     def strategy(self) -> Chart:
         if self.classic:
             codes, insure = self._classic_plays()
-            known, insurance_known = self.book.classic().settled(self.settings.tries)
+            known, insurance_known = self.tally.classic().settled(self.settings.tries)
         else:
             gain, error = self.values.insurance()
             codes, insure = self.values.codes(), gain > 0
@@ -95,24 +95,24 @@ class TallyAgent(Learner):
         return None if self.classic else Chart(self.values.beliefs(), self.strategy().insure)
 
     def save(self) -> State:
-        return {**self.book.save(), "started": self.started}
+        return {**self.tally.save(), "started": self.started}
 
     def restore(self, state: State) -> None:
-        self.book.restore(state)
+        self.tally.restore(state)
         self.started = state["started"]
         self.erase([])
 
     def erase(self, targets: list[str]) -> None:
-        self.book.erase(targets)
+        self.tally.erase(targets)
         if not self.classic:
-            self.values = self.book.values()
+            self.values = self.tally.values()
 
     def _explore(self, rounds: int) -> Mapping[str, float]:
         rules, weights = self.context.rules, self.values.exploration()
         chunks = math.ceil(rounds / _CHUNK)
 
-        def play(chunk: int) -> Book:
-            book = Book(rules, traced=True)
+        def play(chunk: int) -> TallyRecord:
+            tally = TallyRecord(rules, traced=True)
             tables = new_tables(rules, self.context.stream("cards", self.rounds, chunk))
             coins = np.uint64(self.context.stream("coins", self.rounds, chunk))
             explore(
@@ -121,16 +121,16 @@ class TallyAgent(Learner):
                 weights,
                 coins,
                 (rounds + chunk) // chunks,
-                book.counts,
-                book.figures,
-                book.leads,
+                tally.counts,
+                tally.action_sums,
+                tally.transitions,
             )
-            return book
+            return tally
 
-        for book in self.context.map(play, range(chunks)):
-            self.book.add(book)
+        for tally in self.context.map(play, range(chunks)):
+            self.tally.add(tally)
         self.rounds += rounds
-        self.values = self.book.values()
+        self.values = self.tally.values()
         return {"undecided": int((self.values.undecided(Z_95) & self.game.reachable).sum())}
 
     def _play_classic_tables(self, rounds: int) -> Mapping[str, float]:
@@ -141,7 +141,7 @@ class TallyAgent(Learner):
             for part, first_round in (("pairs", settings.splitting), ("insurance", settings.insurance)):
                 due = first_round is not None and self.rounds >= first_round
                 if due and not self.started[part]:
-                    self.book.erase([part])
+                    self.tally.erase([part])
                 self.started[part] = due
             hands = min(settings.hands, math.ceil((settings.rounds - self.rounds) / MAX_SEATS))
             nets = np.zeros(MAX_SEATS, np.int64)
@@ -154,7 +154,7 @@ class TallyAgent(Learner):
                 settings.tries,
                 splitting,
                 insuring,
-                self.book.counts,
+                self.tally.counts,
                 nets,
             )
             self.rounds += MAX_SEATS * hands
@@ -162,7 +162,7 @@ class TallyAgent(Learner):
 
     def _classic_plays(self) -> tuple[NDArray[np.int64], NDArray[np.bool]]:
         """What the agent would do next in each square."""
-        counts, tries, rules = self.book.counts, self.settings.tries, self.context.rules
+        counts, tries, rules = self.tally.counts, self.settings.tries, self.context.rules
         codes = np.zeros((ROWS, len(column_names(rules.exposed))), np.int64)
         for row, column in np.ndindex(codes.shape):
             if row >= FIRST_PAIR:

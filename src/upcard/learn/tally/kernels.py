@@ -4,15 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from upcard.compiled.records import Record, Records
+from upcard.compiling.jit import inlined, kernel
 from upcard.engine.random import random_share
 from upcard.engine.round import deal_round, take_action
 from upcard.engine.shoe import open_shoe, shuffle_if_due
 from upcard.engine.state import FINISHED, INSURANCE, PLAY
-from upcard.engine.tally import BEFORE_PEEK, LOST, WON, count_round, stage_of, trace_round
-from upcard.jit import inlined, kernel
-from upcard.learn.tally.classic import INSURED_PAYOFFS, STAKES
-from upcard.strategy.codes import (
+from upcard.games.actions import (
     DECLINE,
     DOUBLE,
     HIT,
@@ -24,7 +21,10 @@ from upcard.strategy.codes import (
     STAND,
     SURRENDER,
 )
-from upcard.strategy.squares import UNSPLIT_ROW
+from upcard.games.records import Record, Records
+from upcard.games.squares import UNSPLIT_ROW
+from upcard.tallies.classic import INSURED_PAYOFFS, STAKES
+from upcard.tallies.recording import BEFORE_PEEK, LOST, WON, count_round, stage_of, trace_round
 
 _UNSPLIT_ROW = np.array(UNSPLIT_ROW)
 _PLAYS = len(PLAYS)
@@ -32,7 +32,14 @@ _PLAYS = len(PLAYS)
 
 @kernel
 def explore(
-    game: Record, tables: Records, weights: Any, coins: Any, rounds: int, counts: Records, figures: Any, leads: Any
+    game: Record,
+    tables: Records,
+    weights: Any,
+    coins: Any,
+    rounds: int,
+    counts: Records,
+    action_sums: Any,
+    transitions: Any,
 ) -> None:
     """Choose among the legal plays at random, by their weights; insure half of the time."""
     table = tables[0]
@@ -53,7 +60,7 @@ def explore(
             )
             take_action(game, table, DECLINE if stage == BEFORE_PEEK and play == HIT else play)
         count_round(game, table, counts[0])
-        trace_round(game, table, figures, leads)
+        trace_round(game, table, action_sums, transitions)
 
 
 @inlined

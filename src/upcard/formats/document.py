@@ -1,0 +1,98 @@
+"""A strategy as plain data: the JSON form, which holds everything that a strategy can."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from upcard.errors import InputError, quoted, unknown
+from upcard.games.rules import Rules
+from upcard.games.squares import EXPOSED_HANDS, HANDS, column_names
+from upcard.settings import parse_number
+from upcard.storage.files import check_version
+from upcard.strategy.bets import Bet, bet
+from upcard.strategy.chart import Chart, weights_of
+from upcard.strategy.count import count
+from upcard.strategy.indices import indices
+from upcard.strategy.strategy import Strategy
+
+FORMAT = "upcard-strategy"
+FORMAT_VERSION = 1
+_KEYS = ("format", "format_version", "name", "origin", "rules", "chart", "insure", "count", "indices", "bet")
+
+
+def to_document(strategy: Strategy) -> dict[str, Any]:
+    chart = strategy.chart
+    return {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "name": strategy.name,
+        "origin": dict(strategy.origin),
+        "rules": strategy.rules and strategy.rules.to_dict(),
+        "chart": {
+            hand: {dealer: chart.cell(row, column) for column, dealer in enumerate(chart.columns)}
+            for row, hand in enumerate(HANDS)
+        },
+        "insure": {hand: float(share) for hand, share in zip(HANDS, chart.insure, strict=True) if share},
+        "count": strategy.count and strategy.count.to_dict(),
+        "indices": [index.model_dump(mode="json", exclude_defaults=True) for index in strategy.indices],
+        "bet": strategy.bet.model_dump(mode="json", exclude_defaults=True),
+    }
+
+
+def is_document(data: object) -> bool:
+    return isinstance(data, Mapping) and data.get("format") == FORMAT
+
+
+def from_document(document: Mapping[str, Any], source: str) -> Strategy:
+    check_version(document.get("format_version"), FORMAT_VERSION, source)
+    try:
+        _mapping(document, "key", _KEYS)
+        return Strategy(
+            _chart(document.get("chart"), document.get("insure") or {}),
+            count(document["count"]) if document.get("count") else None,
+            indices(document.get("indices") or ()),
+            bet(document["bet"]) if document.get("bet") else Bet(),
+            name=str(document.get("name", "strategy")),
+            rules=Rules.parse(document["rules"], "rules") if document.get("rules") else None,
+            origin=_mapping(document.get("origin") or {}, "origin"),
+        )
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+
+
+def _mapping(data: object, kind: str, keys: tuple[str, ...] = ()) -> Mapping[str, Any]:
+    if not isinstance(data, Mapping):
+        raise InputError(f"expected an object of {kind} entries, not {quoted(data)}")
+    for key in data if keys else ():
+        if key not in keys:
+            raise unknown(kind, key, keys)
+    return data
+
+
+def _chart(rows: object, insure: object) -> Chart:
+    hands = {hand: _mapping(row, "dealer column") for hand, row in _mapping(rows, "hand", HANDS).items()}
+    columns = column_names(any(EXPOSED_HANDS[0] in row for row in hands.values()))
+    for row in hands.values():
+        _mapping(row, "dealer column", columns)
+    shares = _mapping(insure, "hand", HANDS)
+    return Chart(
+        [
+            [_weights(hands.get(hand, {}).get(dealer), f"{hand} against {dealer}") for dealer in columns]
+            for hand in HANDS
+        ],
+        [_share(shares.get(hand, 0)) for hand in HANDS],
+    )
+
+
+def _weights(cell: object, square: str) -> list[float]:
+    try:
+        if isinstance(cell, Mapping):
+            return weights_of({code: _share(share) for code, share in cell.items()})
+        if cell is None:
+            raise InputError("this cell is missing")
+        return weights_of(str(cell))
+    except InputError as error:
+        raise InputError(f"{square}: {error}") from None
+
+
+def _share(value: object) -> float:
+    return value if isinstance(value, float) else float(parse_number(value))

@@ -1,0 +1,110 @@
+"""From labels to chart rows. What a number means can depend on the other labels in the file."""
+
+import re
+from collections import defaultdict
+
+from upcard.errors import InputError, quoted
+from upcard.formats.reading.entries import Entry, Findings
+from upcard.formats.reading.labels import Label, hand_label
+from upcard.games.cards import ACE
+from upcard.games.squares import HANDS, HARD_ROW, PAIR_ROW, SOFT_ROW
+
+ROWS_HINT = "Name the rows in order with --rows, as in --rows 'hard 5-21, soft 13-21, pair 2-A'"
+
+Key = tuple[str | None, str]
+
+
+def rows_by_label(findings: Findings) -> dict[Key, tuple[list[int], bool]]:
+    """For each section and label: its chart rows, and whether it only says when to surrender."""
+    firsts: dict[Key, Entry] = {}
+    for entry in findings.entries:
+        firsts.setdefault((entry.section, entry.label), entry)
+    labels = {key: _label(entry) for key, entry in firsts.items()}
+    _settle_22(labels)
+    _settle_letter_s(labels, firsts, findings)
+    loose: dict[str | None, list[int]] = defaultdict(list)
+    for label in labels.values():
+        loose[label.kind] += [] if label.exact else label.numbers
+    by_total = max(loose["pair"], default=0) > ACE
+    by_other_card = 0 < max(loose["soft"], default=0) <= ACE
+    if by_total:
+        findings.assume("pairs are named by their totals")
+    if by_other_card:
+        findings.assume("soft hands are named by the card beside the ace")
+    soft_12_is_named = any(label.kind == "soft" and 12 in label.numbers for label in labels.values())
+
+    def row(label: Label, number: int, where: str) -> int | None:
+        if label.kind == "pair":
+            value = number / 2 if by_total and not label.exact and number != ACE else number
+            if value not in range(1, ACE + 1):
+                raise InputError(f"{where}: no pair is called {number}. {ROWS_HINT}")
+            return PAIR_ROW + (ACE if value == 1 else int(value))
+        if label.kind == "soft":
+            if by_other_card and not label.exact:
+                number = ACE + (1 if number == ACE else number)
+            elif number == ACE and not soft_12_is_named:
+                findings.assume("soft 11 is two aces")
+                number = 12
+            return SOFT_ROW + number if 12 <= number <= 21 else None
+        return HARD_ROW + number if 4 <= number <= 21 else None
+
+    return {
+        key: (
+            [found for n in label.numbers if (found := row(label, n, firsts[key].where)) is not None],
+            label.surrender,
+        )
+        for key, label in labels.items()
+    }
+
+
+def named_rows(option: str) -> list[str]:
+    """The hands that --rows lists."""
+    names: list[str] = []
+    for part in re.split(r"[,;]", option):
+        label = hand_label(part)
+        offset = {"hard": HARD_ROW, "soft": SOFT_ROW, "pair": PAIR_ROW}.get(label.kind or "") if label else None
+        if label is None or offset is None:
+            raise InputError(f"--rows: {quoted(part.strip())} is not a hand or a range of hands, such as 'hard 5-21'")
+        names += [
+            HANDS[offset + ACE] if (label.kind, n) == ("pair", ACE) else f"{label.kind} {n}" for n in label.numbers
+        ]
+    return names
+
+
+def _label(entry: Entry) -> Label:
+    label = hand_label(entry.label)
+    if label is None:
+        raise InputError(f"{entry.where}: {quoted(entry.label)} is not a hand that a chart has. {ROWS_HINT}")
+    if entry.section == "surrender":
+        return label._replace(surrender=True)
+    if entry.section == "soft" and label.kind == "pair" and label.numbers == (ACE,):
+        return label._replace(kind="soft or pair")
+    return label._replace(kind=entry.section) if entry.section and label.kind in (None, "s") else label
+
+
+def _settle_22(labels: dict[Key, Label]) -> None:
+    """A bare 22 is two twos where 33 is two threes, and otherwise a total. A,A among soft hands is their 12."""
+    doubled_digits = any(re.fullmatch(r"\D*33", text) for _, text in labels)
+    aces_among_pairs = any(label.kind == "pair" and ACE in label.numbers for label in labels.values())
+    for key, label in labels.items():
+        if label.numbers == (22,) and label.kind in (None, "pair", "hard") and doubled_digits:
+            labels[key] = label._replace(kind="pair", numbers=(2,), exact=True)
+        elif label.kind == "soft or pair":
+            labels[key] = Label("soft", (12,), True) if aces_among_pairs else label._replace(kind="pair")
+
+
+def _settle_letter_s(labels: dict[Key, Label], firsts: dict[Key, Entry], findings: Findings) -> None:
+    lettered = {key: label for key, label in labels.items() if label.kind == "s"}
+    kinds = {label.kind for label in labels.values()}
+    kinds |= {"soft" for label in lettered.values() if label.numbers[0] > 12 and "soft" not in kinds}
+    named_soft = any(label.kind == "soft" for label in labels.values())
+    for key, label in lettered.items():
+        if label.numbers[0] > ACE and not (named_soft and "pair" not in kinds):
+            labels[key] = label._replace(kind="soft")
+        elif ("soft" in kinds) != ("pair" in kinds):
+            labels[key] = label._replace(kind="pair" if "soft" in kinds else "soft")
+            findings.assume(f"rows marked s are {'pairs' if 'soft' in kinds else 'soft hands'}")
+        elif label.numbers[0] == ACE and "pair" in kinds:
+            labels[key] = label._replace(kind="soft")
+        else:
+            raise InputError(f"{firsts[key].where}: {quoted(key[1])} could be a soft hand or a pair. {ROWS_HINT}")

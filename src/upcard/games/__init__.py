@@ -1,0 +1,1 @@
+"""Cards, rules, and the tables that a game compiles to."""

@@ -1,0 +1,61 @@
+"""Finding a game's rules from a shipped name, a file or a mapping."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from upcard.errors import InputError, quoted, unknown, warn
+from upcard.games.rules import Rules
+from upcard.settings import canonical_key
+from upcard.storage.files import check_version, exists, read_text, shipped
+from upcard.storage.yaml_files import parse_yaml
+
+FORMAT_VERSION = 1
+GameLike = str | Path | Mapping[str, Any] | Rules
+
+
+def game(base: GameLike = "standard", **rules: object) -> Rules:
+    """The rules of a shipped game, a YAML file or a mapping, with any rule keys changed."""
+    return overlaid(load_game(base), rules, "")
+
+
+def load_game(source: object, folder: Path = Path(), visited: tuple[Path, ...] = ()) -> Rules:
+    """Relative file names are looked for in `folder`."""
+    if isinstance(source, Rules):
+        return source
+    if isinstance(source, Mapping):
+        return _from_mapping(source, folder, visited, "game")
+    if not isinstance(source, str | Path):
+        raise InputError(f"a game is a name, a file, or rule keys, not {quoted(source)}")
+    path = shipped("envs").get(str(source), folder / source)
+    if not exists(path):
+        raise unknown("game or file", str(source), shipped("envs"))
+    if path.resolve() in visited:
+        raise InputError(f"{path} is its own base")
+    text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path} is empty. It must hold rule keys, such as 'decks: 6'")
+    document = parse_yaml(text, str(path))
+    if not isinstance(document, Mapping | None):
+        raise InputError(f"{path} must hold rule keys, such as 'decks: 6'")
+    if not document:
+        warn(f"{path} sets no rule, so the game is `standard`. To say so, write 'base: standard' in it")
+    return _from_mapping(document or {}, path.parent, (*visited, path.resolve()), str(path))
+
+
+def descriptions(folder: str) -> dict[str, str]:
+    """The opening comment of each shipped game or config."""
+    return {name: read_text(path).splitlines()[0].lstrip("# ") for name, path in shipped(folder).items()}
+
+
+def _from_mapping(keys: Mapping[str, Any], folder: Path, visited: tuple[Path, ...], where: str) -> Rules:
+    changes = dict(keys)
+    check_version(changes.pop("format_version", FORMAT_VERSION), FORMAT_VERSION, where)
+    base = load_game(changes.pop("base"), folder, visited) if "base" in changes else Rules()
+    return overlaid(base, changes, where)
+
+
+def overlaid(base: Rules, changes: Mapping[str, object], where: str) -> Rules:
+    changed = {canonical_key(key) for key in changes}
+    kept = {key: value for key, value in base.to_dict().items() if key not in changed}
+    return Rules.parse({**kept, **changes}, where) if changes else base

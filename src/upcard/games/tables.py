@@ -1,0 +1,182 @@
+"""A game compiled to tables, which drive the engine, the calculator, the fast path, charts and environments."""
+
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property, lru_cache, reduce
+from itertools import product
+from math import lcm
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.games import play
+from upcard.games.actions import MAY_DOUBLE, MAY_HIT, MAY_INSURE, MAY_SPLIT, MAY_STAND, MAY_SURRENDER
+from upcard.games.cards import DECK, VALUES, to_byte
+from upcard.games.play import DealerState, HandState
+from upcard.games.records import EXPOSED, GAME, MAX_SHOE, NO_HOLE_CARD, PEEK, Record, Records
+from upcard.games.rules import Rules
+from upcard.games.squares import HANDS, UNSPLIT_ROW, column_names, column_of, column_total
+
+KEYS_OUTSIDE_TABLES = ("decks", "penetration", "burn_cards", "table_min", "table_max")
+"""The rule keys that the tables don't hold. A test sees to it that every other key changes them."""
+
+State = TypeVar("State")
+
+
+class Decision(NamedTuple):
+    """A square of a chart, with a set of plays that a hand there can have to choose from."""
+
+    row: int
+    column: int
+    legal: int
+    early: int
+    """Those of the plays that are offered before the peek, and not again."""
+
+
+class Game:
+    """`hands` and `dealer` are the filled parts of `record`, by state; `states` says what each hand's state is."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.columns = column_names(rules.exposed)
+        self._shown = [DealerState(*column_total(name), 1 + rules.exposed) for name in self.columns]
+        self.record: Record = np.zeros(1, GAME)[0]
+        self.record["hole_card"] = {"peek": PEEK, "none": NO_HOLE_CARD, "exposed": EXPOSED}[rules.hole_card]
+        self.record["max_hands"] = rules.max_hands
+        self.record["natural_takes_all"] = rules.natural_takes_all
+        self.record["pack_size"] = len(DECK)
+        self.record["cards"] = np.resize([to_byte(card) for card in DECK], MAX_SHOE)
+        self._fill_hands()
+        self._fill_payouts(self._fill_dealer())
+
+    def is_covered_by(self, known_keys: Collection[str]) -> bool:
+        """Whether the tables and these keys say all there is to the game. A path that knows no more must ask."""
+        return all(key in known_keys for key in KEYS_OUTSIDE_TABLES if key in self.rules.differences(Rules()))
+
+    def state_of(self, values: Iterable[int]) -> int:
+        """Of a hand that was dealt and then hit."""
+        return reduce(lambda state, value: int(self.hands["after"][state, 0, value]), values, 0)
+
+    @cached_property
+    def plays(self) -> NDArray[np.uint8]:
+        """By state and column, all that a chart's code chooses from: the legal plays, and early surrender."""
+        return np.asarray(self.hands["legal"] | self.hands["offers"] & MAY_SURRENDER)[:, : len(self.columns)]
+
+    @cached_property
+    def decisions(self) -> tuple[Decision, ...]:
+        """All that a chart can be asked. A resplit asks nothing new: only a chart that split the pair meets it."""
+        rows, early = self.hands["row"].tolist(), (self.hands["offers"] & MAY_SURRENDER).tolist()
+        found = {
+            Decision(rows[number], column, legal, early[number][column])
+            for number, hand in enumerate(self.states)
+            if hand.cards > 1 and not (hand.split and hand.pair)
+            for column, legal in enumerate(self.plays[number].tolist())
+            if legal != MAY_STAND
+        }
+        return tuple(sorted(found))
+
+    @cached_property
+    def legal(self) -> NDArray[np.uint8]:
+        """By row and column, every play that is ever legal there; 0 where no decision can arise."""
+        legal = np.zeros((len(self.rows), len(self.columns)), np.uint8)
+        for decision in self.decisions:
+            legal[decision.row, decision.column] |= decision.legal
+        return legal
+
+    @cached_property
+    def legal_by_hand(self) -> list[int]:
+        """By plain row, the same against any column. A total takes in the pairs that play as it does unless split."""
+        legal = np.bitwise_or.reduce(self.legal, 1).tolist()
+        for row, total in enumerate(UNSPLIT_ROW):
+            legal[total] |= legal[row] & ~MAY_SPLIT
+        return list(legal)
+
+    @property
+    def reachable(self) -> NDArray[np.bool]:
+        return self.legal > 0
+
+    @cached_property
+    def insurable(self) -> NDArray[np.bool]:
+        """By plain row, whether insurance can be offered to such a hand."""
+        return np.isin(range(len(HANDS)), self.hands["row"][(self.hands["offers"] & MAY_INSURE).any(1)])
+
+    def _fill_hands(self) -> None:
+        rules, links = self.rules, {}
+
+        def follow(hand: HandState) -> list[HandState]:
+            """In the order of a state's record: after each card, hit and doubled; unpaired; given up; halves."""
+            legal = [play.legal_plays(rules, hand, shown) for shown in self._shown]
+            offers = [play.offers_before_peek(rules, hand, shown) for shown in self._shown]
+            may = reduce(int.__or__, legal + offers) | MAY_HIT * (hand.cards < 2)
+            drawing = (hand, MAY_HIT), (play.doubled(rules, hand), MAY_DOUBLE)
+            onward = [
+                *(play.with_card(rules, one, value) if may & how else hand for one, how in drawing for value in VALUES),
+                hand._replace(pair=0) if hand.split else hand,
+                hand._replace(pair=0, surrendered=True) if may & MAY_SURRENDER else hand,
+                *(play.split(rules, hand) if may & MAY_SPLIT else (hand, hand)),
+            ]
+            links[hand] = legal, offers, onward
+            return onward
+
+        numbers = _explored(HandState(), follow)
+        self.states = tuple(numbers)
+        self.hands: Records = self.record["hands"][: len(numbers)]
+        hands, columns = self.hands, len(self.columns)
+        hands["legal"][:, :columns], hands["offers"][:, :columns], onward = zip(*links.values(), strict=True)
+        self.record["offers"] = np.bitwise_or.reduce(hands["offers"])
+        to = np.array([[numbers[hand] for hand in row] for row in onward])
+        hands["after"][..., VALUES[0] :] = to[:, :-4].reshape(len(to), 2, -1)
+        hands["unpaired"], hands["given_up"], hands["halves"] = to[:, -4], to[:, -3], to[:, -2:]
+        for fact in ("total", "soft", "stake", "natural"):
+            hands[fact] = [getattr(hand, fact) for hand in self.states]
+        self.rows = HANDS
+        hands["row"] = [self.rows.index(play.chart_row(rules, hand)) for hand in self.states]
+
+    def _fill_dealer(self) -> dict[DealerState, int]:
+        """Returns the states at which the dealer stops."""
+
+        def follow(dealer: DealerState) -> list[DealerState]:
+            draws = play.dealer_draws(self.rules, dealer)
+            return [play.dealer_with_card(dealer, value) if draws else dealer for value in VALUES]
+
+        numbers = _explored(DealerState(), follow)
+        self.dealer: Records = self.record["dealer"][: len(numbers)]
+        self.dealer["after"][:, VALUES[0] :] = [[numbers[after] for after in follow(dealer)] for dealer in numbers]
+        self.dealer["draws"] = [play.dealer_draws(self.rules, dealer) for dealer in numbers]
+        self.dealer["natural"] = [dealer.natural for dealer in numbers]
+        for values in product(VALUES, repeat=1 + self.rules.exposed):
+            # A natural has no column. It leaves no decision, so any column can carry it.
+            state = numbers[reduce(play.dealer_with_card, values, DealerState())]
+            self.dealer["column"][state] = min(column_of(values), len(self.columns) - 1)
+        return {dealer: number for dealer, number in numbers.items() if not self.dealer["draws"][number]}
+
+    def _fill_payouts(self, stops: dict[DealerState, int]) -> None:
+        """Endings run from 17 up, and a natural is last. The highest totals, which pay alike, are one: `bust`."""
+        pays = {dealer: [play.payout(self.rules, hand, dealer) for hand in self.states] for dealer in stops}
+        names = {
+            dealer: "blackjack" if dealer.natural else "bust" if pays[dealer] == pays[max(stops)] else str(dealer.total)
+            for dealer in sorted(stops, key=lambda dealer: (dealer.natural, dealer.total))
+        }
+        by_ending = {name: pays[dealer] for dealer, name in names.items()}
+        self.endings = tuple(by_ending)
+        self.dealer["ending"][list(stops.values())] = [self.endings.index(names[dealer]) for dealer in stops]
+        self.ticks = self.record["ticks"] = lcm(2, *{pay.denominator for row in pays.values() for pay in row})
+        ticks = np.array([[int(pay * self.ticks) for pay in row] for row in by_ending.values()]).T
+        self.hands["pays"][:, : len(by_ending)] = ticks
+        self.hands["in_play"] = np.ptp(ticks[:, :-1], axis=1) > 0
+
+
+@lru_cache(maxsize=32)
+def compiled(rules: Rules) -> Game:
+    return Game(rules)
+
+
+def _explored(first: State, follow: Callable[[State], Iterable[State]]) -> dict[State, int]:
+    """Every state that can follow from the first, numbered as it is found."""
+    found, numbers = [first], {first: 0}
+    for state in found:
+        for onward in follow(state):
+            if onward not in numbers:
+                numbers[onward] = len(found)
+                found.append(onward)
+    return numbers

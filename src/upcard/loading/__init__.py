@@ -1,0 +1,1 @@
+"""A name, a file or a function becomes a strategy for a game."""

@@ -1,0 +1,183 @@
+"""Whether a strategy's chart, index plays and ramp suit the game and the count that they meet."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.exact.calculator import calculator
+from upcard.exact.tables import square_values
+from upcard.games.actions import PLAYS
+from upcard.games.rules import Rules
+from upcard.strategy.bets import bet
+from upcard.strategy.canonical import differing
+from upcard.strategy.chart import Chart
+from upcard.strategy.count import COUNT_LIMIT, Count, count
+from upcard.strategy.indices import Index, published_among
+from upcard.strategy.strategy import Strategy
+
+SHIPPED_RAMPS = {
+    "ace-five": "2:2",
+    "hi-lo-bets": ",".join(f"{n}:{n}" for n in range(1, COUNT_LIMIT + 1)),
+    "hi-lo": "1:2,2:4,3:8,4:12",
+}
+
+_NO_BEARING_ON_PLAY = ("penetration", "burn_cards", "table_min", "table_max", "blackjack_pays", "tied_blackjack")
+# These offer or withhold plays, and leave the published indices as they are.
+_OPTIONS = (
+    "double",
+    "double_after_split",
+    "double_after_hit",
+    "max_hands",
+    "resplit_aces",
+    "hit_split_aces",
+    "insurance",
+)
+_SEVERAL_DECKS = 3
+# Each is about what one Hi-Lo true count is worth: to a close decision, and to a round.
+_DECISION_SHIFT, _EDGE_SHIFT = 0.01, 0.005
+_RIVALS = {
+    "stand": ("hit",),
+    "double": ("hit", "stand"),
+    "split": ("hit", "stand", "double"),
+    "surrender": ("hit", "stand", "double", "split"),
+}
+
+
+def misfits(strategy: Strategy, rules: Rules) -> list[str]:
+    """A sentence for each part of a strategy that was made for something else, where that makes a difference."""
+    found = list(_of_chart(strategy, rules))
+    if strategy.count and rules.decks != "infinite":
+        found += [*_of_indices(strategy, strategy.count, rules), *_of_ramp(strategy, rules)]
+        if rules.penetration[1] == 0:
+            found.append("this game shuffles before every round, so every bet is made at the count of a fresh shoe")
+    return found
+
+
+def misfits_of_count(strategy: Strategy, system: Count) -> list[str]:
+    """If its own index plays or ramp were read by another count."""
+    parts = ["index plays"] * bool(strategy.indices) + ["bets"] * bool(strategy.bet.ramp)
+    if not (parts and strategy.count) or _count_alike(strategy.count, system):
+        return []
+    return [
+        f"the {' and '.join(parts)} of {strategy.name} were made for the count {strategy.count.name}, "
+        f"not for {'it with other settings' if system.name == strategy.count.name else system.name}"
+    ]
+
+
+def other_game(strategy: Strategy, rules: Rules) -> str:
+    """The rules that a strategy was made for, where they bear on play and aren't this game's."""
+    return _listed(strategy.rules, rules) if strategy.rules else ""
+
+
+def _of_chart(strategy: Strategy, rules: Rules) -> Iterator[str]:
+    if strategy.rules and strategy.rules.exposed == rules.exposed and (made_for := other_game(strategy, rules)):
+        basic = _basic(rules)[0]
+        cells = differing(_basic(strategy.rules)[0], basic, rules) & differing(strategy.chart, basic, rules)
+        if wrong := int(cells.sum()):
+            yield (
+                f"{strategy.name} was made for another game ({made_for}), which leaves {wrong} "
+                f"cell{'s' * (wrong > 1)} wrong in this one; choose that game with --game or --rule"
+            )
+
+
+def _of_indices(strategy: Strategy, system: Count, rules: Rules) -> Iterator[str]:
+    published = published_among(strategy.indices)
+    if published and not _count_alike(system, count("hi-lo")):
+        yield f"the built-in indices were made for the Hi-Lo true count, not for the count {system.name}"
+    elif published and (off := _off(published, game := _published_game(rules), rules, system)):
+        yield (
+            f"the built-in indices were made for another game (several decks, S17, a peek, late surrender). "
+            f"With {_listed(rules, game)} these are off: {_some(off)}"
+        )
+    own = [index for index in strategy.indices if index not in published]
+    if strategy.rules and strategy.rules.exposed == rules.exposed and (off := _off(own, strategy.rules, rules, system)):
+        yield (
+            f"the indices of {strategy.name} were made for another game ({other_game(strategy, rules)}). "
+            f"In this one these are off: {_some(off)}"
+        )
+
+
+def _of_ramp(strategy: Strategy, rules: Rules) -> Iterator[str]:
+    ramp, shipped = strategy.bet.ramp, SHIPPED_RAMPS.get(str(strategy.origin.get("built_in")))
+    made_for = Rules() if shipped and bet(shipped).ramp == ramp else strategy.rules
+    if not (ramp and made_for) or made_for == rules:
+        return
+    then, now = _basic(made_for)[1], _basic(rules)[1]
+    if abs(now - then) > _EDGE_SHIFT:
+        yield (
+            f"the bets of {strategy.name} were made for another game, where basic strategy's EV is {then:+.2%}. "
+            f"Here it is {now:+.2%}, so they rise at too {'low' if now < then else 'high'} a count"
+        )
+    if strategy.bet.amount and any(
+        strategy.bet.cents(step.units, made_for) != strategy.bet.cents(step.units, rules) for step in ramp
+    ):
+        yield f"the bets of {strategy.name} were made for another game's table limits, and this one's change them"
+
+
+def _published_game(rules: Rules) -> Rules:
+    """The game nearest to this one among those that the published indices are for."""
+    kept = {key: value for key, value in rules.to_dict().items() if key in (*_NO_BEARING_ON_PLAY, *_OPTIONS)}
+    return Rules().replace(
+        **kept,
+        decks=rules.decks if _several_decks(rules) else 6,
+        surrender="none" if rules.surrender == "none" else "late",
+    )
+
+
+def _off(plays: Sequence[Index], made_for: Rules, rules: Rules, system: Count) -> list[Index]:
+    """The plays that can arise in this game, and whose two choices compare otherwise than they did."""
+    if system.divided and _several_decks(made_for) and _several_decks(rules):
+        made_for = made_for.replace(decks=rules.decks, burn_cards=0)
+    if not (plays and _listed(made_for, rules)):
+        return []
+    other_decks = made_for.decks != rules.decks
+    # A running count means something else in a shoe of another size.
+    tolerance = 0 if other_decks and not system.divided else _DECISION_SHIFT
+    return [
+        index
+        for index in plays
+        if (
+            other_decks and rules.offers_insurance
+            if index.action == "insure"
+            else abs(_gain(index, rules) - _gain(index, made_for)) > tolerance
+        )
+    ]
+
+
+def _gain(index: Index, rules: Rules) -> float:
+    """Of the index's action over the best that it displaces, from a fresh shoe. NaN where it is never legal."""
+    values = dict(zip(PLAYS, _values(rules)[index.square(rules.exposed)].tolist(), strict=True))
+    return float(values[index.action] - np.fmax.reduce([values[rival] for rival in _RIVALS[index.action]]))
+
+
+@lru_cache(maxsize=16)
+def _values(rules: Rules) -> NDArray[np.float64]:
+    return square_values(rules)[0]
+
+
+@lru_cache(maxsize=16)
+def _basic(rules: Rules) -> tuple[Chart, float]:
+    solver = calculator(rules)
+    return solver.basic, solver.basic_ev
+
+
+def _count_alike(first: Count, second: Count) -> bool:
+    """How the decks left are judged and the count is rounded moves no index far."""
+    return all(getattr(first, key) == getattr(second, key) for key in ("values", "divided")) and (
+        (first.start or 0) == (second.start or 0)
+    )
+
+
+def _several_decks(rules: Rules) -> bool:
+    return rules.decks == "infinite" or rules.decks >= _SEVERAL_DECKS
+
+
+def _listed(rules: Rules, other: Rules) -> str:
+    differences = rules.differences(other).items()
+    return ", ".join(f"{key}={str(value).lower()}" for key, value in differences if key not in _NO_BEARING_ON_PLAY)
+
+
+def _some(plays: Sequence[Index], most: int = 5) -> str:
+    return ", ".join(index.play for index in plays[:most]) + f" and {len(plays) - most} more" * (len(plays) > most)

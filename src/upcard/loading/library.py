@@ -1,0 +1,130 @@
+"""Finding a strategy from a built-in name, a file or a learner's folder."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from upcard.errors import InputError, quoted, unknown, warn
+from upcard.exact.calculator import calculator
+from upcard.formats.reading.entries import Reading
+from upcard.formats.reading.reader import read_strategy
+from upcard.games.actions import RH, RP, RS, S
+from upcard.games.presets import GameLike, load_game
+from upcard.games.rules import Rules
+from upcard.games.squares import TOTALS, column_names
+from upcard.loading.fit import SHIPPED_RAMPS, misfits, misfits_of_count
+from upcard.loading.fit import other_game as other_game
+from upcard.loading.functions import PlayFunction, chart_of
+from upcard.storage.files import exists
+from upcard.strategy import bets
+from upcard.strategy import indices as index_plays
+from upcard.strategy.bets import BetLike
+from upcard.strategy.chart import Chart, check_fits
+from upcard.strategy.count import CountLike
+from upcard.strategy.count import count as count_of
+from upcard.strategy.indices import IndicesLike
+from upcard.strategy.players import NEEDS_EXPOSED, PLAYERS
+from upcard.strategy.strategy import Strategy
+
+StrategyLike = Strategy | Chart | str | Path | PlayFunction
+
+_ON_BASIC: dict[str, tuple[str, dict[str, Any]]] = {
+    "basic": ("The best chart for the game, computed.", {}),
+    "ace-five": (
+        "Basic; bets 2 when fives seen exceed aces seen by 2 or more.",
+        {"count": "ace-five", "bet": SHIPPED_RAMPS["ace-five"]},
+    ),
+    "hi-lo-bets": (
+        "Basic; bets the Hi-Lo true count, truncated, with decks left rounded up; at least 1.",
+        {
+            "count": {"base": "hi-lo", "decks_left": "up", "rounding": "truncate"},
+            "bet": SHIPPED_RAMPS["hi-lo-bets"],
+        },
+    ),
+    "hi-lo": (
+        "Basic with Hi-Lo's Illustrious 18 and Fab 4, and a spread of 1 to 12.",
+        {"count": "hi-lo", "indices": "illustrious-18,fab-4", "bet": SHIPPED_RAMPS["hi-lo"]},
+    ),
+}
+
+
+def built_in_strategies() -> dict[str, str]:
+    return {name: about for name, (about, _) in _ON_BASIC.items()} | {
+        name: rule.__doc__ or "" for name, rule in PLAYERS.items()
+    }
+
+
+def load_strategy(
+    source: StrategyLike,
+    game: GameLike = "standard",
+    *,
+    count: CountLike | None = None,
+    indices: IndicesLike | None = None,
+    bet: BetLike | None = None,
+    reading: Mapping[str, Any] | None = None,
+) -> Strategy:
+    """A strategy for a game, with any of its count, indices and bet replaced. Ramps and indices default to Hi-Lo.
+
+    It warns of any part that was made for another game or count.
+    `reading` settles what a chart file leaves open; its keys are codes, columns, rows, fill, prefer and sheet.
+    """
+    rules = load_game(game)
+    found = _find(source, rules, Reading.parse(reading or {}))
+    check_fits(found.chart, rules, found.name)
+    strategy = _with_parts(found, count, indices, bet)
+    kept = replace(
+        found, indices=found.indices if indices is None else (), bet=found.bet if bet is None else bets.Bet()
+    )
+    if found.rules and (indices is not None or bet is not None) and not misfits(kept, rules):
+        # What it keeps suits this game, and its new parts were chosen for it.
+        strategy = replace(strategy, rules=rules)
+    for misfit in (*(misfits_of_count(kept, strategy.count) if strategy.count else ()), *misfits(strategy, rules)):
+        warn(misfit)
+    return strategy
+
+
+def _with_parts(
+    found: Strategy, count: CountLike | None = None, indices: IndicesLike | None = None, bet: BetLike | None = None
+) -> Strategy:
+    plays = found.indices if indices is None else index_plays.indices(indices)
+    betting = found.bet if bet is None else bets.bet(bet)
+    system = found.count if count is None else count_of(count)
+    if system is None and (plays or betting.ramp):
+        system = count_of("hi-lo")
+    for index in plays:
+        if index.action != "insure" and index.dealer not in column_names(found.chart.exposed):
+            shown = "both dealer cards show" if found.chart.exposed else "one dealer card shows"
+            raise InputError(f"the index to {index.play} was made for another game: in this one {shown}")
+    return replace(found, count=system, indices=plays, bet=betting)
+
+
+def _find(source: object, rules: Rules, reading: Reading) -> Strategy:
+    if isinstance(source, Strategy):
+        return source
+    if isinstance(source, Chart):
+        return Strategy(source, name="chart")
+    if callable(source):
+        return Strategy(chart_of(source, rules), name=getattr(source, "__name__", "function"))
+    if not isinstance(source, str | Path):
+        raise InputError(f"a strategy is a name, a file, a chart or a function, not {quoted(source)}")
+    if isinstance(source, str) and source in _ON_BASIC:
+        basic = Strategy(calculator(rules).basic, name=source, rules=rules, origin={"built_in": source})
+        return _with_parts(basic, **_ON_BASIC[source][1])
+    if isinstance(source, str) and source in PLAYERS:
+        chart = Chart.from_totals(PLAYERS[source], NEEDS_EXPOSED.get(source, rules.exposed))
+        return Strategy(chart, name=source, origin={"built_in": source})
+    if not source or not exists(source):
+        raise unknown("strategy or file", str(source), built_in_strategies())
+    strategy = read_strategy(Path(source), rules, reading)
+    check_fits(strategy.chart, rules, str(source))
+    warn_of_oddities(strategy, rules, str(source))
+    return strategy
+
+
+def warn_of_oddities(strategy: Strategy, rules: Rules, source: str) -> None:
+    chart = strategy.chart
+    if any((chart.codes[row] != S).any() for row, (total, _) in enumerate(TOTALS) if total == 21):
+        warn(f"{source} hits 21, or does not stand on it; here a hand of 21 stands by itself")
+    if rules.surrender == "none" and not strategy.rules and chart.probabilities[..., [RH, RS, RP]].any():
+        warn(f"{source} was made for another game: it surrenders, which this one doesn't allow, so its fallbacks apply")

@@ -1,0 +1,153 @@
+"""Checkpoints: numbered, versioned archives of arrays and JSON. The last two are kept."""
+
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from upcard.errors import InputError, warn
+from upcard.storage.files import check_version, write_atomically, write_json
+from upcard.storage.yaml_files import read_yaml
+
+FORMAT_VERSION = 1
+COMMAND, CONFIG = "command.json", "config.yaml"
+"""What marks the folder of a simulation, and of a run."""
+MAX_UNPACKED_BYTES = 400_000_000
+
+State = dict[str, Any]
+"""Each value is a NumPy array, or anything that JSON can hold."""
+
+_HEADER = "__header__"
+_LOCK, _TURNSTILE = ".lock", ".lock-turnstile"
+_WORTH_COMPRESSING = 12_000_000  # bytes; beyond this it takes too long
+
+
+def save_checkpoint(folder: Path, state: Mapping[str, Any]) -> None:
+    arrays: dict[str, Any] = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
+    plain = {name: value for name, value in state.items() if name not in arrays}
+    header = json.dumps({"format_version": FORMAT_VERSION, "values": plain})
+    archive = io.BytesIO()
+    arrays[_HEADER] = np.frombuffer(header.encode(), np.uint8)
+    large = sum(array.nbytes for array in arrays.values()) > _WORTH_COMPRESSING
+    (np.savez if large else np.savez_compressed)(archive, allow_pickle=False, **arrays)
+    older = _newest_first(folder)
+    number = _number(older[0]) + 1 if older else 1
+    write_atomically(folder / f"checkpoint-{number:06}.npz", archive.getvalue())
+    half_written = folder.glob(f".checkpoint-*.npz.{'[0-9a-f]' * 8}.tmp")
+    for path in [*older[1:], *half_written]:
+        path.unlink(missing_ok=True)
+
+
+def newest_checkpoint(folder: Path) -> Path | None:
+    return next(iter(_newest_first(folder)), None)
+
+
+def load_checkpoint(folder: Path) -> State | None:
+    """The newest sound checkpoint, or None if none was ever written."""
+    paths = _newest_first(folder)
+    for path in paths:
+        try:
+            state = _read(path)
+        except InputError:
+            raise
+        except FileNotFoundError:  # a running process has replaced it since we looked
+            return load_checkpoint(folder)
+        except (
+            OSError,
+            ValueError,
+            KeyError,
+            TypeError,
+            EOFError,
+            RuntimeError,
+            zipfile.BadZipFile,
+            zlib.error,
+        ):
+            continue
+        if path != paths[0]:
+            warn(f"{paths[0]} is damaged; going on from the checkpoint before it")
+        return state
+    if paths:
+        raise InputError(f"every checkpoint in {folder} is damaged. Delete them to do that part again")
+    return None
+
+
+@contextmanager
+def exclusively(folder: Path) -> Iterator[None]:
+    """Hold a folder against other processes. The system lets go of it if this one is killed."""
+    lock = FileLock(folder / _LOCK)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / _TURNSTILE):
+            lock.acquire(timeout=0)
+    except Timeout:
+        raise InputError(f"another process is working in {folder}: wait for it, or stop it first") from None
+    except OSError as error:
+        raise InputError(f"can't write in {folder}: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def note_command(folder: Path, arguments: list[str], working_folder: Path) -> None:
+    """Keep the command that `upcard resume` is to repeat. A relative working folder is taken from `folder`."""
+    write_json(
+        folder / COMMAND,
+        {"format_version": FORMAT_VERSION, "folder": str(working_folder), "arguments": arguments},
+    )
+
+
+def is_held(folder: Path) -> bool:
+    """Whether a process is working in a folder.
+
+    The only way to test a lock is to take it. Everyone tries it behind the turnstile, one at a time, so that nobody
+    mistakes a test for work.
+    """
+    if not (folder / _LOCK).exists():
+        return False
+    try:
+        with FileLock(folder / _TURNSTILE), FileLock(folder / _LOCK, timeout=0):
+            return False
+    except OSError as error:
+        return isinstance(error, Timeout)
+
+
+def holds_run(folder: Path) -> bool:
+    """Whether a folder has the config that a run wrote, as against any other file of that name."""
+    try:
+        config = read_yaml(folder / CONFIG)
+    except InputError:
+        return False
+    return isinstance(config, Mapping) and {"format_version", "learners"} <= config.keys()
+
+
+def refuse_a_runs_folder(folder: Path) -> None:
+    if holds_run(folder):
+        raise InputError(f"{folder} holds a run. Give another folder for a simulation's checkpoints")
+
+
+def _read(path: Path) -> State:
+    with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+        assert archive.zip
+        if sum(entry.file_size for entry in archive.zip.infolist()) > MAX_UNPACKED_BYTES:
+            raise InputError(f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES / 1e6:g} MB")
+        header = json.loads(archive[_HEADER].tobytes())
+        check_version(header["format_version"], FORMAT_VERSION, path)
+        return {**header["values"], **{name: archive[name] for name in archive.files if name != _HEADER}}
+
+
+def _newest_first(folder: Path) -> list[Path]:
+    found = [path for path in folder.glob("checkpoint-*.npz") if re.fullmatch(r"checkpoint-\d{6,}", path.stem)]
+    return sorted(found, key=_number, reverse=True)
+
+
+def _number(path: Path) -> int:
+    return int(path.stem.partition("-")[2])

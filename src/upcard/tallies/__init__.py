@@ -1,0 +1,1 @@
+"""The tally: recording rounds in it, keeping it, and reading it."""
