@@ -109,6 +109,8 @@ def payout(rules: Rules, hand: HandState, dealer: DealerState) -> Fraction | int
         return -hand.stake if rules.natural_takes_all else -1
     if hand.total == BUST:
         return -hand.stake
+    if dealer.total == 22 and rules.dealer_22 == "push":
+        return 0
     if dealer.total > 21 or hand.total > dealer.total:
         return hand.stake
     return 0 if hand.total == dealer.total and rules.ties == "push" else -hand.stake

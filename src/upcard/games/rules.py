@@ -93,6 +93,8 @@ class Rules(Settings):
     """Who wins equal totals: `push` or `dealer`."""
     tied_blackjack: Annotated[Literal["push", "player", "dealer"], Word] = "push"
     """Who wins two naturals: `push`, `player` (paid as a blackjack) or `dealer`."""
+    dealer_22: Annotated[Literal["bust", "push"], Word] = "bust"
+    """What a dealer's 22 is: a `bust`, or a `push` for the hands still in play."""
     insurance: bool = True
     """Whether insurance is offered against an ace. It never is where both dealer cards show."""
     penetration: Annotated[
