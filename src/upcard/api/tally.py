@@ -14,11 +14,11 @@ from upcard.tallies.record import TallyRecord, parse_square
 class Tally(Tabular):
     """Hands won, lost and tied for each square and action. Get one from `upcard.tally`, a bankroll study or a table."""
 
-    def __init__(self, tally_record: TallyRecord, part: str | None = None, square: str | None = None) -> None:
-        self.rules = tally_record.rules
-        self._tally_record, self._view = tally_record, TallyView(tally_record)
+    def __init__(self, book: TallyRecord, part: str | None = None, square: str | None = None) -> None:
+        self.rules = book.rules
+        self._tally_record, self._view = book, TallyView(book)
         self._grids = self._view.grids(part)
-        self._square = parse_square(square, tally_record.rules.exposed) if square else None
+        self._square = parse_square(square, book.rules.exposed) if square else None
 
     def only(self, *, part: str | None = None, square: str | None = None) -> "Tally":
         """One of `hard`, `soft`, `pairs` and `insurance`; or one square, such as `hard 16 vs 10`."""
