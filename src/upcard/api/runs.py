@@ -121,7 +121,7 @@ def report(folder: str | Path) -> Path:
 def tally(folder: str | Path, learner: str | None = None) -> Tally:
     """The tally of a run's learner, as at its last checkpoint."""
     with opened(Path(folder), learner, having="erase") as training:
-        return Tally(cast(Any, training.learner).book)
+        return Tally(cast(Any, training.learner).tally)
 
 
 def parents(folder: str | Path, learner: str | None = None, *, out: str | Path | None = None) -> list[Chart]:

@@ -107,7 +107,7 @@ class Game:
             """In the order of a state's record: after each card, hit and doubled; unpaired; given up; halves."""
             legal = [play.legal_plays(rules, hand, shown) for shown in self._shown]
             offers = [play.offers_before_peek(rules, hand, shown) for shown in self._shown]
-            may = reduce(int.__or__, legal + offers) | MAY_HIT * (hand.cards < 2)
+            may = reduce(int.__or__, legal + offers) if hand.cards > 1 else MAY_HIT
             drawing = (hand, MAY_HIT), (play.doubled(rules, hand), MAY_DOUBLE)
             onward = [
                 *(play.with_card(rules, one, value) if may & how else hand for one, how in drawing for value in VALUES),

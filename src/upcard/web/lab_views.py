@@ -91,13 +91,13 @@ def learner_view(folder: Path, learner: str, part: str, square: str | None, tall
             "sections": [editable_grid(chart, rules, f"Parent {number}") for number, chart in enumerate(charts[:24], 1)]
         }
     if part == "tally" and view["is_test"]:
-        book = TallyRecord(rules, traced=False)
-        as_numbers(book.counts)[:] = state["tally"]
+        record = TallyRecord(rules, traced=False)
+        as_numbers(record.counts)[:] = state["tally"]
     elif part == "tally" and "tally_counts" in state:
-        book = record_from(state, rules)
+        record = record_from(state, rules)
     else:
         raise InputError(f"this learner has no {part}")
-    return {"sections": [section_json(one) for one in Tally(book, tally_part, square)._sections()[1:]]}
+    return {"sections": [section_json(one) for one in Tally(record, tally_part, square)._sections()[1:]]}
 
 
 def _settings_help(folder: Path, learner: str) -> dict[str, Any]:
