@@ -2,8 +2,11 @@
 
 import difflib
 import importlib.util
+import inspect
+import traceback
 import warnings
 from collections.abc import Iterable
+from itertools import takewhile
 
 
 class InputError(ValueError):
@@ -15,7 +18,10 @@ class UpcardWarning(UserWarning):
 
 
 def warn(message: str) -> None:
-    warnings.warn(message, UpcardWarning, stacklevel=3)
+    """The warning points at the line that called Upcard."""
+    modules = (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(inspect.currentframe()))
+    own = list(takewhile(lambda module: module.startswith("upcard."), modules))
+    warnings.warn(message, UpcardWarning, stacklevel=len(own) + 1)
 
 
 def quoted(value: object) -> str:

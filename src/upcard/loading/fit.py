@@ -85,7 +85,8 @@ def _of_chart(strategy: Strategy, rules: Rules) -> Iterator[str]:
 def _of_indices(strategy: Strategy, system: Count, rules: Rules) -> Iterator[str]:
     published = published_among(strategy.indices)
     if published and not _count_alike(system, count("hi-lo")):
-        yield f"the built-in indices were made for the Hi-Lo true count, not for the count {system.name}"
+        other = "Hi-Lo with other settings" if system.name == "hi-lo" else f"the count {system.name}"
+        yield f"the built-in indices were made for the Hi-Lo true count, not for {other}"
     elif published and (off := _off(published, game := _published_game(rules), rules, system)):
         yield (
             f"the built-in indices were made for another game (several decks, S17, a peek, late surrender). "

@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from upcard.games.actions import CODES, MEANINGS
 from upcard.games.squares import HANDS, PARTS, short_column
-
-if TYPE_CHECKING:
-    from upcard.strategy.chart import Chart
 
 # Tints of Okabe and Ito's palette, which people with any common colour blindness can tell apart.
 COLOURS = {
@@ -25,6 +25,19 @@ COLOURS = {
 BLANK = "#ffffff"
 INSURE = "insure"
 _COST_SHADES = {"under 0.001": "#f3b48a", "to 0.01": "#e07b39", "to 0.1": "#a83c00", "over 0.1": "#4d1a00"}
+
+
+class Cells(Protocol):
+    """What is drawn of a chart."""
+
+    probabilities: NDArray[np.float64]
+    insure: NDArray[np.float64]
+
+    @property
+    def columns(self) -> tuple[str, ...]: ...
+
+    @property
+    def codes(self) -> NDArray[np.uint8]: ...
 
 
 class Square(NamedTuple):
@@ -76,7 +89,7 @@ def code_legend(used: Iterable[str]) -> list[tuple[Square, str]]:
 
 
 def chart_grid(
-    chart: "Chart",
+    chart: Cells,
     title: str = "",
     wrong: Mapping[tuple[str, str], tuple[str, float]] | None = None,
     rows: Iterable[int] = range(len(HANDS)),
