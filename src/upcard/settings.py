@@ -114,6 +114,7 @@ class Settings(BaseModel):
 
     @classmethod
     def parse(cls, data: object, where: str = "") -> Self:
+        """From a mapping of keys, `data`. An error's message begins with `where`, such as a file's name."""
         try:
             return cls.model_validate(data)
         except ValidationError as errors:
@@ -129,9 +130,11 @@ class Settings(BaseModel):
             raise InputError(": ".join(filter(None, [where, key, cause]))) from None
 
     def replace(self, **changes: object) -> Self:
+        """A copy with `changes`, which are checked like any other keys."""
         return self.parse({**self.to_dict(), **changes})
 
     def to_dict(self) -> dict[str, Any]:
+        """Every key with its value, as a YAML or JSON file would hold it."""
         return self.model_dump(mode="json")
 
 

@@ -23,7 +23,7 @@ from upcard.games.tables import compiled
 
 @dataclass(frozen=True)
 class Departure:
-    """A hand that perfect play treats differently from basic strategy."""
+    """A `hand` against `dealer` where perfect play takes the action `best`, and basic strategy takes `chart`."""
 
     hand: str
     dealer: str

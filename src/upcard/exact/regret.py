@@ -13,7 +13,10 @@ from upcard.strategy.markup import INSURE
 
 @dataclass(frozen=True)
 class Difference:
-    """A cell in which a chart departs from a reference. The costs of all of them add up to the gap in EV."""
+    """A cell in which a chart departs from a reference. The costs of all of them add up to the gap in EV.
+
+    In the row `hand`, the chart `plays` one code and the `reference` another.
+    """
 
     hand: str
     dealer: str

@@ -36,6 +36,7 @@ PREFERENCES = {
     "Rp": (SURRENDER, SPLIT),
 }
 CODES = tuple(PREFERENCES)
+"""What a cell of a chart can say. A small letter is what to do where the first choice is not legal."""
 S, H, DS, DH, P, RS, RH, RP = range(len(CODES))
 MEANINGS = {
     "S": "stand",

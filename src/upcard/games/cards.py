@@ -22,7 +22,11 @@ _RANKS = (*RANK_NAMES[:8], *_FACES, "A")
 
 @dataclass(frozen=True)
 class Card:
-    """A playing card, such as `Card("K", "♥")`."""
+    """A playing card: its `rank` is 2 to 10, J, Q, K or A, and its `suit` one of ♠♥♦♣.
+
+    >>> upcard.Card("K", "♥").value
+    10
+    """
 
     rank: str
     suit: str = SUITS[0]
@@ -82,7 +86,12 @@ def total_of(values: Iterable[int]) -> tuple[int, bool]:
 
 @dataclass(frozen=True, init=False)
 class Hand:
-    """Some cards and their total, such as `Hand("A,7")`."""
+    """Some `cards` and their total. Give them as text, such as `"10,6"` or `"5x3,K"`, or as a list.
+
+    >>> hand = upcard.Hand("A,7")
+    >>> hand.total, hand.soft
+    (18, True)
+    """
 
     cards: tuple[Card, ...]
 
@@ -91,22 +100,27 @@ class Hand:
 
     @property
     def values(self) -> tuple[int, ...]:
+        """Each card's value, with an ace as 11."""
         return tuple(card.value for card in self.cards)
 
     @property
     def total(self) -> int:
+        """The best total: an ace counts 11 unless that would bust the hand."""
         return total_of(self.values)[0]
 
     @property
     def soft(self) -> bool:
+        """Whether an ace counts 11 in the total."""
         return total_of(self.values)[1]
 
     @property
     def bust(self) -> bool:
+        """Whether the total is over 21."""
         return self.total > 21
 
     @property
     def pair(self) -> bool:
+        """Whether it is two cards of one value, as a king and a ten are."""
         return len(self.cards) == 2 and self.cards[0].value == self.cards[1].value
 
     def __len__(self) -> int:

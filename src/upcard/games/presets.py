@@ -15,7 +15,14 @@ GameLike = str | Path | Mapping[str, Any] | Rules
 
 
 def game(base: GameLike = "standard", **rules: object) -> Rules:
-    """The rules of a shipped game, a YAML file or a mapping, with any rule keys changed."""
+    """The rules of `base`, which is a shipped game's name, a YAML file or a mapping, with any `rules` changed.
+
+    Every call that takes a `game` takes these rules, or anything that `base` may be.
+
+    >>> rules = upcard.game("standard", decks=6, blackjack_pays="6:5")
+    >>> rules.differences(upcard.game())
+    {'decks': 6, 'blackjack_pays': '6:5'}
+    """
     return overlaid(load_game(base), rules, "")
 
 

@@ -124,27 +124,34 @@ class Rules(Settings):
 
     @property
     def exposed(self) -> bool:
+        """Whether both dealer cards show."""
         return self.hole_card == "exposed"
 
     @property
     def offers_insurance(self) -> bool:
+        """Whether insurance is offered against an ace, which it never is where both dealer cards show."""
         return self.insurance and not self.exposed
 
     @property
     def surrenders_early(self) -> bool:
-        """An exposed natural ends the round at once, so there early surrender is no better than late."""
+        """Whether surrender comes before the peek.
+
+        An exposed natural ends the round at once, so there early surrender is no better than late.
+        """
         return self.surrender in ("early", "early-ten") and not self.exposed
 
     @property
     def natural_takes_all(self) -> bool:
+        """Whether a dealer natural is found last, and takes doubles and splits too."""
         return self.hole_card == "none" and self.natural_takes == "all"
 
     def doubles_on(self, total: int, soft: bool) -> bool:
+        """Whether the key `double` allows a hand of this `total`, `soft` or hard, to double."""
         if self.double in ("any", "none"):
             return self.double == "any"
         return not soft and (9 if self.double == "9-11" else 10) <= total <= 11
 
     def differences(self, other: "Rules") -> dict[str, Any]:
-        """This game's value for each key in which the other differs."""
+        """This game's value for each key in which the `other` differs."""
         theirs = other.to_dict()
         return {key: value for key, value in self.to_dict().items() if value != theirs[key]}

@@ -15,7 +15,7 @@ Z_95 = 1.959964
 
 @dataclass(frozen=True)
 class Estimate:
-    """A simulated figure and its standard error, which is NaN where there was too little data for one."""
+    """A simulated `value` and its standard error, `stderr`, which is NaN where there was too little data for one."""
 
     value: float
     stderr: float

@@ -79,32 +79,37 @@ class Bet(Settings):
 
     @property
     def flat(self) -> bool:
+        """Whether every round is one spot at the base bet."""
         return not (self.ramp or self.follows_luck or self.spots > 1)
 
     @property
     def follows_luck(self) -> bool:
+        """Whether the bet turns on past results or on chance."""
         return bool(self.follows_results or self.double_share)
 
     @property
     def follows_results(self) -> bool:
+        """Whether the bet turns on the last result or on the balance."""
         return bool(self.double_after_loss or self.balance_share)
 
     @property
     def most_spots(self) -> int:
+        """The most spots that are played in any round."""
         return max([self.spots, *(step.spots for step in self.ramp)])
 
     def step_at(self, count: int) -> Step:
-        """Below its first step a ramp bets one unit, or that step's units if they are fewer."""
+        """The ramp's step at a `count`. Below its first step it bets one unit, or that step's units if fewer."""
         floor = Step(-COUNT_LIMIT, min(1, self.ramp[0].units) if self.ramp else 1, 1)
         step = next((step for step in reversed(self.ramp) if step.count_from <= count), floor)
         return step._replace(spots=max(step.spots, self.spots))
 
     def cents(self, units: float, rules: Rules) -> int:
-        """A bet of some units, moved to the nearest table limit. No units is no bet."""
+        """A bet of some `units`, in cents, moved to the nearest table limit of `rules`. No units is no bet."""
         wanted = units * (self.amount or self.times_minimum * rules.table_min)
         return round(100 * min(max(wanted, rules.table_min), rules.table_max or MAX_BET)) if units else 0
 
     def least_cents(self, rules: Rules) -> int:
+        """The least that is ever bet on a spot under `rules`, in cents."""
         units = [self.step_at(-COUNT_LIMIT).units, *(step.units for step in self.ramp)]
         return self.cents(min(filter(None, units)), rules)
 
@@ -121,7 +126,13 @@ BetLike = Bet | str | float | Mapping[str, Any]
 
 
 def bet(spec: BetLike = "flat", **settings: object) -> Bet:
-    """A way of betting from an amount, a style's name, a ramp, or `AMOUNT@` before either; settings override."""
+    """A way of betting, with any `settings` (the keys of `Bet`) changed.
+
+    `spec` is an amount, a style's name, a ramp, `AMOUNT@` before either of those, or a mapping of keys.
+
+    >>> upcard.bet("10@1:1,2:4,4:12").step_at(3)
+    Step(count_from=2, units=4.0, spots=1)
+    """
     if isinstance(spec, Bet):
         return spec.replace(**settings)
     if isinstance(spec, Mapping):

@@ -27,7 +27,12 @@ Cell = str | dict[str, float]
 
 
 class Chart:
-    """An immutable strategy table. `chart["hard 16", "10"]` is a code, or a mapping of codes to probabilities."""
+    """An immutable strategy table. `chart["hard 16", "10"]` is a code, or a mapping of codes to probabilities.
+
+    >>> chart = upcard.load_strategy("mimic-dealer").chart
+    >>> chart["hard 16", "6"], chart.with_cell("hard 16", "6", "S")["hard 16", "6"]
+    ('H', 'S')
+    """
 
     def __init__(self, probabilities: ArrayLike, insure: ArrayLike = 0.0) -> None:
         """`probabilities` is by hand, dealer column and code; `insure` is a probability by hand."""
@@ -53,12 +58,15 @@ class Chart:
 
     @classmethod
     def from_codes(cls, codes: ArrayLike, insure: ArrayLike = 0.0) -> Self:
-        """From positions in `upcard.CODES`, by hand and dealer column."""
+        """From `codes`, positions in `upcard.CODES` by hand and dealer column. `insure` is a probability by hand."""
         return cls(np.eye(len(CODES))[np.asarray(codes)], insure)
 
     @classmethod
     def from_totals(cls, play: Callable[[int, bool, int, bool], Cell], exposed: bool = False) -> Self:
-        """From `play(total, soft, dealer_total, dealer_soft)`. A lone ace is a soft 11; pairs are not split."""
+        """From a function, `play`, of `(total, soft, dealer_total, dealer_soft)` that returns a cell.
+
+        A lone ace is a soft 11, and pairs are not split. `exposed` makes a chart for two dealer cards showing.
+        """
         dealers = [column_total(name) for name in column_names(exposed)]
         return cls(
             [
@@ -74,10 +82,12 @@ class Chart:
 
     @property
     def hands(self) -> tuple[str, ...]:
+        """The names of the rows, from `hard 4` to `pair A`."""
         return HANDS
 
     @property
     def columns(self) -> tuple[str, ...]:
+        """The names of the dealer's up cards, or of the dealer's hands if both cards show."""
         return column_names(self.exposed)
 
     @cached_property
@@ -93,6 +103,7 @@ class Chart:
         return bool((self.probabilities % 1).any() or (self.insure % 1).any())
 
     def cell(self, row: int, column: int) -> Cell:
+        """The code, or the probabilities of codes, at a `row` of `hands` and a `column` of `columns`, by number."""
         shares = {CODES[code]: float(p) for code, p in enumerate(self.probabilities[row, column]) if p}
         return next(iter(shares)) if len(shares) == 1 else shares
 
@@ -100,6 +111,7 @@ class Chart:
         return self.cell(*locate(*square, self.exposed))
 
     def with_cell(self, hand: str, dealer: str | int, cell: Cell) -> "Chart":
+        """A copy that plays `cell`, a code or probabilities of codes, with `hand` against `dealer`."""
         probabilities = self.probabilities.copy()
         probabilities[locate(hand, dealer, self.exposed)] = weights_of(cell)
         return Chart(probabilities, self.insure)

@@ -60,18 +60,24 @@ class Count(Settings):
 
     @property
     def divided(self) -> bool:
+        """Whether the running count is divided by the decks left."""
         return self.imbalance == 0 if self.true_count is None else self.true_count
 
     def initial(self, decks: int) -> float:
+        """The running count of a fresh shoe of so many `decks`."""
         if self.start is not None:
             return self.start
         return 0.0 if self.divided else -self.imbalance * (decks - 1)
 
     def playing_values(self) -> NDArray[np.float64]:
-        """A true count has its drift taken out, so that zero means an average shoe, balanced or not."""
+        """What each rank adds to the count that decides plays.
+
+        A true count has its drift taken out, so that zero means an average shoe, balanced or not.
+        """
         return np.asarray(np.array(self.values) - self.divided * self.imbalance / DECK_SIZE)
 
     def betting_values(self) -> NDArray[np.float64]:
+        """What each rank adds to the count that decides bets, which includes the side count of aces."""
         surplus_aces = 1 / 13 - np.eye(len(RANK_NAMES))[-1]
         return np.asarray(self.playing_values() + self.ace_side_count * surplus_aces)
 
@@ -92,7 +98,11 @@ CountLike = Count | str | Sequence[float] | Mapping[str, Any]
 
 
 def count(system: CountLike = "hi-lo", **settings: object) -> Count:
-    """A count from its name, its ten values or a mapping of settings, with any settings changed."""
+    """A count from `system` (a name, ten values or a mapping), with any `settings` (the keys of `Count`) changed.
+
+    >>> upcard.count("hi-lo").imbalance, upcard.count("ko").imbalance
+    (0.0, 4.0)
+    """
     if isinstance(system, Count):
         return system.replace(**settings)
     if isinstance(system, Mapping):

@@ -63,14 +63,16 @@ class Index(Settings):
         return self
 
     def square(self, exposed: bool) -> tuple[int, int]:
+        """Its row and column by number, in a chart for one dealer card or, if `exposed`, for two."""
         return locate(str(self.hand), str(self.dealer), exposed)
 
     def applies(self) -> NDArray[np.bool]:
-        """Over COUNT_RANGE."""
+        """Whether the action is taken, at each count from -64 to 64."""
         return np.asarray((self.at <= COUNT_RANGE) != self.below)
 
     @property
     def play(self) -> str:
+        """The decision in words, such as `stand hard 16 against 10`."""
         return "insure" if self.action == "insure" else f"{self.action} {self.hand} against {self.dealer}"
 
     def __str__(self) -> str:
@@ -101,7 +103,11 @@ IndicesLike = str | Path | Iterable[Index | str | Mapping[str, Any]]
 
 
 def indices(plays: IndicesLike) -> tuple[Index, ...]:
-    """Index plays from a YAML file, from names of built-in sets, such as `"illustrious-18,fab-4"`, or from a list."""
+    """Index plays. `plays` is a YAML file, names of built-in sets such as `"illustrious-18,fab-4"`, or a list.
+
+    >>> print(upcard.indices("illustrious-18")[0])
+    insure at or above +3
+    """
     if not (isinstance(plays, Path) or (isinstance(plays, str) and _names_a_file(plays))):
         return _listed(plays)
     if not (listed := read_yaml(Path(plays))):

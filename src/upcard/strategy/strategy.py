@@ -16,7 +16,11 @@ from upcard.strategy.indices import Index
 
 @dataclass(frozen=True)
 class Strategy:
-    """How to play and bet. Make one with `upcard.load_strategy`."""
+    """How to play and bet. Make one with `upcard.load_strategy`.
+
+    It plays its `chart`, except where `indices` say otherwise at the `count`, and stakes as `bet` says. Reports call it
+    by `name`, and `origin` says what made it.
+    """
 
     chart: Chart
     count: Count | None = None
@@ -42,7 +46,7 @@ class Strategy:
         return bool(self.indices or self.bet.ramp)
 
     def with_best_indices(self, count: int) -> "Strategy":
-        """Keep only so many index plays: those worth most, where their worth was learned, or else the first."""
+        """Keep only `count` index plays: those worth most, where their worth was learned, or else the first."""
         kept = sorted(self.indices, key=lambda index: -(index.worth or 0))[: whole("the number of indices", count, 0)]
         return replace(self, indices=tuple(kept))
 
