@@ -1,14 +1,16 @@
-from .api.bankroll import Bankroll, bankroll
-from .api.charts import catalogue, export, show
-from .api.comparison import Comparison, compare
+from .api.bankroll import Bankroll, Fortunes, bankroll
+from .api.charts import Catalogue, Exported, Shown, catalogue, export, show
+from .api.comparison import Comparison, Gap, Standing, compare
 from .api.exact import Advice, Evaluation, Solution, advise, evaluate, exact_ev, solve
 from .api.policies import chart_policy, policy_chart, score_policy
 from .api.runs import Run, open_run, parents, report, resume, run, tally
-from .api.simulation import Simulation, simulate
+from .api.simulation import AtCount, Risk, Simulation, simulate
 from .api.studies import bankroll_study
 from .api.tables import DealerOutcomes, RemovalEffects, Squares, dealer_outcomes, removal_effects, squares
 from .api.tally import Tally
 from .errors import InputError, UpcardWarning
+from .exact.composition import Departure
+from .exact.regret import Difference
 from .games.actions import CODES, Action
 from .games.cards import Card, Hand
 from .games.presets import game
@@ -17,9 +19,9 @@ from .learn.protocol import Context, Learner, LearnerSettings
 from .loading.functions import chart_of
 from .loading.library import load_strategy
 from .practice.shoe import Shoe
-from .practice.table import Player, Table
+from .practice.table import PlayedHand, Player, Table
 from .simulation.estimates import Estimate
-from .strategy.bets import Bet, bet
+from .strategy.bets import Bet, Step, bet
 from .strategy.chart import Chart
 from .strategy.count import Count, count
 from .strategy.indices import Index, indices
@@ -30,29 +32,41 @@ __all__ = [
     "CODES",
     "Action",
     "Advice",
+    "AtCount",
     "Bankroll",
     "Bet",
     "Card",
+    "Catalogue",
     "Chart",
     "Comparison",
     "Context",
     "Count",
     "DealerOutcomes",
+    "Departure",
+    "Difference",
     "Estimate",
     "Evaluation",
+    "Exported",
+    "Fortunes",
+    "Gap",
     "Hand",
     "Index",
     "InputError",
     "Learner",
     "LearnerSettings",
+    "PlayedHand",
     "Player",
     "RemovalEffects",
+    "Risk",
     "Rules",
     "Run",
     "Shoe",
+    "Shown",
     "Simulation",
     "Solution",
     "Squares",
+    "Standing",
+    "Step",
     "Strategy",
     "Table",
     "Tally",

@@ -41,7 +41,12 @@ _HEADLINE = ("mean_balance", "min_balance", "max_balance")
 
 @dataclass(frozen=True)
 class Fortunes:
-    """How one strategy's players fared. Balances are net of debt, and all figures are in money.
+    """How the players of the strategy `name` fared. Balances are net of debt, and all figures are in money.
+
+    Their ending balances are `endings`, with `mean_balance` and its `stderr`, `min_balance`, `max_balance`, `range`,
+    `stddev_balance` and `mean_debt`; `even_or_ahead` is the share that lost nothing. `ev_per_round` and
+    `stddev_per_round` are for one player's round, and `hands` counts hands by kind and outcome. `mean_curve` and
+    `stddev_curve` are over all players. `assumptions` were made to read the strategy.
 
     Means and standard deviations are NaN where losses too rare to be dealt would decide them.
     """
@@ -78,6 +83,11 @@ class Fortunes:
 
 @dataclass(frozen=True)
 class Bankroll(Result):
+    """What `bankroll` returns: the `Fortunes` of each of its `strategies`, and a `tally` of all their hands.
+
+    Each player began with `balance` and played `rounds` under `rules`. It was dealt from `seed`, and took `seconds`.
+    """
+
     strategies: tuple[Fortunes, ...]
     players: int
     """For each strategy."""
@@ -97,7 +107,7 @@ class Bankroll(Result):
         return {**plain(alone), **super().to_dict()}
 
     def save(self, folder: str | Path) -> None:
-        """Write the plots, and the figures as CSV and JSON."""
+        """Write the plots, and the figures as CSV and JSON, into `folder`."""
         from upcard.reporting.bankroll_plots import curves_figure, endings_figure
         from upcard.reporting.drawing import rendered, styled
 
@@ -205,7 +215,17 @@ def bankroll(
     checkpoint: str | Path | None = None,
     progress: Progress | None = None,
 ) -> Bankroll:
-    """The fortunes of `players` players of each strategy, seated side by side. `bet` and `count` apply to all."""
+    """The fortunes of `players` players of each of some `strategies`, side by side at tables of a `game`.
+
+    Each plays `rounds`, starting with `balance`. One who can't cover a bet borrows `loan` at a time, or with
+    `stop_at_ruin` leaves. A table has `seats` seats. `count`, `indices` and `bet` replace those of every strategy.
+    `seed`, `workers`, `cluster`, `checkpoint` and `progress` are as for `simulate`.
+
+    >>> study = upcard.bankroll(["basic", "never-hit"], players=60, rounds=100)
+    >>> basic, never_hit = study.strategies
+    >>> basic.mean_balance > never_hit.mean_balance
+    True
+    """
     rules = load_game(game)
     listed = strategies if isinstance(strategies, Sequence) and not isinstance(strategies, str) else [strategies]
     check_list(listed, least=1)

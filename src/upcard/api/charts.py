@@ -22,6 +22,8 @@ from upcard.strategy.strategy import Strategy
 
 @dataclass(frozen=True)
 class Shown(Result):
+    """What `show` returns: the `strategy` as it was read for a game of these `rules`."""
+
     strategy: Strategy
     rules: Rules
 
@@ -43,13 +45,15 @@ class Shown(Result):
 
 
 def show(strategy: StrategyLike, game: GameLike = "standard") -> Shown:
-    """A strategy as it was read, with whatever had to be assumed."""
+    """A `strategy` as it was read for a `game`, with whatever had to be assumed."""
     rules = load_game(game)
     return Shown(load_strategy(strategy, rules), rules)
 
 
 @dataclass(frozen=True)
 class Exported(Result):
+    """What `export` returns: the `path` written, the game's `rules`, and `assumptions` made to read the strategy."""
+
     path: Path
     left_out: tuple[str, ...]
     """What the format can't hold."""
@@ -66,7 +70,16 @@ class Exported(Result):
 
 
 def export(strategy: StrategyLike, out: str | Path, game: GameLike | None = None) -> Exported:
-    """Write a strategy as .csv, .tsv, .json, .xlsx, .md, .html, .tex, .png, .svg, or a one-page .pdf card."""
+    """Write a `strategy` to the file `out`, in the format that its extension names.
+
+    That is .csv, .tsv, .json, .xlsx, .md, .html, .tex, .png, .svg, or .pdf for a one-page card. `game` is by default
+    the one that a `Strategy` object was made for, or else `standard`.
+
+    >>> upcard.export("basic", "basic.csv").path.name
+    'basic.csv'
+    >>> upcard.evaluate("basic.csv").wrong_cells
+    ()
+    """
     path = Path(out)
     check_destination(path)
     replaced = exists(path)
@@ -77,6 +90,12 @@ def export(strategy: StrategyLike, out: str | Path, game: GameLike | None = None
 
 @dataclass(frozen=True)
 class Catalogue(Result):
+    """What `catalogue` returns: all that can be asked for by name.
+
+    `games`, `strategies` and `configs` come with descriptions, and `counts` with their values. `bets`, `indices` and
+    the learners' `methods` are names alone.
+    """
+
     games: dict[str, str]
     strategies: dict[str, str]
     counts: dict[str, str]

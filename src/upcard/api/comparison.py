@@ -33,6 +33,12 @@ _ROUNDING = 1e-12
 
 @dataclass(frozen=True)
 class Standing:
+    """The place of the strategy `name` in a comparison.
+
+    `ev` and `regret` are exact, or None if it counts or varies its bet. `simulated_ev`, its `stderr` and `score` are as
+    in a `Simulation`. `assumptions` were made to read it.
+    """
+
     name: str
     ev: float | None
     regret: float | None
@@ -44,7 +50,11 @@ class Standing:
 
 @dataclass(frozen=True)
 class Gap:
-    """How far one strategy is ahead of another that ranks below it."""
+    """How far the strategy named `better` is ahead of `worse`, which ranks below it.
+
+    The lead in EV is `exact` where both have an exact EV, and `simulated` on the same cards, with a `stderr` and a 95%
+    `interval`. `score` is the lead in SCORE.
+    """
 
     better: str
     worse: str
@@ -61,6 +71,11 @@ class Gap:
 
 @dataclass(frozen=True)
 class Comparison(Result):
+    """What `compare` returns: a `ranking`, best first, and the gaps within it.
+
+    Each strategy played `rounds` under `rules`. It was dealt from `seed`, and took `seconds`.
+    """
+
     ranking: tuple[Standing, ...]
     differences: tuple[Gap, ...]
     """For every pair."""
@@ -147,7 +162,14 @@ def compare(
     checkpoint: str | Path | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Strategies ranked by exact EV, or all by simulation if any counts or varies its bet, with paired differences."""
+    """Some `strategies` ranked in a `game`, with their differences on the same cards.
+
+    They are ranked by exact EV, or all by simulation if any counts or varies its bet. Each plays `rounds`. `seed`,
+    `workers`, `cluster`, `checkpoint` and `progress` are as for `simulate`.
+
+    >>> [one.name for one in upcard.compare(["never-hit", "basic"], rounds="10k").ranking]
+    ['basic', 'never-hit']
+    """
     check_list(strategies, least=2)
     rules = load_game(game)
     found = load_several(strategies, rules)

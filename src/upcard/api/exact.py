@@ -33,6 +33,12 @@ def _conventions(rules: Rules, composition: bool = False) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Solution(Result):
+    """What `solve` returns: basic `strategy` for a game of these `rules`, and its `basic_ev`.
+
+    `composition` says whether perfect play was worked out too, and `conventions` what the values take as given. It took
+    `seconds`.
+    """
+
     ev: float
     """Of basic strategy, or of perfect play if that was asked for."""
     basic_ev: float
@@ -46,6 +52,7 @@ class Solution(Result):
 
     @property
     def chart(self) -> Chart:
+        """The chart of basic strategy."""
         return self.strategy.chart
 
     def to_dict(self) -> dict[str, Any]:
@@ -91,7 +98,12 @@ class Solution(Result):
 
 
 def solve(game: GameLike = "standard", *, composition: bool = False) -> Solution:
-    """Basic strategy for a game, and with `composition` also perfect play by the cards in each hand."""
+    """Basic strategy for a `game`, and with `composition` also perfect play by the cards in each hand.
+
+    >>> solution = upcard.solve("standard")
+    >>> solution.chart["hard 11", "6"], f"{solution.ev:.2%}"
+    ('Dh', '-0.43%')
+    """
     rules, started = load_game(game), clock()
     basic, basic_ev = load_strategy("basic", rules), calculator(rules).basic_ev
     ev, departures = solve_by_composition(rules) if composition else (basic_ev, [])
@@ -109,6 +121,12 @@ def solve(game: GameLike = "standard", *, composition: bool = False) -> Solution
 
 @dataclass(frozen=True)
 class Evaluation(Result):
+    """What `evaluate` returns, for a `strategy` called `name` in a game of these `rules`.
+
+    `regret` is `basic_ev` less its EV. `weighted_match` is the share of matching cells, weighted by how often basic
+    strategy meets them. `assumptions` were made to read it, and `conventions` say what the values take as given.
+    """
+
     name: str
     ev: float | None
     """None for a strategy that uses a count, as is `regret`."""
@@ -150,7 +168,12 @@ class Evaluation(Result):
 
 
 def evaluate(strategy: StrategyLike, game: GameLike = "standard") -> Evaluation:
-    """A strategy's exact EV, and where it loses to basic strategy."""
+    """The exact EV of a `strategy` in a `game`, and where it loses to basic strategy.
+
+    >>> chart = upcard.solve().chart.with_cell("hard 11", "6", "H")
+    >>> [(cell.hand, cell.dealer, cell.reference) for cell in upcard.evaluate(chart).wrong_cells]
+    [('hard 11', '6', 'Dh')]
+    """
     rules = load_game(game)
     found, solver = load_strategy(strategy, rules), calculator(rules)
     chart_ev = solver.ev(found.chart)
@@ -172,12 +195,17 @@ def evaluate(strategy: StrategyLike, game: GameLike = "standard") -> Evaluation:
 
 
 def exact_ev(chart: Chart, game: GameLike = "standard") -> float:
-    """Only the exact EV: the quick call for scoring many charts of one game."""
+    """Only the exact EV of a `chart`: the quick call for scoring many charts of one `game`."""
     return calculator(load_game(game)).ev(chart)
 
 
 @dataclass(frozen=True)
 class Advice(Result):
+    """What `advise` returns: the `best` action for a `hand` against `dealer`, under these `rules`.
+
+    `given_no_natural` says whether the dealer has already peeked, and `conventions` what the values take as given.
+    """
+
     hand: str
     dealer: str
     actions: dict[str, float]
@@ -209,7 +237,13 @@ class Advice(Result):
 
 
 def advise(hand: Cards, dealer: Cards | int, game: GameLike = "standard", *, seen: Cards = ()) -> Advice:
-    """Each legal action's value for an unsplit hand. `seen` are the other cards that have left the shoe."""
+    """Each legal action's value for an unsplit `hand` against the cards that the `dealer` shows, in a `game`.
+
+    `seen` are the other cards that have left the shoe.
+
+    >>> upcard.advise("10,6", "10").best, upcard.advise("7,5,4", "10").best
+    ('hit', 'stand')
+    """
     rules = load_game(game)
     mine, theirs = Hand(hand), Hand([dealer] if isinstance(dealer, int) else dealer)
     actions, natural, peeked = action_values(rules, mine, theirs, parse_cards(seen))

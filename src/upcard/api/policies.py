@@ -16,18 +16,18 @@ from upcard.strategy.chart import Chart
 def score_policy(
     policy: Policy, game: GameLike = "standard", *, rounds: int | str = 1_000_000, seed: int = 1, **options: Any
 ) -> Estimate:
-    """The simulated EV of `policy(observations, masks) -> actions`, which takes batches.
+    """The simulated EV of a `policy` over `rounds` of a `game`, dealt from `seed`.
 
-    Options are the environment's.
+    It is called with batches, as `policy(observations, masks)`, and returns actions. `options` are the environment's.
     """
     return policy_ev(policy, Batch(4096, game, **options), whole("rounds", rounds), checked_seed(seed))
 
 
 def policy_chart(policy: Policy, game: GameLike = "standard") -> Chart:
-    """What a policy over the default observation does in each square."""
+    """What a `policy` over the default observation does in each square of a `game`."""
     return read_policy(policy, load_game(game))
 
 
 def chart_policy(strategy: StrategyLike, game: GameLike = "standard") -> Policy:
-    """The policy that plays a strategy's chart, for one observation or for a batch."""
+    """The policy that plays the chart of a `strategy` in a `game`, for one observation or for a batch."""
     return policy_of(load_strategy(strategy, game).chart)

@@ -47,6 +47,7 @@ class Tabular(Result):
         """One mapping for each row."""
 
     def to_csv(self, path: str | Path) -> None:
+        """Write the records to the file `path`."""
         write_records(Path(path), self.records())
 
 

@@ -34,7 +34,10 @@ _MOST_ROUNDS_FOR_PRECISION = 10**13
 
 @dataclass(frozen=True)
 class AtCount:
-    """Rounds that began at one count, and what one spot made in them for each unit bet."""
+    """Rounds that began at one `count`, and their `frequency`.
+
+    `advantage` is what one spot made in them for each unit bet, and `stddev` is its standard deviation.
+    """
 
     count: int
     frequency: Estimate
@@ -44,7 +47,11 @@ class AtCount:
 
 @dataclass(frozen=True)
 class Risk:
-    """By the Brownian approximation. NaN if bets follow wins and losses: `bankroll` plays trips out instead."""
+    """The chance of losing a `balance`: `ruin_in_trip` within `trip_rounds`, and `ruin_for_ever`.
+
+    `risk` is the chance for which a bankroll was asked. All is by the Brownian approximation, and NaN if bets follow
+    wins and losses: `bankroll` plays trips out instead.
+    """
 
     balance: float
     trip_rounds: int
@@ -57,6 +64,16 @@ class Risk:
 
 @dataclass(frozen=True)
 class Simulation(Result):
+    """What `simulate` returns, for a `strategy` called `name` in a game of these `rules`.
+
+    `stderr` is the standard error of the EV; `stddev` is a round's standard deviation, with its own `stddev_stderr`.
+    `mean_bet` is in money, and `n0` in rounds. `risk` has the chances of ruin, and `by_count` the rounds by the count
+    at which they began. `assumptions` were made to read the strategy.
+
+    It played `rounds` at `position` among `seats`, with an hour taken as `rounds_per_hour`. They were dealt from
+    `seed`, and took `seconds`.
+    """
+
     name: str
     ev: float
     """Per round, in units of the least bet. NaN, like all that follows from it, where rare losses hide it."""
@@ -148,10 +165,22 @@ def simulate(
     checkpoint: str | Path | None = None,
     progress: Progress | None = None,
 ) -> Simulation:
-    """A strategy's Monte Carlo value. The other `seats` play basic strategy.
+    """The Monte Carlo value of a `strategy` in a `game`, over `rounds` (by default 10 million).
 
-    With `precision`, it stops once the EV's standard error is that small, and `rounds` is only a limit. With a
-    `checkpoint` folder, the same call goes on from where an interrupted one stopped.
+    With `precision`, it stops once the EV's standard error is that small, and `rounds` is only a limit. `count`,
+    `indices` and `bet` replace the strategy's own. It sits at `position` among `seats`, and the others play basic
+    strategy.
+
+    Ruin is worked out from a `balance` (by default 100 least bets) for a `trip` of so many rounds, and the bankroll for
+    a chance `risk` of ruin. An hour is `rounds_per_hour`.
+
+    A `seed` gives the same numbers on any number of `workers` (threads), or on the Dask scheduler at the address
+    `cluster`. With a `checkpoint` folder, the same call goes on from where an interrupted one stopped. `progress(done,
+    total)` is called as the work goes on.
+
+    >>> result = upcard.simulate("basic", upcard.game(penetration=0), rounds="100k", seed=7)
+    >>> abs(result.ev - upcard.solve().ev) < 4 * result.stderr
+    True
     """
     rules = load_game(game)
     found = load_strategy(strategy, rules, count=count, indices=indices, bet=bet)

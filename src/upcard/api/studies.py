@@ -60,7 +60,7 @@ class Study(Settings):
 
 
 def bankroll_study(study: str | Path | Mapping[str, Any], **options: Any) -> Bankroll:
-    """`bankroll` from a YAML file or a mapping. Any options of `bankroll` override it."""
+    """`bankroll` from a `study`, which is a YAML file or a mapping. Any `options` of `bankroll` override it."""
     strategies, rules, planned = planned_study(study, options.pop("game", None), {})
     result: Bankroll = checked(bankroll)(strategies, rules, **planned | options)
     return result

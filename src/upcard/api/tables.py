@@ -22,6 +22,8 @@ from upcard.strategy.count import count as count_of
 
 @dataclass(frozen=True)
 class DealerOutcomes(Tabular):
+    """What `dealer_outcomes` returns for some `rules`. With `given_no_natural`, naturals are left out."""
+
     outcomes: dict[str, dict[str, float]]
     """By the dealer's card or hand, the probability of each ending."""
     given_no_natural: bool
@@ -43,7 +45,7 @@ class DealerOutcomes(Tabular):
 
 
 def dealer_outcomes(game: GameLike = "standard", *, after_peek: bool = False) -> DealerOutcomes:
-    """How the dealer's hand ends when it is played out; with `after_peek`, given that it is no natural."""
+    """How the dealer's hand ends in a `game`, played out; with `after_peek`, given that it is no natural."""
     rules = load_game(game)
     table = tables.dealer_table(rules, after_peek).tolist()
     outcomes = {
@@ -55,12 +57,14 @@ def dealer_outcomes(game: GameLike = "standard", *, after_peek: bool = False) ->
 
 @dataclass(frozen=True)
 class RemovalEffects(Tabular):
+    """What `removal_effects` returns for a game of these `rules`."""
+
     effects: dict[str, float]
     """By rank, the change in basic strategy's EV when one such card leaves the full shoe."""
     rules: Rules
 
     def correlations(self, count: CountLike) -> tuple[float, float]:
-        """A count's betting and insurance correlations in this game."""
+        """The betting and insurance correlations of a `count` in this game."""
         system = count_of(count)
         effects, tens = np.array(list(self.effects.values())), np.equal(VALUES, TEN) * -1.0
         return tables.correlation(system.betting_values(), effects), tables.correlation(system.playing_values(), tens)
@@ -91,13 +95,15 @@ class RemovalEffects(Tabular):
 
 
 def removal_effects(game: GameLike = "standard") -> RemovalEffects:
-    """The effect of removing one card of each rank."""
+    """The effect of removing one card of each rank from the shoe of a `game`."""
     rules = load_game(game)
     return RemovalEffects(dict(zip(RANK_NAMES, tables.removal_effects(rules).tolist(), strict=True)), rules)
 
 
 @dataclass(frozen=True)
 class Squares(Tabular):
+    """What `squares` returns for some `rules`. `hands`, `dealers` and `actions` name the axes of its arrays."""
+
     hands: tuple[str, ...]
     dealers: tuple[str, ...]
     actions: tuple[str, ...]
@@ -151,6 +157,6 @@ class Squares(Tabular):
 
 
 def squares(game: GameLike = "standard") -> Squares:
-    """Every square's action values and frequency: ground truth for a learner."""
+    """The action values and frequency of every square of a `game`: ground truth for a learner."""
     rules = load_game(game)
     return Squares(HANDS, column_names(rules.exposed), PLAYS, rules, *tables.square_values(rules))

@@ -15,13 +15,14 @@ class Tally(Tabular):
     """Hands won, lost and tied for each square and action. Get one from `upcard.tally`, a bankroll study or a table."""
 
     def __init__(self, book: TallyRecord, part: str | None = None, square: str | None = None) -> None:
+        """A view of the counts in `book`, narrowed to a `part` or a `square` as by `only`."""
         self.rules = book.rules
         self._tally_record, self._view = book, TallyView(book)
         self._grids = self._view.grids(part)
         self._square = parse_square(square, book.rules.exposed) if square else None
 
     def only(self, *, part: str | None = None, square: str | None = None) -> "Tally":
-        """One of `hard`, `soft`, `pairs` and `insurance`; or one square, such as `hard 16 vs 10`."""
+        """One `part` (`hard`, `soft`, `pairs` or `insurance`), or one `square`, such as `hard 16 vs 10`."""
         return Tally(self._tally_record, part, square)
 
     def records(self) -> list[dict[str, Any]]:
@@ -37,7 +38,7 @@ class Tally(Tabular):
         return {"squares": plain(self.records()), "rules": self.rules.to_dict()}
 
     def save(self, path: str | Path) -> None:
-        """The counts as .csv or .json, or both views as .html, .png or .svg."""
+        """Write to `path` the counts as .csv or .json, or both views as .html, .png or .svg."""
         path = Path(path)
         suffix = path.suffix.lower()
         if suffix == ".csv":

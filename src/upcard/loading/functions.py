@@ -85,7 +85,13 @@ def _action(choice: object, legal: int) -> int | None:
 
 
 def chart_of(function: PlayFunction, game: GameLike = "standard") -> Chart:
-    """The chart of a function that depends only on totals, checked against every hand. It never insures."""
+    """The chart of a `function` of the player's and dealer's hands that depends only on totals.
+
+    It is checked against every hand of the `game`. The chart never insures.
+
+    >>> upcard.chart_of(lambda hand, dealer: hand.total < 17)["hard 16", "6"]
+    'H'
+    """
     rules, asked = load_game(game), FunctionStrategy(function)
     answers: dict[tuple[int, int], dict[int, tuple[list[float], Hand, Hand]]] = {}
     dealers = [

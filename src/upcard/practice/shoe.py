@@ -21,7 +21,13 @@ _AHEAD_OF_AN_INFINITE_SHOE = 2 * DECK_SIZE
 
 
 class Shoe:
-    """A game's decks, shuffled. Without a seed, they differ every time."""
+    """The decks of a `game`, shuffled. Without a `seed`, they differ every time.
+
+    >>> shoe = upcard.Shoe(seed=1)
+    >>> shoe.stack("5 6 K")
+    >>> [shoe.draw().value for _ in range(3)], shoe.running_count()
+    ([5, 6, 10], 1.0)
+    """
 
     def __init__(self, game: GameLike = "standard", seed: int | None = None) -> None:
         self.rules = load_game(game)
@@ -32,7 +38,7 @@ class Shoe:
 
     @property
     def size(self) -> int | None:
-        """None for an infinite shoe."""
+        """The cards in the whole shoe, or None for an infinite one."""
         return int(self._own["size"]) or None
 
     @property
@@ -47,6 +53,7 @@ class Shoe:
 
     @property
     def spent(self) -> bool:
+        """Whether the cut has been reached, so that a shuffle is due."""
         return self.dealt >= self.cut
 
     @property
@@ -55,6 +62,7 @@ class Shoe:
         return dict(zip(RANK_NAMES, self._own["seen"][2:].tolist(), strict=True))
 
     def shuffle(self) -> None:
+        """Put every card back, shuffle, cut and burn."""
         kernels.next_shoe(self._game.record, self._tables, self.size or _AHEAD_OF_AN_INFINITE_SHOE)
 
     def draw(self) -> Card:
@@ -64,15 +72,19 @@ class Shoe:
         return from_byte(kernels.draw_card(self._game.record, self._tables))
 
     def stack(self, cards: Cards) -> None:
-        """Bring cards of these values to the top, in order, shuffling first if a shuffle is due."""
+        """Bring cards of the values of `cards` to the top, in order, shuffling first if a shuffle is due."""
         self._place(dict(enumerate(parse_cards(cards))))
 
     def running_count(self, count: CountLike = "hi-lo") -> float:
+        """The running count of the cards seen, by the system `count`."""
         system = count_of(count)
         return system.initial(self._decks()) + float(np.dot(system.values, self._own["seen"][2:]))
 
     def true_count(self, count: CountLike = "hi-lo", *, rounded: bool = False) -> float:
-        """The count that is played by. For one that is not divided by the decks left, that is the running count."""
+        """The number that is played by in the system `count`; if `rounded`, as the system rounds it.
+
+        For a count that is not divided by the decks left, that is the running count.
+        """
         counters = np.zeros(1, COUNTER)
         fill_counter(counters[0], count_of(count), self._decks())
         exact, slot = kernels.counts_now(self._tables, counters)

@@ -30,7 +30,10 @@ LOAN = 500
 
 
 class PlayedHand(NamedTuple):
-    """A hand on the table. `result` and `net` are None until the round is over."""
+    """A `hand` on the table, its `stake` in money, and whether it is `insured`.
+
+    `result` and `net` are None until the round is over.
+    """
 
     hand: Hand
     stake: float
@@ -42,8 +45,11 @@ class PlayedHand(NamedTuple):
 
 @dataclass(eq=False)
 class Player:
-    """`strategy` is a name, a file, a chart or any function of the two hands; with None, you decide through
-    `Table.act`."""
+    """Someone called `name`, to seat at a `Table`.
+
+    `strategy` is a name, a file, a chart or any function of the two hands; with None, you decide through `Table.act`.
+    `debt` is what has been borrowed. The table keeps `hands`, `last_stake` and `last_net` up to date.
+    """
 
     name: str
     strategy: StrategyLike | None = "basic"
@@ -61,7 +67,18 @@ class Player:
 
 
 class Table:
-    """Play whole rounds with `play`, or go a decision at a time with `deal` and `act`."""
+    """One to six `players` at a `game`. Without a `seed`, the cards differ every time.
+
+    Play whole rounds with `play`, or go a decision at a time with `deal` and `act`. `log` tells what happened.
+
+    >>> ada = upcard.Player("Ada", strategy=None, bet=10)
+    >>> table = upcard.Table([ada], seed=1)
+    >>> table.shoe.stack("K 9 Q 8")
+    >>> table.deal()
+    >>> table.act("stand")
+    >>> ada.hands[0].result, ada.balance
+    ('won', 510.0)
+    """
 
     def __init__(self, players: Sequence[Player], game: GameLike = "standard", seed: int | None = None) -> None:
         if not (isinstance(players, Sequence) and all(isinstance(player, Player) for player in players)):
@@ -102,14 +119,19 @@ class Table:
 
     @property
     def legal(self) -> tuple[Action, ...]:
+        """The actions that `act` would take now."""
         return actions_in(int(self._table["legal"]))
 
     @property
     def tally(self) -> Tally:
+        """The hands won, lost and tied at this table so far."""
         return Tally(self._tally_record)
 
     def play(self, rounds: int | str = 1) -> dict[str, list[float]]:
-        """Play rounds by the players' strategies. Returns each one's balance, net of debt, before and after each."""
+        """Play `rounds` by the players' strategies.
+
+        Returns each one's balance, net of debt, before the first round and after each.
+        """
         if waiting := [player.name for player in self.players if player.strategy is None]:
             raise InputError(f"{waiting[0]} has no strategy: use deal() and act()")
         curves = [[player.balance - player.debt] for player in self.players]
@@ -120,12 +142,15 @@ class Table:
         return {player.name: curve for player, curve in zip(self.players, curves, strict=True)}
 
     def deal(self, bets: Mapping[Player, float] | None = None) -> None:
-        """Take bets, deal, and play until the round ends or a player with no strategy has to decide."""
+        """Take bets, deal, and play until the round ends or a player with no strategy has to decide.
+
+        `bets` holds an amount for any player who is not to bet in their own way.
+        """
         self._begin({player: float(parse_number(amount)) for player, amount in (bets or {}).items()})
         self._play_on()
 
     def act(self, action: Action | int | str) -> None:
-        """Make the decision at hand, and play on."""
+        """Take an `action`, given as an `Action`, its number or its name, and play on."""
         self._take(action)
         self._play_on()
 
