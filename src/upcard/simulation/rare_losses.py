@@ -30,5 +30,5 @@ def warn_of_rare_losses(strategy: Strategy, runs: float) -> None:
         warn(
             f"doubling after a loss ({strategy.name}) wins a little often, and loses it all in runs too rare for these "
             f"rounds to show. So its EV and margins can't be trusted{', and are left out' * (not has_mean(runs))}. "
-            "No way of betting changes the EV per money bet. Set a table_max, or a lower one, or play more rounds"
+            "Doubling leaves the EV per money bet as it is. Set a table_max, or a lower one, or play more rounds"
         )
