@@ -32,6 +32,11 @@ def test_a_penetration_is_a_share_or_a_range(typed, ends):
     assert upcard.game(penetration=typed).penetration == ends
 
 
+@pytest.mark.parametrize("spread", ["1 to 12", "1-12", "1\u201312", "1:12", "12:1", "25-300", 12])
+def test_a_spread_may_name_its_bets_in_either_order(spread):
+    assert CountingSettings.parse({"spread": spread}).spread == 12
+
+
 def test_a_spread_and_a_risk_may_be_typed_as_odds():
     settings = CountingSettings.parse({"spread": "8 to 1", "risk": "1:10"})
     assert (settings.spread, settings.risk) == (8, 0.1)

@@ -1,5 +1,6 @@
 """The counting learner's settings."""
 
+import re
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -8,6 +9,16 @@ from upcard.games.rules import Money
 from upcard.learn.protocol import LearnerSettings
 from upcard.settings import Positive, Share, Whole, parse_ratio
 from upcard.strategy.count import Count, count
+
+_TWO_BETS = re.compile(r"([\d.]+)\s*(?:to|[-\u2013:])\s*([\d.]+)")
+
+
+def _parse_spread(given: object) -> float:
+    """A number, or two bets in either order: counters write 1 to 12, or 1-12."""
+    if bets := _TWO_BETS.fullmatch(str(given).strip()):
+        least, greatest = sorted(bets.groups(), key=parse_ratio)
+        given = f"{greatest}:{least}"
+    return float(parse_ratio(given))
 
 
 class CountingSettings(LearnerSettings):
@@ -30,7 +41,7 @@ class CountingSettings(LearnerSettings):
 
     By default, only for an evolved count.
     """
-    spread: Annotated[float, BeforeValidator(lambda odds: float(parse_ratio(odds)))] = Field(default=12, ge=1, le=1000)
+    spread: Annotated[float, BeforeValidator(_parse_spread)] = Field(default=12, ge=1, le=1000)
     """A ceiling on the greatest bet over the least. The risk or the table's limits may keep the ramp narrower."""
     sit_out: bool = False
     """Whether rounds at low counts may go by without a bet."""
