@@ -69,7 +69,7 @@ class Calculator:
     def column_evs(self, chart: Chart) -> Floats:
         """Each dealer column's share of the EV."""
         policy = self.policy(chart)
-        values = self.forward(self._payoffs(chart), policy)[1]
+        values = self.forward(self._payoffs(chart), policy, keeping_reach=False)[1]
         if chart.insure.any():
             values[-1] += chart.insure @ self.insurance(chart)[0]
         return values
@@ -192,10 +192,11 @@ class Calculator:
         splitting = chart.probabilities[FIRST_PAIR:, self.columns][..., [P, RP]].sum(2)
         return self.tree.payoffs_with(np.where(splitting > 0, splitting, 1.0))
 
-    def forward(self, payoffs: Floats, policy: Floats) -> tuple[Floats, Floats]:
-        reach, values = np.zeros(payoffs.shape[:2]), np.zeros(len(payoffs))
-        reach[:, self.graph.dealt] = self.graph.orders
-        forward(self.graph.edges, payoffs, self.kinds, policy, reach, values)
+    def forward(self, payoffs: Floats, policy: Floats, keeping_reach: bool = True) -> tuple[Floats, Floats]:
+        """By column and node, the orders in which it is reached; and each column's share of the EV."""
+        reach, values = np.empty((len(payoffs) if keeping_reach else 1, len(self.kinds))), np.empty(len(payoffs))
+        dealt = np.bincount(self.graph.dealt, self.graph.orders)
+        forward(self.graph.edges, dealt, payoffs, self.kinds, policy, reach, values)
         return reach, values
 
 

@@ -5,9 +5,11 @@ A policy gives the probability of each play by column and kind of node. Each col
 
 from typing import Any
 
+import numpy as np
+
 from upcard.compiling.jit import inlined, kernel
 from upcard.exact.hands import BUST
-from upcard.games.actions import DOUBLE, HIT, PLAYS, STAND, SURRENDER
+from upcard.games.actions import DOUBLE, HIT, PLAYS, SPLIT, STAND, SURRENDER
 
 _PLAYS = len(PLAYS)
 # After each play's own payoff, which leaves out the nodes that it leads to, come: the chance of being there; that
@@ -43,18 +45,23 @@ def fill_payoffs(edges: Any, layers: Any, pays: Any, bust_pays: Any, sunk: bool,
 
 
 @kernel
-def forward(edges: Any, payoffs: Any, kinds: Any, policy: Any, reach: Any, values: Any) -> None:
-    """`reach` comes in holding the hands dealt; `values` gets each column's share of the EV."""
+def forward(edges: Any, dealt: Any, payoffs: Any, kinds: Any, policy: Any, reach: Any, values: Any) -> None:
+    """From the orders in which each node is `dealt`. `reach` may have one row for all columns, which stays in cache."""
     firsts, targets = edges
     for column in range(len(values)):
-        value, ways = 0.0, reach[column]
+        value, ways = 0.0, reach[column % len(reach)]
+        for node in range(len(dealt)):
+            ways[node] = dealt[node]
+        ways[len(dealt) :] = 0
         for node in range(len(kinds)):
             if ways[node] == 0:
                 continue
+            chances, own = policy[column, kinds[node]], payoffs[column, node]
             for play in range(_PLAYS):
-                flow = ways[node] * policy[column, kinds[node], play]
-                if flow:
-                    value += flow * payoffs[column, node, play]
+                value += ways[node] * chances[play] * own[play]
+            for play in range(HIT, SPLIT + 1):
+                if chances[play]:
+                    flow = ways[node] * chances[play]
                     for edge in _edges_of(firsts, node, play):
                         ways[targets[edge]] += flow
         values[column] = value
@@ -93,4 +100,5 @@ def sum_by_kind(kinds: Any, weights: Any, values: Any, sums: Any) -> None:
 
 @inlined
 def _edges_of(firsts: Any, node: int, play: int) -> range:
-    return range(firsts[node * _PLAYS + play], firsts[node * _PLAYS + play + 1])
+    at = np.uint64(node * _PLAYS + play)  # an unsigned index needs no check for counting from the end
+    return range(np.uint64(firsts[at]), np.uint64(firsts[at + np.uint64(1)]))
