@@ -6,12 +6,14 @@ import random
 import subprocess
 import sys
 from pathlib import Path
+from typing import Literal, get_args, get_origin
 
 import numpy as np
 
 import upcard
 from upcard.games.actions import RP, P
-from upcard.games.squares import FIRST_PAIR, ROWS, TOTALS
+from upcard.games.squares import ROWS
+from upcard.games.tables import compiled
 
 REFERENCE = Path(__file__).parent / "reference"
 ROOT = Path(__file__).parents[1]
@@ -36,45 +38,64 @@ def reference_chart(name):
         )
 
 
+def _one_of(*values):
+    return lambda chance: chance.choice(values)
+
+
+SAMPLERS = {
+    "decks": _one_of(1, 1, 2, 6, "infinite"),
+    "blackjack_pays": _one_of("3:2", "6:5", "1:1", "7:3"),
+    "penetration": _one_of(0, 0.75, 1, [0.7, 0.9]),
+    "table_min": _one_of(5),  # tests reckon money from it
+    "table_max": _one_of("none", 500),
+}
+"""For the rule keys whose type doesn't list their values."""
+
+
+def random_value(key, chance, model=upcard.Rules):
+    field = model.model_fields[key]
+    bounds = {name: getattr(one, name) for one in field.metadata for name in ("ge", "le") if hasattr(one, name)}
+    if key in SAMPLERS:
+        return SAMPLERS[key](chance)
+    if get_origin(field.annotation) is Literal:
+        return chance.choice(get_args(field.annotation))
+    if field.annotation is bool:
+        return chance.random() < 0.5
+    if field.annotation is int and len(bounds) == 2:  # the far end of a long range is seldom playable
+        return chance.randint(bounds["ge"], min(bounds["le"], bounds["ge"] + 7))
+    if field.annotation is float and len(bounds) == 2:
+        return chance.uniform(bounds["ge"], bounds["le"])
+    raise LookupError(f"no test can draw the rule {key}: add it to SAMPLERS in tests/support.py")
+
+
 def random_rules(seed, **fixed):
+    """Draws every key of `Rules`, and draws again if they can't be played together."""
     chance = random.Random(seed)
-    choices = {
-        "decks": [1, 1, 2, 6, "infinite"],
-        "soft_17": ["stand", "hit"],
-        "blackjack_pays": ["3:2", "6:5", "1:1", "7:3"],
-        "hole_card": ["peek", "none", "none", "exposed"],
-        "natural_takes": ["all", "original"],
-        "double": ["any", "any", "9-11", "10-11", "none"],
-        "max_hands": [1, 2, 3, 4, 4],
-        "surrender": ["none", "late", "early", "early-ten"],
-        "ties": ["push", "dealer"],
-        "tied_blackjack": ["push", "player", "dealer"],
-        "burn_cards": [0, 1],
-        **{
-            key: [True, False]
-            for key in (
-                "double_after_split",
-                "double_after_hit",
-                "resplit_aces",
-                "hit_split_aces",
-                "insurance",
-            )
-        },
-    }
-    return upcard.game(**{key: chance.choice(values) for key, values in choices.items()} | fixed)
+    for _ in range(100):
+        try:
+            return upcard.game(**{key: random_value(key, chance) for key in upcard.Rules.model_fields} | fixed)
+        except upcard.InputError as error:
+            refusal = error
+    raise refusal
 
 
-def random_chart(seed, exposed=False, mixed=False):
-    """Pairs lean towards splitting, where the hard cases are."""
-    generator = np.random.default_rng(seed)
-    odds = generator.random((ROWS, 26 if exposed else 10, len(upcard.CODES))) ** 3
-    odds[:FIRST_PAIR, :, [P, RP]] = 0
-    odds[FIRST_PAIR:, :, P] *= 8
-    odds[[total == 21 for total, _ in TOTALS], :, 1:] = 0
+def random_chart_for(rules, seed, mixed=False):
+    """With the game's own rows and columns. Pairs lean towards splitting, where the hard cases are."""
+    game, generator = compiled(rules), np.random.default_rng(seed)
+    pairs = np.char.startswith(game.rows, "pair")
+    odds = generator.random((len(game.rows), len(game.columns), len(upcard.CODES))) ** 3
+    odds[~pairs, :, P] = odds[~pairs, :, RP] = 0
+    odds[pairs, :, P] *= 8
+    odds[np.char.endswith(game.rows, " 21"), :, 1:] = 0
     insure = generator.random(ROWS)
     if mixed:
         return upcard.Chart(odds / odds.sum(2, keepdims=True), insure)
     return upcard.Chart.from_codes(odds.argmax(2), insure > 0.5)
+
+
+def random_chart(seed, exposed=False, mixed=False):
+    """With the plain rows alone."""
+    return random_chart_for(upcard.game(hole_card="exposed" if exposed else "peek"), seed, mixed)
 
 
 def command(*words):

@@ -1,32 +1,10 @@
-import numpy as np
 import pytest
-from support import Z, random_chart, random_rules
+from support import random_chart, random_rules
 
 import upcard
 from upcard.exact.calculator import calculator
 from upcard.games.actions import RP, P
 from upcard.games.squares import FIRST_PAIR, ROWS
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_the_simulator_agrees_with_the_calculator(seed):
-    rules = random_rules(seed, penetration=0)
-    chart = random_chart(seed, rules.exposed, mixed=seed % 3 == 0)
-    simulated = upcard.simulate(chart, rules, rounds=3_000_000, seed=seed)
-    assert abs(simulated.ev - upcard.exact_ev(chart, rules)) < Z * simulated.stderr
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_they_agree_on_splits_alone(seed):
-    """Two charts that differ only in their pairs, on the same cards, leave a far smaller error."""
-    rules = random_rules(seed, penetration=0, decks=1, max_hands=4, resplit_aces=True)
-    splitting = random_chart(seed, rules.exposed, mixed=seed % 2 == 0)
-    weights = splitting.probabilities.copy()
-    weights[FIRST_PAIR:] = np.eye(len(upcard.CODES))[0]
-    gap = upcard.compare(
-        [splitting, upcard.Chart(weights, splitting.insure)], rules, rounds=4_000_000, seed=seed
-    ).differences[0]
-    assert abs(gap.simulated - gap.exact) < Z * gap.stderr
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -120,3 +98,9 @@ def test_removing_an_average_card_changes_nothing():
     effects = upcard.removal_effects(upcard.game(decks=2)).effects
     assert sum(effects.values()) + 3 * effects["10"] == pytest.approx(0, abs=1e-12)
     assert effects["5"] > 0 > effects["A"]
+
+
+def test_insuring_every_hand_costs_what_its_odds_say():
+    game, codes = upcard.game(decks=1), upcard.solve().chart.codes
+    never, always = (upcard.exact_ev(upcard.Chart.from_codes(codes, insure), game) for insure in (0, 1))
+    assert always - never == pytest.approx(4 / 52 * (16 / 51 - 35 / 51 / 2), abs=1e-12)

@@ -3,7 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from scipy import stats
-from support import Z, random_chart, random_rules, reference_rows, rules_of
+from support import Z, random_chart_for, random_rules, reference_rows, rules_of
 
 import upcard
 from upcard.simulation.dealing import Simulator
@@ -30,7 +30,7 @@ def test_the_fast_path_gives_the_engines_results_shoe_for_shoe(seed):
             ],
             "bet": "-3:0,0:1,2:5",
         }
-    strategy = upcard.load_strategy(random_chart(seed, rules.exposed), rules, **counting)
+    strategy = upcard.load_strategy(random_chart_for(rules, seed), rules, **counting)
     fast, engine = Simulator(strategy, rules, seed), Simulator(strategy, rules, seed)
     assert fast.automaton is not None
     engine.automaton = None
