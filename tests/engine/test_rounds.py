@@ -67,6 +67,8 @@ ROUNDS = {
         {"double_after_hit": True},
         2,
     ),
+    "a pair may be split into four hands": ("8 9 8 T 8 8 8 T T T", "split split split stand stand stand stand", {}, -4),
+    "the dealer draws however many cards it takes": ("T 2 T 2 2 2 2 2 2 2 5", "stand", {}, -1),
     "a king and a jack are a pair": ("K 9 J T T T", "split stand stand", {"max_hands": 2}, 2),
 }
 
