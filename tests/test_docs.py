@@ -29,6 +29,8 @@ def test_a_page_is_current_and_its_examples_run(page, cli, tmp_path):
         for line in code.splitlines() if kind == "console" else ():
             result = cli(*shlex.split(line)[1:])
             assert result.code == 0, (line, result.err)
+        if kind == "text":  # quoted from what the last command printed
+            assert code in result.out
 
 
 def test_the_manuals_learner_plugs_in(monkeypatch, tmp_path):
