@@ -1,4 +1,4 @@
-from .api.bankroll import Bankroll, Fortunes, bankroll
+from .api.bankroll import Bankroll, StrategyResults, bankroll
 from .api.charts import Catalogue, Exported, Shown, catalogue, export, show
 from .api.comparison import Comparison, Gap, Standing, compare
 from .api.exact import Advice, Evaluation, Solution, advise, evaluate, exact_ev, solve
@@ -47,7 +47,6 @@ __all__ = [
     "Estimate",
     "Evaluation",
     "Exported",
-    "Fortunes",
     "Gap",
     "Hand",
     "Index",
@@ -68,6 +67,7 @@ __all__ = [
     "Standing",
     "Step",
     "Strategy",
+    "StrategyResults",
     "Table",
     "Tally",
     "UpcardWarning",

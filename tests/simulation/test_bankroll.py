@@ -6,7 +6,7 @@ import pytest
 from support import Z
 
 import upcard
-from upcard.simulation.figures import bankroll_for, ruin_for_ever, ruin_in_trip
+from upcard.simulation.ruin import bankroll_for, ruin_for_ever, ruin_in_trip
 
 # With no doubles, splits or bonus for a natural, every round is +1, 0 or -1.
 EVEN_MONEY = upcard.game("classroom", decks="infinite")

@@ -1,7 +1,7 @@
 """bankroll."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -20,9 +20,9 @@ from upcard.games.rules import MAX_SEATS, Rules
 from upcard.loading.library import StrategyLike
 from upcard.reporting.sections import Section, TextTable, describe_rules, percent, with_margin
 from upcard.settings import positive, whole
-from upcard.simulation import figures
-from upcard.simulation.bankrolls import FIGURES, SUMMED, BankrollJob
+from upcard.simulation.bankrolls import FIGURES, SUMMED, BankrollJob, hand_counts
 from upcard.simulation.estimates import Estimate, Moments
+from upcard.simulation.figures import estimate_if, stddev_of
 from upcard.simulation.jobs import Compute, Progress, Totals, run_job
 from upcard.simulation.rare_losses import NO_ESTIMATE, has_mean, warn_of_rare_losses, worst_runs
 from upcard.storage.files import write_atomically, write_csv, write_json
@@ -30,8 +30,7 @@ from upcard.strategy.bets import BetLike
 from upcard.strategy.count import CountLike
 from upcard.strategy.indices import IndicesLike
 from upcard.strategy.strategy import Strategy
-from upcard.tallies.record import TallyRecord
-from upcard.tallies.recording import as_numbers
+from upcard.tallies.record import record_from
 
 MAX_PLAYERS = 10_000_000
 MAX_ROUNDS = 10_000_000
@@ -40,7 +39,7 @@ _HEADLINE = ("mean_balance", "min_balance", "max_balance")
 
 
 @dataclass(frozen=True)
-class Fortunes:
+class StrategyResults:
     """How the players of the strategy `name` fared. Balances are net of debt, and all figures are in money.
 
     Their ending balances are `endings`, with `mean_balance` and its `stderr`, `min_balance`, `max_balance`, `range`,
@@ -83,12 +82,12 @@ class Fortunes:
 
 @dataclass(frozen=True)
 class Bankroll(Result):
-    """What `bankroll` returns: the `Fortunes` of each of its `strategies`, and a `tally` of all their hands.
+    """What `bankroll` returns: the `StrategyResults` of each of its `strategies`, and a `tally` of all their hands.
 
     Each player began with `balance` and played `rounds` under `rules`. It was dealt from `seed`, and took `seconds`.
     """
 
-    strategies: tuple[Fortunes, ...]
+    strategies: tuple[StrategyResults, ...]
     players: int
     """For each strategy."""
     rounds: int
@@ -215,7 +214,7 @@ def bankroll(
     checkpoint: str | Path | None = None,
     progress: Progress | None = None,
 ) -> Bankroll:
-    """The fortunes of `players` players of each of some `strategies`, side by side at tables of a `game`.
+    """The results of `players` players of each of some `strategies`, side by side at tables of a `game`.
 
     Each plays `rounds`, starting with `balance`. One who can't cover a bet borrows `loan` at a time, or with
     `stop_at_ruin` leaves. A table has `seats` seats. `count`, `indices` and `bet` replace those of every strategy.
@@ -242,10 +241,10 @@ def bankroll(
     for one in found:
         warn_of_rare_losses(one, _worst_runs(job, one))
     totals, seconds = run_job(job, Compute(workers, cluster, checkpoint, progress))
-    tally_record = TallyRecord(rules, traced=False)
-    as_numbers(tally_record.counts)[:] = totals["tally"]
-    fortunes = tuple(_fortunes(job, totals, kind) for kind in range(len(found)))
-    return Bankroll(fortunes, players, rounds, start, lent, seed, seconds, rules, job.points, Tally(tally_record))
+    results = tuple(_results(job, totals, kind) for kind in range(len(found)))
+    return Bankroll(
+        results, players, rounds, start, lent, seed, seconds, rules, job.points, Tally(record_from(totals, rules))
+    )
 
 
 def check_size(players: object, rounds: object, strategies: int) -> tuple[int, int]:
@@ -253,26 +252,22 @@ def check_size(players: object, rounds: object, strategies: int) -> tuple[int, i
 
 
 def _worst_runs(job: BankrollJob, strategy: Strategy) -> float:
-    purse = math.inf if job.loan else job.balance
-    return worst_runs(strategy, job.rules, job.players * job.rounds_each, purse, job.rounds_each)
+    own_money = math.inf if job.loan else job.balance
+    return worst_runs(strategy, job.rules, job.players * job.rounds_each, own_money, job.rounds_each)
 
 
-def _fortunes(job: BankrollJob, totals: Totals, kind: int) -> Fortunes:
+def _results(job: BankrollJob, totals: Totals, kind: int) -> StrategyResults:
     own = slice(kind, None, len(job.strategies))
     sums = dict(zip(FIGURES, totals["sums"][kind].tolist(), strict=True))
     moments = Moments(int(totals["tables"][kind]), totals["sums"][kind, :SUMMED], totals["products"][kind])
-
     known = has_mean(_worst_runs(job, job.strategies[kind]))
 
-    def estimate(figure: Callable[[Any], float]) -> Estimate:
-        return moments.estimate(figure) if known else Estimate(math.nan, math.nan)
-
     def ratio(top: int, bottom: int, sign: int = 1) -> Estimate:
-        return estimate(lambda sums: sign * sums[top] / sums[bottom])
+        return estimate_if(known, moments, lambda sums: sign * sums[top] / sums[bottom])
 
     endings, mean = job.balance + totals["endings"][own, 0], ratio(_NET, _PLAYERS)
     mean_curve, squares = totals["by_round"][kind] / (job.players if known else math.nan)
-    return Fortunes(
+    return StrategyResults(
         name=job.strategies[kind].name,
         mean_balance=job.balance + mean.value,
         stderr=mean.stderr,
@@ -284,10 +279,10 @@ def _fortunes(job: BankrollJob, totals: Totals, kind: int) -> Fortunes:
         ruined=moments.estimate(lambda sums: sums[_RUINED] / sums[_PLAYERS]),
         mean_debt=sums["debt"] / job.players if known else math.nan,
         ev_per_round=ratio(_NET, _ROUNDS),
-        stddev_per_round=estimate(lambda sums: figures.stddev_of(sums[_ROUNDS:])),
+        stddev_per_round=estimate_if(known, moments, lambda sums: stddev_of(sums[_ROUNDS:])),
         ev_per_bet=ratio(_NET, _BET),
         house_edge=ratio(_NET, _WAGERED, -1),
-        hands=_hands(sums),
+        hands=hand_counts(sums),
         assumptions=job.strategies[kind].assumptions,
         endings=endings,
         wagered=totals["endings"][own, 1],
@@ -299,16 +294,8 @@ def _fortunes(job: BankrollJob, totals: Totals, kind: int) -> Fortunes:
                 "balance": job.balance + one["net"],
                 **{name: one[name] for name in ("debt", "bet", "wagered")},
                 **{name: int(one[name]) for name in ("rounds", "ruined_in")},
-                **_hands(one),
+                **hand_counts(one),
             }
             for one in (dict(zip(FIGURES, row, strict=True)) for row in totals["figures"][own].tolist())
         ],
     )
-
-
-def _hands(sums: dict[str, float]) -> dict[str, int]:
-    counted = {name: int(sums[name]) for name in FIGURES[FIGURES.index("blackjacks") :]}
-    in_all = {
-        outcome: counted[f"plain_{outcome}"] + counted[f"doubled_{outcome}"] for outcome in ("won", "lost", "tied")
-    }
-    return {**in_all, "doubled": sum(counted[f"doubled_{outcome}"] for outcome in in_all), **counted}

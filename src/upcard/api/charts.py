@@ -8,7 +8,7 @@ from upcard.api.result import Result, assumption_lines, plain
 from upcard.games.presets import GameLike, descriptions, load_game
 from upcard.games.rules import Rules
 from upcard.learn.methods import methods
-from upcard.loading.library import StrategyLike, built_in_strategies, load_strategy
+from upcard.loading.library import StrategyLike, built_in_strategies, strategy_for
 from upcard.reporting.export import write_strategy
 from upcard.reporting.sections import Section, TextTable
 from upcard.reporting.views import counting_sections
@@ -40,14 +40,14 @@ class Shown(Result):
         return [
             chart_grid(self.strategy.chart, self.strategy.name),
             *counting_sections(self.strategy),
-            *assumption_lines(self.strategy),
+            *assumption_lines(self.strategy.assumptions),
         ]
 
 
 def show(strategy: StrategyLike, game: GameLike = "standard") -> Shown:
     """A `strategy` as it was read for a `game`, with whatever had to be assumed."""
     rules = load_game(game)
-    return Shown(load_strategy(strategy, rules), rules)
+    return Shown(strategy_for(strategy, rules), rules)
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Exported(Result):
 
     def _sections(self) -> list[Section]:
         return [
-            *([f"Assumed: {'; '.join(self.assumptions)}."] if self.assumptions else []),
+            *assumption_lines(self.assumptions),
             f"Wrote {self.path}{', replacing the file that was there' * self.replaced}",
         ]
 
@@ -84,7 +84,7 @@ def export(strategy: StrategyLike, out: str | Path, game: GameLike | None = None
     check_destination(path)
     replaced = exists(path)
     rules = load_game(game or (strategy.rules if isinstance(strategy, Strategy) else None) or "standard")
-    found = load_strategy(strategy, rules)
+    found = strategy_for(strategy, rules)
     return Exported(path, tuple(write_strategy(found, rules, path)), found.assumptions, rules, replaced)
 
 

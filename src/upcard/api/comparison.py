@@ -15,13 +15,13 @@ from upcard.exact.calculator import calculator
 from upcard.exact.regret import Difference, differences
 from upcard.games.presets import GameLike, load_game
 from upcard.games.rules import Rules
-from upcard.loading.library import StrategyLike, load_strategy
+from upcard.loading.library import StrategyLike, strategy_for
 from upcard.reporting.sections import Section, TextTable, compact, describe_rules, percent, points, with_margin
 from upcard.reporting.views import differences_table
 from upcard.settings import whole
 from upcard.simulation.dealing import ComparisonJob
 from upcard.simulation.estimates import Estimate
-from upcard.simulation.figures import ev_of, score_of
+from upcard.simulation.figures import estimate_if, ev_of, score_of
 from upcard.simulation.jobs import Compute, Progress, run_job
 from upcard.simulation.ledger import FIELDS, ROUNDS
 from upcard.simulation.rare_losses import NO_ESTIMATE, has_mean, warn_of_rare_losses, worst_runs
@@ -99,7 +99,7 @@ class Comparison(Result):
             ]
             for one in self.ranking
         ]
-        leads = [gap for gap in self.differences if gap.better == self.ranking[0].name]
+        from_leader = [gap for gap in self.differences if gap.better == self.ranking[0].name]
         gaps = [
             [
                 gap.worse,
@@ -107,7 +107,7 @@ class Comparison(Result):
                 with_margin(Estimate(gap.simulated, gap.stderr)),
                 *[with_margin(gap.score, "")] * scored,
             ]
-            for gap in leads
+            for gap in from_leader
         ]
         footing = (
             "Ranking by exact EV, for the first round of a shoe"
@@ -128,7 +128,7 @@ class Comparison(Result):
             *self._doubts(),
             *(
                 section
-                for gap in leads
+                for gap in from_leader
                 for section in differences_table(f"Where {gap.worse} differs", gap.cells, "Leader", 8)
             ),
             f"{compact(self.rounds)} rounds each, paired by {self.paired_by}, "
@@ -180,11 +180,11 @@ def compare(
     totals, seconds = run_job(job, Compute(workers, cluster, checkpoint, progress))
     moments, solver = job.moments(totals), calculator(rules)
 
-    def estimate(figure: Callable[[Any], float], first: int, less: int | None = None) -> Estimate:
-        if not all(has_mean(runs[number]) for number in (first, less) if number is not None):
-            return Estimate(math.nan, math.nan)
-        return moments.estimate(
-            lambda sums: figure(sums[first * FIELDS :]) - (0 if less is None else figure(sums[less * FIELDS :]))
+    def estimate(statistic: Callable[[Any], float], first: int, less: int | None = None) -> Estimate:
+        return estimate_if(
+            all(has_mean(runs[number]) for number in (first, less) if number is not None),
+            moments,
+            lambda sums: statistic(sums[first * FIELDS :]) - (0 if less is None else statistic(sums[less * FIELDS :])),
         )
 
     exact = [solver.ev(one.chart) if one.bet.flat and not one.uses_count else None for one in found]
@@ -246,7 +246,7 @@ def load_several(strategies: Sequence[StrategyLike], rules: Rules, **changes: An
     """With names made distinct."""
     found: list[Strategy] = []
     for source in strategies:
-        strategy = load_strategy(source, rules, **changes)
+        strategy = strategy_for(source, rules, **changes)
         explain_count(strategy, rules)
         names = (strategy.name if n == 1 else f"{strategy.name} ({n})" for n in range(1, len(strategies) + 1))
         found.append(replace(strategy, name=next(name for name in names if all(name != other.name for other in found))))

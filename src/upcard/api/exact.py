@@ -11,11 +11,13 @@ from upcard.exact.regret import Difference, agreement, differences
 from upcard.games.cards import Cards, Hand, parse_cards
 from upcard.games.presets import GameLike, load_game
 from upcard.games.rules import Rules
-from upcard.loading.library import StrategyLike, load_strategy
+from upcard.loading.library import StrategyLike, strategy_for
 from upcard.reporting.sections import Section, TextTable, describe_rules, percent, points
 from upcard.reporting.views import differences_table, game_grid
 from upcard.strategy.chart import Chart
 from upcard.strategy.strategy import Strategy
+
+_MOST_DEPARTURES = 20
 
 
 def _conventions(rules: Rules, composition: bool = False) -> tuple[str, ...]:
@@ -79,7 +81,7 @@ class Solution(Result):
                     percent(one.frequency, 4, False),
                     f"{100 * one.gain:.6f}",
                 ]
-                for one in self.departures[:20]
+                for one in self.departures[:_MOST_DEPARTURES]
             ]
             sections.append(
                 TextTable(
@@ -89,7 +91,7 @@ class Solution(Result):
                     4,
                 )
             )
-        if more := self.departures[20:]:
+        if more := self.departures[_MOST_DEPARTURES:]:
             sections.append(
                 f"And {len(more)} more, which gain {100 * sum(one.gain for one in more):.6f} points in all; "
                 "--json lists them."
@@ -105,7 +107,7 @@ def solve(game: GameLike = "standard", *, composition: bool = False) -> Solution
     ('Dh', '-0.43%')
     """
     rules, started = load_game(game), clock()
-    basic, basic_ev = load_strategy("basic", rules), calculator(rules).basic_ev
+    basic, basic_ev = strategy_for("basic", rules), calculator(rules).basic_ev
     ev, departures = solve_by_composition(rules) if composition else (basic_ev, [])
     return Solution(
         ev,
@@ -158,7 +160,7 @@ class Evaluation(Result):
         )
         return [
             describe_rules(self.rules),
-            *assumption_lines(self.strategy),
+            *assumption_lines(self.assumptions),
             TextTable(self.name, [], rows),
             *differences_table("Wrong cells", self.wrong_cells, "Basic"),
             *counted,
@@ -175,7 +177,7 @@ def evaluate(strategy: StrategyLike, game: GameLike = "standard") -> Evaluation:
     [('hard 11', '6', 'Dh')]
     """
     rules = load_game(game)
-    found, solver = load_strategy(strategy, rules), calculator(rules)
+    found, solver = strategy_for(strategy, rules), calculator(rules)
     chart_ev = solver.ev(found.chart)
     ev, regret = (None, None) if found.uses_count else (chart_ev, solver.basic_ev - chart_ev)
     wrong = tuple(differences(solver, found.chart, solver.basic))

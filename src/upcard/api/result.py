@@ -19,6 +19,8 @@ from upcard.storage.files import write_csv
 from upcard.strategy.markup import STYLE
 from upcard.strategy.strategy import Strategy
 
+_TEXT_WIDTH = 100
+
 
 class Result(ABC):
     """Prints as the command would, and shows itself in Jupyter."""
@@ -32,7 +34,7 @@ class Result(ABC):
 
     def __str__(self) -> str:
         text = io.StringIO()
-        show_sections(Console(file=text, width=100, force_jupyter=False), self._sections())
+        show_sections(Console(file=text, width=_TEXT_WIDTH, force_jupyter=False), self._sections())
         return text.getvalue().rstrip()
 
     def _repr_html_(self) -> str:
@@ -49,6 +51,11 @@ class Tabular(Result):
     def to_csv(self, path: str | Path) -> None:
         """Write the records to the file `path`."""
         write_records(Path(path), self.records())
+
+
+def sections_of(result: Result) -> list[Section]:
+    """What a result shows, for the command and the app; a method for it would be public."""
+    return result._sections()
 
 
 def write_records(path: Path, records: list[dict[str, Any]]) -> None:
@@ -79,5 +86,5 @@ def _fields(value: Any) -> dict[str, Any]:
     return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value) if field.repr}
 
 
-def assumption_lines(strategy: Strategy) -> list[Section]:
-    return [f"Assumed: {'; '.join(strategy.assumptions)}."] if strategy.assumptions else []
+def assumption_lines(assumptions: tuple[str, ...]) -> list[Section]:
+    return [f"Assumed: {'; '.join(assumptions)}."] if assumptions else []

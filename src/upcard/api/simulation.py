@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +16,13 @@ from upcard.errors import InputError, warn
 from upcard.games.presets import GameLike, load_game
 from upcard.games.rules import MAX_SEATS, Rules
 from upcard.games.tables import compiled
-from upcard.loading.library import StrategyLike, load_strategy
+from upcard.loading.library import StrategyLike, strategy_for
 from upcard.reporting.sections import Section, TextTable, compact, describe_rules, percent, with_margin
 from upcard.settings import positive, whole
-from upcard.simulation import figures, ledger
+from upcard.simulation import ledger, ruin
 from upcard.simulation.dealing import SimulationJob
 from upcard.simulation.estimates import Estimate, Moments
+from upcard.simulation.figures import estimate_if, ev_of, ev_per_bet_of, n0_of, score_of, stddev_of, variance_of
 from upcard.simulation.jobs import Compute, Progress, run_job
 from upcard.simulation.rare_losses import NO_ESTIMATE, has_mean, warn_of_rare_losses, worst_runs
 from upcard.strategy.bets import BetLike
@@ -30,6 +32,7 @@ from upcard.strategy.strategy import Strategy
 
 DEFAULT_ROUNDS = 10_000_000
 _MOST_ROUNDS_FOR_PRECISION = 10**13
+_LEAST_FREQUENCY_SHOWN = 0.002
 
 
 @dataclass(frozen=True)
@@ -131,13 +134,13 @@ class Simulation(Result):
                 ["N0", with_margin(self.n0, "", False)],
             ]
         results: Section = f"{self.name} {NO_ESTIMATE}." if math.isnan(self.ev) else TextTable(self.name, [], rows)
-        common = [at for at in self.by_count if at.frequency.value >= 0.002]
+        common = [at for at in self.by_count if at.frequency.value >= _LEAST_FREQUENCY_SHOWN]
         by_count = [
             [f"{at.count:+d}", percent(at.frequency.value, 2, False), with_margin(at.advantage)] for at in common
         ]
         return [
             describe_rules(self.rules),
-            *assumption_lines(self.strategy),
+            *assumption_lines(self.assumptions),
             results,
             *([TextTable("", ["Count", "Frequency", "Advantage"], by_count, 0)] if by_count else []),
             f"{compact(self.rounds)} rounds in {self.seconds:.2f} s, seed {self.seed}. Margins are 95% intervals.",
@@ -183,7 +186,7 @@ def simulate(
     True
     """
     rules = load_game(game)
-    found = load_strategy(strategy, rules, count=count, indices=indices, bet=bet)
+    found = strategy_for(strategy, rules, count=count, indices=indices, bet=bet)
     explain_count(found, rules)
     seats = whole("seats", seats, 1, MAX_SEATS)
     if seats + found.bet.most_spots - 1 > MAX_SEATS:
@@ -195,16 +198,13 @@ def simulate(
         whole("trip", trip),
     )
     bankroll = 100 * unit if balance is None else positive("balance", balance)
+    default_rounds = DEFAULT_ROUNDS if precision is None else _MOST_ROUNDS_FOR_PRECISION
     job = SimulationJob(
         (found,),
         rules,
         stream_of(seed := checked_seed(seed), "simulate"),
-        whole("rounds", rounds)
-        if rounds is not None
-        else DEFAULT_ROUNDS
-        if precision is None
-        else _MOST_ROUNDS_FOR_PRECISION,
-        neighbours=(load_strategy("basic", rules),) * (seats - 1) if seats > 1 else (),
+        whole("rounds", default_rounds if rounds is None else rounds),
+        neighbours=tuple(strategy_for("basic", rules) for _ in range(seats - 1)),
         seats=seats,
         position=whole("position", position, 1, seats),
         precision=0.0 if precision is None else positive("precision", precision),
@@ -216,17 +216,14 @@ def simulate(
     if job.precision and not job.is_enough(totals):
         warn(f"the limit of {job.rounds:,} rounds came before a standard error of {job.precision:g}")
     warn_of_rare_losses(found, runs := worst_runs(found, rules, moments.sums[ledger.ROUNDS]))
+    estimate = partial(estimate_if, has_mean(runs), moments)
+    ev, stddev = estimate(ev_of), estimate(stddev_of)
 
-    def estimate(figure: Callable[[Any], float]) -> Estimate:
-        return moments.estimate(figure) if has_mean(runs) else Estimate(math.nan, math.nan)
-
-    ev, stddev = estimate(figures.ev_of), estimate(figures.stddev_of)
-
-    def of_walk(figure: Callable[..., float], *arguments: float) -> Estimate:
-        if found.bet.follows_results:
-            return Estimate(math.nan, math.nan)
-        return moments.estimate(
-            lambda sums: figure(unit * figures.ev_of(sums), unit**2 * figures.variance_of(sums), *arguments)
+    def of_walk(formula: Callable[..., float], *arguments: float) -> Estimate:
+        return estimate_if(
+            not found.bet.follows_results,
+            moments,
+            lambda sums: formula(unit * ev_of(sums), unit**2 * variance_of(sums), *arguments),
         )
 
     return Simulation(
@@ -239,19 +236,19 @@ def simulate(
         seconds=seconds,
         seed=seed,
         unit=unit,
-        ev_per_bet=estimate(figures.ev_per_bet_of),
+        ev_per_bet=estimate(ev_per_bet_of),
         ev_per_hour=Estimate(hourly * unit * ev.value, hourly * unit * ev.stderr),
         rounds_per_hour=hourly,
         mean_bet=estimate(lambda sums: unit * sums[ledger.BET] / sums[ledger.ROUNDS]),
-        score=estimate(figures.score_of),
-        n0=estimate(figures.n0_of),
+        score=estimate(score_of),
+        n0=estimate(n0_of),
         risk=Risk(
             bankroll,
             trip,
-            of_walk(figures.ruin_in_trip, bankroll, trip),
-            of_walk(figures.ruin_for_ever, bankroll),
+            of_walk(ruin.ruin_in_trip, bankroll, trip),
+            of_walk(ruin.ruin_for_ever, bankroll),
             chance,
-            of_walk(figures.bankroll_for, chance),
+            of_walk(ruin.bankroll_for, chance),
         ),
         by_count=_by_count(totals["by_count"], moments, compiled(rules).ticks),
         seats=seats,
@@ -293,8 +290,8 @@ def _by_count(table: NDArray[Any], whole_shoes: Moments, ticks: int) -> tuple[At
         found.append(
             AtCount(
                 slot - COUNT_LIMIT,
-                frequency.estimate(figures.ev_of),
-                results.estimate(lambda sums: figures.ev_of(sums) / ticks),
+                frequency.estimate(ev_of),
+                results.estimate(lambda sums: ev_of(sums) / ticks),
                 stddev,
             )
         )

@@ -14,7 +14,7 @@ from upcard.experiment.config import Seed
 from upcard.formats.document import to_document
 from upcard.games.presets import GameLike, load_game, overlaid
 from upcard.games.rules import MAX_SEATS, Rules
-from upcard.loading.library import built_in_strategies, load_strategy
+from upcard.loading.library import built_in_strategies, strategy_for
 from upcard.settings import Positive, Real, Settings
 from upcard.storage.checkpoints import note_command
 from upcard.storage.files import check_version, exists, write_atomically, write_json
@@ -114,7 +114,7 @@ def _strategy(name: str, entrant: Entrant, rules: Rules, folder: Path) -> Strate
     try:
         source = folder / entrant.strategy if beside else entrant.strategy
         return replace(
-            load_strategy(source, rules, count=entrant.count, indices=plays, bet=entrant.bet),
+            strategy_for(source, rules, count=entrant.count, indices=plays, bet=entrant.bet),
             name=name,
         )
     except InputError as error:

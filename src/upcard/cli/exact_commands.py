@@ -12,12 +12,12 @@ from upcard.cli.emit import emit
 
 
 def solve(
+    *,
     composition: Annotated[
         bool, typer.Option("--composition", help="Also perfect play by the cards in each hand.")
     ] = False,
     out: Annotated[Path | None, o.option("Write the chart; the extension gives the format.", "FILE")] = None,
-    game: o.GameName = None,
-    rule: o.RuleChanges = None,
+    game: o.Game,
     as_json: o.AsJson = False,
 ) -> None:
     """Compute basic strategy for a game."""
@@ -26,70 +26,51 @@ def solve(
 
         check_format(out.suffix.lower())
     prepare(out)
-    solution = upcard.solve(o.rules_from(game, rule), composition=composition)
+    solution = upcard.solve(game.rules, composition=composition)
     if out:
         upcard.export(solution.strategy, out)
     emit(solution, as_json)
 
 
-def evaluate(
-    strategy: o.StrategyName,
-    game: o.GameName = None,
-    rule: o.RuleChanges = None,
-    as_json: o.AsJson = False,
-    codes: o.Codes = None,
-    columns: o.Columns = None,
-    rows: o.Rows = None,
-    fill: o.Fill = None,
-    prefer: o.Prefer = None,
-    sheet: o.Sheet = None,
-) -> None:
+def evaluate(*, strategy: o.StrategyName, game: o.Game, as_json: o.AsJson = False, reading: o.Reading) -> None:
     """A strategy's exact EV, and what each wrong cell costs."""
-    rules = o.rules_from(game, rule)
-    emit(
-        upcard.evaluate(o.strategy_from(strategy, rules, codes, columns, rows, fill, prefer, sheet), rules),
-        as_json,
-    )
+    emit(upcard.evaluate(reading.load(strategy, game.rules), game.rules), as_json)
 
 
 def advise(
+    *,
     hand: Annotated[str, typer.Argument(help="Your cards, as 10,6.", metavar="HAND")],
     dealer: Annotated[str, o.option("The dealer's card, or both where they show.", "CARDS")],
     seen: Annotated[str, o.option("Other cards gone from the shoe, as 5,5,K or 5x12.", "CARDS")] = "",
-    game: o.GameName = None,
-    rule: o.RuleChanges = None,
+    game: o.Game,
     as_json: o.AsJson = False,
 ) -> None:
     """The value of each legal action for one hand."""
-    emit(upcard.advise(hand, dealer, o.rules_from(game, rule), seen=seen), as_json)
+    emit(upcard.advise(hand, dealer, game.rules, seen=seen), as_json)
 
 
 def dealer(
+    *,
     after_peek: Annotated[bool, typer.Option("--after-peek", help="Given that the dealer has no natural.")] = False,
     out: o.TableFile = None,
-    game: o.GameName = None,
-    rule: o.RuleChanges = None,
+    game: o.Game,
     as_json: o.AsJson = False,
 ) -> None:
     """How the dealer's hand ends, by the card showing."""
     prepare(out)
-    _emit_table(upcard.dealer_outcomes(o.rules_from(game, rule), after_peek=after_peek), out, as_json)
+    _emit_table(upcard.dealer_outcomes(game.rules, after_peek=after_peek), out, as_json)
 
 
-def removal(
-    out: o.TableFile = None, game: o.GameName = None, rule: o.RuleChanges = None, as_json: o.AsJson = False
-) -> None:
+def removal(*, out: o.TableFile = None, game: o.Game, as_json: o.AsJson = False) -> None:
     """The effect of removing each rank, and each count's correlations."""
     prepare(out)
-    _emit_table(upcard.removal_effects(o.rules_from(game, rule)), out, as_json)
+    _emit_table(upcard.removal_effects(game.rules), out, as_json)
 
 
-def squares(
-    out: o.TableFile = None, game: o.GameName = None, rule: o.RuleChanges = None, as_json: o.AsJson = False
-) -> None:
+def squares(*, out: o.TableFile = None, game: o.Game, as_json: o.AsJson = False) -> None:
     """Every square's action values and frequency."""
     prepare(out)
-    _emit_table(upcard.squares(o.rules_from(game, rule)), out, as_json)
+    _emit_table(upcard.squares(game.rules), out, as_json)
 
 
 def _emit_table(table: Any, out: Path | None, as_json: bool) -> None:

@@ -16,6 +16,7 @@ import typer
 
 import upcard
 from upcard.cli import chart_commands, exact_commands, run_commands, simulation_commands, table_commands
+from upcard.cli.options import flattened
 from upcard.errors import InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -36,10 +37,10 @@ _COMMANDS: list[Any] = [
     *(chart_commands.show, chart_commands.export),
 ]
 for command in _COMMANDS:
-    app.command()(command)
+    app.command()(flattened(command))
 app.command("list")(chart_commands.list_names)
-app.command()(table_commands.play)
-app.command()(table_commands.serve)
+app.command()(flattened(table_commands.play))
+app.command()(flattened(table_commands.serve))
 
 
 def _print_version(asked: bool) -> None:

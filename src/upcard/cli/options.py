@@ -1,5 +1,9 @@
 """Options that several commands share. Numbers arrive as text, so that 1e9 and 10M work everywhere."""
 
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,16 +18,11 @@ def option(about: str, metavar: str = "N", *names: str) -> Any:
     return typer.Option(*names, help=about, metavar=metavar)
 
 
-def _reading(about: str, metavar: str) -> Any:
-    return option(f"Chart file: {about[0].lower()}{about[1:]}", metavar)
-
-
 _STRATEGY_HELP = "A built-in name, a chart file, or a learner's folder."
 StrategyName = Annotated[str, typer.Argument(help=_STRATEGY_HELP, metavar="STRATEGY")]
 StrategyNames = Annotated[list[str], typer.Argument(help=_STRATEGY_HELP, metavar="STRATEGY...")]
 Folder = Annotated[Path, typer.Argument(help="A run's folder.", metavar="DIR")]
 
-GameName = Annotated[str | None, option("A shipped game or a YAML file (default: standard).", "NAME|FILE", "--game")]
 RuleChanges = Annotated[list[str] | None, option("Change one rule. Repeatable.", "KEY=VALUE", "--rule")]
 Changes = Annotated[
     list[str] | None,
@@ -33,27 +32,10 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, and
 Seed = Annotated[str | None, option("The same seed gives the same results (default: 1).")]
 Workers = Annotated[str | None, option("Threads (default: all usable cores).")]
 Cluster = Annotated[str | None, option("Work on the Dask cluster whose scheduler is here.", "ADDRESS")]
-Checkpoint = Annotated[Path | None, option("Keep checkpoints here, and go on from any that it holds.", "DIR")]
 Learner = Annotated[str | None, option("Which learner, where the run has several.", "NAME")]
 TableFile = Annotated[Path | None, option("Also write the table as CSV.", "FILE")]
 
 CountName = Annotated[str | None, option("A count's name, or its ten values from 2 to ace.", "NAME", "--count")]
-CountSettings = Annotated[
-    list[str] | None,
-    option("A setting of the count, as decks_left=half. Repeatable.", "KEY=VALUE", "--count-set"),
-]
-Indices = Annotated[str | None, option("Index plays: illustrious-18, fab-4, both, or a YAML file.", "NAMES")]
-BetSpec = Annotated[str | None, option("An amount, a style, or a ramp by count such as 1:1,2:4,4:12.", "SPEC", "--bet")]
-BetSettings = Annotated[
-    list[str] | None, option("A setting of the bet, as spots=2. Repeatable.", "KEY=VALUE", "--bet-set")
-]
-
-Codes = Annotated[str | None, _reading("Meanings for the file's own codes.", "X=Rh,B=Ds")]
-Columns = Annotated[str | None, _reading("The dealer's cards in order, where there is no header.", "A,2-10")]
-Rows = Annotated[str | None, _reading("The hands in order, in place of the file's labels.", "HANDS")]
-Fill = Annotated[str | None, _reading("A code for every cell that is missing.", "CODE")]
-Prefer = Annotated[str | None, _reading("Which of two rows that disagree to keep.", "first|last")]
-Sheet = Annotated[str | None, _reading("The one sheet of a workbook to read.", "NAME")]
 
 
 def given(**options: Any) -> dict[str, Any]:
@@ -67,31 +49,70 @@ def assignments(flag: str, texts: list[str] | None) -> dict[str, Any]:
     return parse_assignments(flag, texts or ())
 
 
-def rules_from(game: str | None, changes: list[str] | None) -> "Rules":
-    from upcard.games.presets import load_game, overlaid
+def flattened(command: Callable[..., None]) -> Any:
+    """A command as Typer takes it: a parameter whose type is a dataclass stands for the options that are its fields."""
+    parameters = inspect.signature(command).parameters
+    groups: dict[str, Any] = {name: one.annotation for name, one in parameters.items() if is_dataclass(one.annotation)}
+    fields = {name: inspect.signature(groups[name]).parameters for name in groups}
 
-    return overlaid(load_game(game or "standard"), assignments("--rule", changes), "--rule")
+    @functools.wraps(command, assigned=("__name__", "__doc__"))
+    def flat(**options: Any) -> None:
+        grouped = {name: groups[name](*map(options.pop, fields[name])) for name in groups}
+        command(**options, **grouped)
+
+    listed = [field for name, one in parameters.items() for field in fields.get(name, {name: one}).values()]
+    flat.__dict__["__signature__"] = inspect.Signature([one.replace(kind=one.KEYWORD_ONLY) for one in listed])
+    return flat
 
 
-def counting(
-    count: str | None,
-    count_set: list[str] | None,
-    indices: str | None,
-    bet: str | None,
-    bet_set: list[str] | None,
-) -> dict[str, Any]:
-    from upcard.strategy.indices import indices as index_plays
+@dataclass
+class Game:
+    game: Annotated[str | None, option("A shipped game or a YAML file (default: standard).", "NAME|FILE")] = None
+    rule: RuleChanges = None
 
-    return given(
-        count={"base": count or "hi-lo", **assignments("--count-set", count_set)} if count_set else count,
-        indices=None if indices is None else index_plays(indices),
-        bet={"base": bet or "flat", **assignments("--bet-set", bet_set)} if bet_set else bet,
+    @functools.cached_property
+    def rules(self) -> "Rules":
+        from upcard.games.presets import load_game, overlaid
+
+        return overlaid(load_game(self.game or "standard"), assignments("--rule", self.rule), "--rule")
+
+
+@dataclass
+class Counting:
+    count: CountName = None
+    count_set: Annotated[
+        list[str] | None, option("A setting of the count, as decks_left=half. Repeatable.", "KEY=VALUE")
+    ] = None
+    indices: Annotated[str | None, option("Index plays: illustrious-18, fab-4, both, or a YAML file.", "NAMES")] = None
+    bet: Annotated[str | None, option("An amount, a style, or a ramp by count such as 1:1,2:4,4:12.", "SPEC")] = None
+    bet_set: Annotated[list[str] | None, option("A setting of the bet, as spots=2. Repeatable.", "KEY=VALUE")] = None
+
+    def parts(self) -> dict[str, Any]:
+        """Those of a strategy that are to be replaced."""
+        from upcard.strategy.indices import indices
+
+        count, bet = assignments("--count-set", self.count_set), assignments("--bet-set", self.bet_set)
+        return given(
+            count={"base": self.count or "hi-lo", **count} if count else self.count,
+            indices=None if self.indices is None else indices(self.indices),
+            bet={"base": self.bet or "flat", **bet} if bet else self.bet,
+        )
+
+
+@dataclass
+class Reading:
+    codes: Annotated[str | None, option("Chart file: meanings for the file's own codes.", "X=Rh,B=Ds")] = None
+    columns: Annotated[
+        str | None, option("Chart file: the dealer's cards in order, where there is no header.", "A,2-10")
+    ] = None
+    rows: Annotated[str | None, option("Chart file: the hands in order, in place of the file's labels.", "HANDS")] = (
+        None
     )
+    fill: Annotated[str | None, option("Chart file: a code for every cell that is missing.", "CODE")] = None
+    prefer: Annotated[str | None, option("Chart file: which of two rows that disagree to keep.", "first|last")] = None
+    sheet: Annotated[str | None, option("Chart file: the one sheet of a workbook to read.", "NAME")] = None
 
+    def load(self, source: str, rules: "Rules", **parts: Any) -> "Strategy":
+        from upcard.loading.library import strategy_for
 
-def strategy_from(source: str, rules: "Rules", *reading: str | None, **changes: Any) -> "Strategy":
-    """`reading` is the values of Codes, Columns, Rows, Fill, Prefer and Sheet."""
-    from upcard.loading.library import load_strategy
-
-    names = ("codes", "columns", "rows", "fill", "prefer", "sheet")
-    return load_strategy(source, rules, reading=given(**dict(zip(names, reading, strict=False))), **changes)
+        return strategy_for(source, rules, reading=given(**vars(self)), **parts)

@@ -10,6 +10,7 @@ Data = Annotated[Path, o.option("The folder for runs, saved games and strategies
 
 
 def play(
+    *,
     strategy: Annotated[str | None, o.option("The strategy that hints follow (default: basic).", "STRATEGY")] = None,
     saved: Annotated[str | None, o.option("A saved game's name or file.", "NAME", "--open")] = None,
     drill: Annotated[str | None, o.option("Any of pairs, hard, soft and insurance, with commas.", "DRILLS")] = None,
@@ -17,8 +18,7 @@ def play(
     count: o.CountName = None,
     seed: Annotated[int | None, o.option("Deal the same cards every time.")] = None,
     data: Data = Path("results"),
-    game: o.GameName = None,
-    rule: o.RuleChanges = None,
+    game: o.Game,
 ) -> None:
     """Play at the practice table in this terminal."""
     from upcard.cli.terminal_table import TerminalTable
@@ -26,18 +26,17 @@ def play(
     from upcard.practice.session import Session
     from upcard.storage.files import check_destination
 
-    if saved and (game or rule or seed is not None):
+    if saved and (game.game or game.rule or seed is not None):
         raise InputError("a saved game has its own rules and shoe, so --open goes without --game, --rule and --seed")
     try:
         check_destination(save_path(data, "game"))
     except InputError as error:
         warn(f"no game can be saved, as Upcard {error}. Choose another folder with --data")
-    rules = o.rules_from(game, rule)
-    table = TerminalTable(Session(rules, seed=seed), data)
+    table = TerminalTable(Session(game.rules, seed=seed), data)
     if saved:
         table.open(saved)
     if strategy:
-        table.session.set_strategy(o.strategy_from(strategy, table.session.rules))
+        table.session.set_strategy(o.Reading().load(strategy, table.session.rules))
     table.session.set_preferences(
         o.given(
             drills=drill and drill.split(","),
@@ -51,16 +50,16 @@ def play(
 
 
 def serve(
+    *,
     port: Annotated[int, o.option("0 takes any free port (default: 8021).")] = 8021,
     host: Annotated[
         str, o.option("Anyone who can reach this address can use the app (default: 127.0.0.1).", "ADDRESS")
     ] = "127.0.0.1",
     data: Data = Path("results"),
-    game: o.GameName = None,
-    rule: o.RuleChanges = None,
+    game: o.Game,
 ) -> None:
     """Open the practice table and the lab in a browser."""
     require_extra("web", "upcard serve", "fastapi", "uvicorn")
     from upcard.web.server import serve_forever
 
-    serve_forever(host, port, data, o.rules_from(game, rule) if game or rule else None)
+    serve_forever(host, port, data, game.rules if game.game or game.rule else None)

@@ -1,7 +1,7 @@
 """The practice table in a terminal: bet, see the cards, act, see the result, play again."""
 
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from upcard.api.result import sections_of
 from upcard.errors import InputError
 from upcard.practice.saves import open_game, save_game, save_path, saved_names
 from upcard.practice.session import Hint, Session
@@ -19,6 +20,7 @@ from upcard.reporting.terminal import show_sections
 from upcard.reporting.views import game_grid
 from upcard.storage.files import exists, safe_name
 
+_NAME_WIDTH = 10
 HELP = """\
 Between rounds, type a bet, or Enter for the same again.
 In a round, type an action or its key. At any time:
@@ -46,7 +48,7 @@ class TerminalTable:
             "chart": lambda _: self._show(
                 [game_grid(self.session.strategy.chart, self.session.rules, self.session.strategy.name)]
             ),
-            "tally": lambda _: self._show(self.session.table.tally._sections()),
+            "tally": lambda _: self._show(sections_of(self.session.table.tally)),
             "save": self._save,
             "open": lambda name: self.open(name) if self._may_leave() else None,
             "help": lambda _: self._say(HELP),
@@ -118,12 +120,11 @@ class TerminalTable:
 
     def _draw(self) -> None:
         view = table_view(self.session)
-        shown = self.session.preferences
         self._say("")
         if view["dealer"]:
             self.console.print(
                 Text.assemble(
-                    f"{'Dealer':10} ",
+                    f"{'Dealer':{_NAME_WIDTH}} ",
                     self._cards(view["dealer"]),
                     Text(" [??]" * view["dealer"]["hidden"], "dim"),
                 )
@@ -137,40 +138,30 @@ class TerminalTable:
                 )
                 self.console.print(
                     Text.assemble(
-                        f"{printable(seat['name']):10} ",
+                        f"{printable(seat['name']):{_NAME_WIDTH}} ",
                         self._cards(hand["hand"]),
                         notes,
                         "  <" * hand["active"],
                     )
                 )
             if seat["insurance_net"] is not None:
-                self._say(f"{'':10} insurance {seat['insurance_net']:+,.10g}")
-        facts = (
-            []
-            if view["playing"]
-            else [
-                f"{printable(seat['name'])}: {seat['balance']:,.10g} chips"
-                + f", debt {seat['debt']:,.10g}" * bool(seat["debt"])
-                for seat in view["seats"]
-                if seat["kind"] != "empty"
-            ]
-        )
-        if view["counts"]:
-            facts += [f"running count {view['counts']['running']:+g}"] * shown.show_running_count + [
-                f"true count {view['counts']['true']:+.1f}"
-            ] * shown.show_true_count
-            facts += (
-                []
-                if view["playing"]
-                else [
-                    "shuffling next"
-                    if view["shoe"]["spent"]
-                    else f"{view['shoe']['dealt']} of {view['shoe']['size']} cards dealt"
-                ]
-            )
-        facts += ["drill: not a fair shoe"] * bool(shown.drills)
-        if facts:
+                self._say(f"{'':{_NAME_WIDTH}} insurance {seat['insurance_net']:+,.10g}")
+        if facts := list(self._facts(view)):
             self._say(" · ".join(facts), "dim")
+
+    def _facts(self, view: dict[str, Any]) -> Iterator[str]:
+        shown, counts, shoe = self.session.preferences, view["counts"], self.session.table.shoe
+        for seat in self.session.seats:
+            if seat.kind != "empty" and not view["playing"]:
+                yield f"{seat.name}: {seat.balance:,.10g} chips" + f", debt {seat.debt:,.10g}" * bool(seat.debt)
+        if counts and shown.show_running_count:
+            yield f"running count {counts['running']:+g}"
+        if counts and shown.show_true_count:
+            yield f"true count {counts['true']:+.1f}"
+        if counts and not view["playing"]:
+            yield "shuffling next" if shoe.spent else f"{shoe.dealt} of {shoe.size} cards dealt"
+        if shown.drills:
+            yield "drill: not a fair shoe"
 
     def _cards(self, hand: dict[str, Any]) -> Text:
         cards = [

@@ -23,6 +23,7 @@ from upcard.games.actions import (
 )
 from upcard.games.cards import VALUES, Hand
 from upcard.games.presets import GameLike, load_game
+from upcard.games.rules import Rules
 from upcard.games.squares import (
     HANDS,
     ROWS,
@@ -92,7 +93,10 @@ def chart_of(function: PlayFunction, game: GameLike = "standard") -> Chart:
     >>> upcard.chart_of(lambda hand, dealer: hand.total < 17)["hard 16", "6"]
     'H'
     """
-    rules, asked = load_game(game), FunctionStrategy(function)
+    return function_chart(load_game(game), FunctionStrategy(function))
+
+
+def function_chart(rules: Rules, asked: FunctionStrategy) -> Chart:
     answers: dict[tuple[int, int], dict[int, tuple[list[float], Hand, Hand]]] = {}
     dealers = [
         (Hand(values), column_of(values))

@@ -15,7 +15,7 @@ from upcard.games.rules import Rules
 from upcard.games.squares import TOTALS, column_names
 from upcard.loading.fit import SHIPPED_RAMPS, misfits, misfits_of_count
 from upcard.loading.fit import other_game as other_game
-from upcard.loading.functions import PlayFunction, chart_of
+from upcard.loading.functions import FunctionStrategy, PlayFunction, function_chart
 from upcard.storage.files import exists
 from upcard.strategy import bets
 from upcard.strategy import indices as index_plays
@@ -69,7 +69,18 @@ def load_strategy(
     It warns of any part that was made for another game or count.
     `reading` settles what a chart file leaves open; its keys are codes, columns, rows, fill, prefer and sheet.
     """
-    rules = load_game(game)
+    return strategy_for(source, load_game(game), count, indices, bet, reading)
+
+
+def strategy_for(
+    source: StrategyLike,
+    rules: Rules,
+    count: CountLike | None = None,
+    indices: IndicesLike | None = None,
+    bet: BetLike | None = None,
+    reading: Mapping[str, Any] | None = None,
+) -> Strategy:
+    """`load_strategy`, for a game that is already resolved."""
     found = _find(source, rules, Reading.parse(reading or {}))
     check_fits(found.chart, rules, found.name)
     strategy = _with_parts(found, count, indices, bet)
@@ -105,7 +116,8 @@ def _find(source: object, rules: Rules, reading: Reading) -> Strategy:
     if isinstance(source, Chart):
         return Strategy(source, name="chart")
     if callable(source):
-        return Strategy(chart_of(source, rules), name=getattr(source, "__name__", "function"))
+        asked = FunctionStrategy(source)
+        return Strategy(function_chart(rules, asked), name=asked.name)
     if not isinstance(source, str | Path):
         raise InputError(f"a strategy is a name, a file, a chart or a function, not {quoted(source)}")
     if isinstance(source, str) and source in _ON_BASIC:

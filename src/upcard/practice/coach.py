@@ -10,15 +10,15 @@ from upcard.games.actions import ACTIONS, Action
 from upcard.games.cards import ACE, RANK_NAMES, VALUES, Card, total_of
 from upcard.games.rules import Rules
 from upcard.games.squares import HANDS, PAIR_ROW, column_names, column_of, total_row
+from upcard.practice.session_table import SessionTable
 from upcard.practice.setup import Mistake
-from upcard.practice.table import Table
 
 _DEAREST = 8
 
 
-def action_evs(table: Table, counting: bool) -> dict[str, float]:
+def action_evs(table: SessionTable, counting: bool) -> dict[str, float]:
     """Each legal action's exact EV: from a full shoe, or for a counter from the cards still unseen."""
-    hands = int(table._seat(int(table._table["turn"]))["count"])
+    hands = len(table.spot[0].hands)
     rules = table.rules
     if hands > 1:
         double = rules.double if rules.double_after_split else "none"

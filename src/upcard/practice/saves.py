@@ -1,16 +1,11 @@
-"""Saved games.
-
-A round is kept as the shoe that it was dealt from and the actions so far, and is played again on opening.
-"""
+"""Saved games."""
 
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from upcard.errors import InputError
 from upcard.formats.document import from_document, to_document
-from upcard.games.rules import MAX_BET, MAX_SEATS, Rules
+from upcard.games.rules import MAX_SEATS, Rules
 from upcard.practice.coach import check_drills
 from upcard.practice.session import Session
 from upcard.practice.setup import Mistake, Preferences, Seat
@@ -38,9 +33,6 @@ def open_game(path: Path) -> Session:
 
 
 def game_document(session: Session) -> dict[str, Any]:
-    table = session.table
-    counts = table._tally_record.counts[0]
-    on_table = bool(table._spots)
     return {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
@@ -49,16 +41,9 @@ def game_document(session: Session) -> dict[str, Any]:
         "preferences": session.preferences.to_dict(),
         "mistakes": [mistake.to_dict() for mistake in session.mistakes],
         "decisions": session.decisions,
-        "rounds": table.rounds,
+        "rounds": session.table.rounds,
         "warned": session.warned,
-        "shoe": table.shoe._state(table._shoe_at_deal if on_table else table.shoe._own),
-        "round": {"bets": [amount for _, amount in table._spots], "actions": list(table._actions)}
-        if on_table
-        else None,
-        "tally": {
-            name: " ".join(f"{place}:{counts[name].flat[place]}" for place in np.flatnonzero(counts[name]))
-            for name in counts.dtype.names
-        },
+        **session.table.document(),
         "strategy": to_document(session.strategy),
     }
 
@@ -84,22 +69,7 @@ def _restored(document: dict[str, Any]) -> Session:
     session.mistakes = [Mistake.parse(mistake, "mistakes") for mistake in document["mistakes"]]
     check_drills(session.preferences.drills, session.rules, session.mistakes)
     session.decisions, session.warned = whole("decisions", document["decisions"], 0), bool(document["warned"])
-    session.players = {}
-    session._seat_players()
-    table = session.table
-    table.rounds = whole("rounds", document["rounds"], 0)
-    for name, text in document["tally"].items():
-        for entry in text.split():
-            place, number = entry.split(":")
-            table._tally_record.counts[0][name].flat[int(place)] = whole("a tally's count", number, 0)
-    table.shoe._restore(document["shoe"])
-    if played := document["round"]:
-        bets = [float(amount) for amount in played["bets"]]
-        if table.shoe.spent or not all(0 <= amount <= MAX_BET for amount in bets):
-            raise InputError("its round could not have been dealt")
-        table._lay_out(list(zip(table.players, bets, strict=True)))
-        for action in played["actions"]:
-            table._take(action, settling=False)
-        if table.turn and table.turn.strategy is not None:
-            raise InputError("its round stops at a computer's turn")
+    session.seat_new_players()
+    session.table.rounds = whole("rounds", document["rounds"], 0)
+    session.table.restore(document)
     return session

@@ -4,6 +4,7 @@ import math
 import random
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,15 +12,18 @@ from upcard.engine.players import new_players
 from upcard.errors import InputError, unknown, warn
 from upcard.games.actions import ACTIONS
 from upcard.games.rules import MAX_BET, MAX_SEATS, Rules
-from upcard.games.squares import HANDS, column_names
 from upcard.loading.fit import misfits, misfits_of_count
-from upcard.loading.library import load_strategy
-from upcard.practice import coach, kernels
+from upcard.loading.library import strategy_for
+from upcard.practice import coach
+from upcard.practice.session_table import SessionTable
 from upcard.practice.setup import CLASSIC_STYLES, Mistake, Preferences, Seat, default_styles
-from upcard.practice.table import LOAN, Player, Table
+from upcard.practice.shoe import countable_decks, place_cards
+from upcard.practice.table import LOAN, Player
 from upcard.settings import parse_number, whole
 from upcard.strategy.bets import Bet, bet
 from upcard.strategy.strategy import Strategy
+
+_TRIES_PER_SHOE = 10
 
 
 class Hint(NamedTuple):
@@ -40,9 +44,9 @@ class Session:
         self.decisions = 0
         self.warned = False
         """Whether a wrong try at the decision at hand has been stopped already."""
-        self.table = Table([Player("")], rules, seed)
+        self.table = SessionTable([Player("")], rules, seed)
         self.players: dict[int, Player] = {}
-        self.set_strategy(strategy or load_strategy("basic", rules))
+        self.set_strategy(strategy or strategy_for("basic", rules))
 
     @property
     def playing(self) -> bool:
@@ -55,7 +59,7 @@ class Session:
 
     def set_strategy(self, strategy: Strategy) -> None:
         if strategy.count:
-            self.table.shoe._decks()
+            countable_decks(self.rules)
         self._adviser = new_players([strategy], self.rules)
         self.preferences = self.preferences.replace(count=strategy.count or self.preferences.count)
         self.strategy = strategy
@@ -69,11 +73,11 @@ class Session:
             and rules.exposed == self.rules.exposed
             and not (self.strategy.count and rules.decks == "infinite")
         )
-        strategy = self.strategy if keeps else load_strategy("basic", rules)
-        old, self.table = self.table, Table([Player("")], rules)
+        strategy = self.strategy if keeps else strategy_for("basic", rules)
+        old, self.table = self.table, SessionTable([Player("")], rules)
         self.table.rounds = old.rounds
         if rules.exposed == self.rules.exposed:
-            self.table._tally_record.restore(old._tally_record.save())
+            self.table.tally_record.add(old.tally_record)
         else:
             self.mistakes = []
         self.rules, self.players = rules, {}
@@ -97,11 +101,12 @@ class Session:
         ]
         if all(seat.kind == "empty" for seat in changed):
             raise InputError("at least one seat must be taken")
-        self.seats, self.players = (
-            [self._solvent(seat.replace(bet=seat.bet or self.rules.table_min)) for seat in changed],
-            {},
-        )
-        self.table._spots = []
+        self.seats = [self._solvent(seat.replace(bet=seat.bet or self.rules.table_min)) for seat in changed]
+        self.seat_new_players()
+
+    def seat_new_players(self) -> None:
+        """Which clears the table of cards."""
+        self.players = {}
         self._seat_players()
 
     def set_preferences(self, changes: Mapping[str, Any]) -> None:
@@ -165,13 +170,11 @@ class Session:
         return None
 
     def _advised(self) -> str:
-        return ACTIONS[int(kernels.chosen_action(self.table._tables, self._adviser))]
+        return self.table.advised_play(self._adviser)
 
     def _note_mistake(self, action: str, hint: Hint) -> None:
-        state = self.table._table
-        square = {"hand": HANDS[state["row"]], "dealer": column_names(self.rules.exposed)[state["column"]]}
-        cost = max(hint.evs[hint.play] - hint.evs[action], 0) * self.table._spots[state["turn"]][1]
-        fresh = Mistake.parse({**square, "played": action, "better": hint.play})
+        cost = max(hint.evs[hint.play] - hint.evs[action], 0) * self.table.spot[1]
+        fresh = Mistake.parse({**self.table.square, "played": action, "better": hint.play})
         before = next((one for one in self.mistakes if one.replace(times=0, cost=0) == fresh), fresh)
         others = [one for one in self.mistakes if one is not before]
         self.mistakes = sorted(
@@ -181,25 +184,17 @@ class Session:
 
     def _stack_drill(self, spots: list[int]) -> None:
         """One deck may lack the cards for several hands, so try others, and then a fresh shoe."""
-        shoe = self.table.shoe
-        chance = random.Random(f"{shoe._own['key']}/{shoe.dealt}")
-        for attempt in range(20):
-            if attempt == 10:
-                shoe.shuffle()
-            try:
-                return shoe._place(
-                    coach.drill_cards(
-                        self.preferences.drills,
-                        self.mistakes,
-                        self.rules,
-                        len(self.players),
-                        spots[: max(20 - 2 * attempt, 1)],
-                        chance,
-                    )
+        chance = random.Random(self.table.place_in_shoe)
+        for attempt in range(2 * _TRIES_PER_SHOE):
+            if attempt == _TRIES_PER_SHOE:
+                self.table.shoe.shuffle()
+            drilled = spots[: max(2 * (_TRIES_PER_SHOE - attempt), 1)]
+            with suppress(InputError):
+                cards = coach.drill_cards(
+                    self.preferences.drills, self.mistakes, self.rules, len(self.players), drilled, chance
                 )
-            except InputError:
-                continue
-        return None
+                place_cards(self.table.shoe, cards)
+                return
 
     def _check_bet(self, seat: Seat, amount: float, building: bool = False) -> None:
         if amount > (most := self.rules.table_max or MAX_BET):
@@ -222,12 +217,8 @@ class Session:
             if seat.kind != "empty":
                 player = self.players.setdefault(number, Player(seat.name))
                 player.strategy = replace(self.strategy, bet=self._one_spot(seat)) if seat.kind == "computer" else None
-                player.balance, player.debt, player.last_stake, player.last_net = (
-                    seat.balance,
-                    seat.debt,
-                    seat.last_stake,
-                    seat.last_net,
-                )
+                player.balance, player.debt = seat.balance, seat.debt
+                player.last_stake, player.last_net = seat.last_stake, seat.last_net
         self.table.players = list(self.players.values())
 
     def _one_spot(self, seat: Seat) -> Bet:
@@ -261,7 +252,7 @@ class Session:
         records = new_players([replace(self.strategy, bet=self._one_spot(seat))], self.rules)
         # Once the cut card is out, the next bet is made on a fresh shoe.
         records["counter"]["counts"] &= not self.table.shoe.spent
-        suggested = self.table._bets_of(player, records)[0]
+        suggested = self.table.advised_bet(player, records)
         return min(max(suggested, self.rules.table_min), math.floor(seat.balance))
 
     def _solvent(self, seat: Seat) -> Seat:

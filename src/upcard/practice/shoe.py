@@ -12,12 +12,15 @@ from upcard.engine.state import new_tables
 from upcard.errors import InputError
 from upcard.games.cards import DECK_SIZE, RANK_NAMES, VALUE_BITS, Card, Cards, from_byte, parse_cards, to_byte
 from upcard.games.presets import GameLike, load_game
+from upcard.games.records import Record, Records
+from upcard.games.rules import Rules
 from upcard.games.tables import compiled
 from upcard.practice import kernels
 from upcard.strategy.count import COUNT_LIMIT, CountLike
 from upcard.strategy.count import count as count_of
 
 _AHEAD_OF_AN_INFINITE_SHOE = 2 * DECK_SIZE
+_RANK_BITS = 63  # of a card's byte: all but its suit
 
 
 class Shoe:
@@ -73,12 +76,12 @@ class Shoe:
 
     def stack(self, cards: Cards) -> None:
         """Bring cards of the values of `cards` to the top, in order, shuffling first if a shuffle is due."""
-        self._place(dict(enumerate(parse_cards(cards))))
+        place_cards(self, dict(enumerate(parse_cards(cards))))
 
     def running_count(self, count: CountLike = "hi-lo") -> float:
         """The running count of the cards seen, by the system `count`."""
         system = count_of(count)
-        return system.initial(self._decks()) + float(np.dot(system.values, self._own["seen"][2:]))
+        return system.initial(countable_decks(self.rules)) + float(np.dot(system.values, self._own["seen"][2:]))
 
     def true_count(self, count: CountLike = "hi-lo", *, rounded: bool = False) -> float:
         """The number that is played by in the system `count`; if `rounded`, as the system rounds it.
@@ -86,57 +89,67 @@ class Shoe:
         For a count that is not divided by the decks left, that is the running count.
         """
         counters = np.zeros(1, COUNTER)
-        fill_counter(counters[0], count_of(count), self._decks())
+        fill_counter(counters[0], count_of(count), countable_decks(self.rules))
         exact, slot = kernels.counts_now(self._tables, counters)
         return float(slot - COUNT_LIMIT if rounded else exact)
 
     def __repr__(self) -> str:
         return f"Shoe({self.dealt} of {self.size} cards dealt)" if self.size else "Shoe(infinite)"
 
-    def _decks(self) -> int:
-        if self.rules.decks == "infinite":
-            raise InputError("a count means nothing on an infinite shoe, where no card dealt changes what comes next")
-        return self.rules.decks
 
-    def _place(self, wanted: Mapping[int, Card]) -> None:
-        """Swap cards to places counted from the top, so that the shoe still holds what it did."""
-        if self.spent:
-            self.shuffle()
-        rest = self._own["cards"][self.dealt : self._own["shuffled"]].copy()
-        free = np.ones(len(rest), bool)
-        for place, card in wanted.items():
-            alike = free & (rest & VALUE_BITS == card.value)
-            if place >= len(rest) or (self.size and not alike.any()):
-                raise InputError(f"the shoe has no {card.rank} left to stack")
-            if self.size:
-                same_face = alike & (rest & 63 == to_byte(card) & 63)
-                found = np.flatnonzero(same_face if same_face.any() else alike)[-1]
-                rest[[place, found]] = rest[[found, place]]
-            else:
-                rest[place] = to_byte(card)
-            free[place] = False
-        self._own["cards"][self.dealt : self._own["shuffled"]] = rest
+def tables_of(shoe: Shoe) -> Records:
+    """The engine's table that deals from a shoe; an attribute for it would be public."""
+    return shoe._tables
 
-    @staticmethod
-    def _state(shoe: Any) -> dict[str, Any]:
-        """Of the engine's record of a shoe. The 64-bit numbers are text, which any JSON reader keeps whole."""
-        return {
-            **{name: str(shoe[name]) for name in ("stream", "key")},
-            **{name: int(shoe[name]) for name in ("number", "position", "cut")},
-            "seen": shoe["seen"][2:].tolist(),
-            "cards": " ".join(str(from_byte(card)) for card in shoe["cards"][: shoe["shuffled"]]),
-        }
 
-    def _restore(self, state: Mapping[str, Any]) -> None:
-        cards = [to_byte(Card(word[:-1], word[-1])) for word in state["cards"].split()]
-        whole = not self.size or sorted(cards) == sorted(self._own["cards"][: self.size].tolist())
-        fits = 0 <= state["position"] <= len(cards) <= (self.size or _AHEAD_OF_AN_INFINITE_SHOE) and 0 <= state[
-            "cut"
-        ] <= (self.size or 1)
-        if not (whole and fits and 0 <= min(state["seen"]) <= sum(state["seen"]) <= state["position"]):
-            raise InputError("its shoe is not one that this game could have")
-        for name in ("stream", "key", "number", "position", "cut"):
-            self._own[name] = int(state[name])
-        self._own["seen"][2:] = state["seen"]
-        self._own["cards"][: len(cards)] = cards
-        self._own["shuffled"], self._own["restocked"] = len(cards), False
+def countable_decks(rules: Rules) -> int:
+    if rules.decks == "infinite":
+        raise InputError("a count means nothing on an infinite shoe, where no card dealt changes what comes next")
+    return rules.decks
+
+
+def place_cards(shoe: Shoe, wanted: Mapping[int, Card]) -> None:
+    """Swap cards to places counted from the top, so that the shoe still holds what it did."""
+    if shoe.spent:
+        shoe.shuffle()
+    record = tables_of(shoe)["shoe"][0]
+    undealt = record["cards"][shoe.dealt : record["shuffled"]]
+    rest, free = undealt.copy(), np.ones(len(undealt), bool)
+    for place, card in wanted.items():
+        alike = free & (rest & VALUE_BITS == card.value)
+        if place >= len(rest) or (shoe.size and not alike.any()):
+            raise InputError(f"the shoe has no {card.rank} left to stack")
+        if shoe.size:
+            same_face = alike & (rest & _RANK_BITS == to_byte(card) & _RANK_BITS)
+            found = np.flatnonzero(same_face if same_face.any() else alike)[-1]
+            rest[[place, found]] = rest[[found, place]]
+        else:
+            rest[place] = to_byte(card)
+        free[place] = False
+    undealt[:] = rest
+
+
+def shoe_document(record: Record) -> dict[str, Any]:
+    """The 64-bit numbers are text, which any JSON reader keeps whole."""
+    return {
+        **{name: str(record[name]) for name in ("stream", "key")},
+        **{name: int(record[name]) for name in ("number", "position", "cut")},
+        "seen": record["seen"][2:].tolist(),
+        "cards": " ".join(str(from_byte(card)) for card in record["cards"][: record["shuffled"]]),
+    }
+
+
+def restore_shoe(record: Record, saved: Mapping[str, Any]) -> None:
+    size, cards = record["size"], [to_byte(Card(word[:-1], word[-1])) for word in saved["cards"].split()]
+    if not (
+        (not size or sorted(cards) == sorted(record["cards"][:size].tolist()))
+        and 0 <= saved["position"] <= len(cards) <= (size or _AHEAD_OF_AN_INFINITE_SHOE)
+        and 0 <= saved["cut"] <= (size or 1)
+        and 0 <= min(saved["seen"]) <= sum(saved["seen"]) <= saved["position"]
+    ):
+        raise InputError("its shoe is not one that this game could have")
+    for name in ("stream", "key", "number", "position", "cut"):
+        record[name] = int(saved[name])
+    record["seen"][2:] = saved["seen"]
+    record["cards"][: len(cards)] = cards
+    record["shuffled"], record["restocked"] = len(cards), False

@@ -15,13 +15,13 @@ from upcard.errors import InputError, quoted
 from upcard.games.actions import ACTIONS, MAY_INSURE, Action, actions_in
 from upcard.games.cards import Hand
 from upcard.games.presets import GameLike
-from upcard.games.records import Records
+from upcard.games.records import Record, Records
 from upcard.games.rules import MAX_BET, MAX_SEATS
 from upcard.games.tables import compiled
 from upcard.loading.functions import FunctionStrategy
-from upcard.loading.library import StrategyLike, load_strategy
+from upcard.loading.library import StrategyLike, strategy_for
 from upcard.practice import kernels
-from upcard.practice.shoe import Shoe
+from upcard.practice.shoe import Shoe, countable_decks, tables_of
 from upcard.settings import parse_number, whole
 from upcard.strategy.bets import BetLike
 from upcard.tallies.record import TallyRecord
@@ -93,7 +93,8 @@ class Table:
         self._game = compiled(self.rules)
         self.rounds = 0
         self.log: list[str] = []
-        self._tables, self._table = self.shoe._tables, self.shoe._tables[0]
+        self._tables = tables_of(self.shoe)
+        self._table = self._tables[0]
         self._tally_record = TallyRecord(self.rules, traced=False)
         self._chance = random.Random(seed)
         self._spots: list[tuple[Player, float]] = []
@@ -160,8 +161,9 @@ class Table:
         for player, amount in bets.items():
             if player not in self.players:
                 raise InputError(f"bets go by the Player objects at this table, and {quoted(player)} is not one")
-            if not self.rules.table_min <= amount <= (self.rules.table_max or MAX_BET):
-                raise InputError(f"{player.name}'s bet of {amount:,.10g} is outside the table's limits, {self._limits}")
+            if not self.rules.table_min <= amount <= (most := self.rules.table_max or MAX_BET):
+                limits = f"{self.rules.table_min:,.10g} to {most:,.0f}"
+                raise InputError(f"{player.name}'s bet of {amount:,.10g} is outside the table's limits, {limits}")
         if self.shoe.spent:
             self.shoe.shuffle()
             self.log += ["The shoe is shuffled."] * bool(self.shoe.size and self.rules.penetration[1])
@@ -176,7 +178,10 @@ class Table:
         self.log.append(f"Round {self.rounds}")
         for player in self.players:
             if (short := sum(amount for owner, amount in spots if owner is player) - player.balance) > 0:
-                self._lend(player, LOAN * math.ceil(short / LOAN))
+                loan = LOAN * math.ceil(short / LOAN)
+                player.balance += loan
+                player.debt += loan
+                self.log.append(f"{player.name} borrows {loan:,.10g}.")
         self._lay_out(spots)
         self.log += [
             f"{player.name} bets {amount:,.10g} and has {hand_of(self._seat(n)['hands'][0])}."
@@ -185,38 +190,39 @@ class Table:
         self.log.append(f"The dealer shows {Hand(self.dealer.cards[: 1 + self.rules.exposed])}.")
         self._settle_if_over()
 
-    @property
-    def _limits(self) -> str:
-        return f"{self.rules.table_min:,.10g} to {self.rules.table_max or MAX_BET:,.0f}"
-
     def _lay_out(self, spots: list[tuple[Player, float]]) -> None:
         self._spots, self._table["seated"] = spots, len(spots)
         self._shoe_at_deal, self._actions = self._tables["shoe"][0].copy(), []
         kernels.deal(self._game.record, self._tables)
         self._show_hands()
 
-    def _take(self, action: Action | int | str, settling: bool = True) -> None:
-        player, seat, before = self.turn, int(self._table["turn"]), int(self._table["hand"])
-        if player is None:
+    def _checked(self, action: Action | int | str) -> tuple[Player, Action]:
+        """Who decides, and the legal action that is meant."""
+        if self.turn is None:
             raise InputError("the round is over: deal another")
-        chosen = next((legal for legal in self.legal if action in (legal, ACTIONS[legal])), None)
-        if chosen is None:
-            raise InputError(
-                f"{quoted(action)} is not legal on {self.hand}. Choose from: "
-                f"{', '.join(ACTIONS[one] for one in self.legal)}"
-            )
+        for legal in self.legal:
+            if action in (legal, ACTIONS[legal]):
+                return self.turn, legal
+        choices = ", ".join(ACTIONS[legal] for legal in self.legal)
+        raise InputError(f"{quoted(action)} is not legal on {self.hand}. Choose from: {choices}")
+
+    def _take(self, action: Action | int | str) -> None:
+        player, chosen = self._checked(action)
+        seat, before = int(self._table["turn"]), int(self._table["hand"])
         offer = "insurance" if self._table["legal"] & MAY_INSURE else "to surrender"
         waiting = [number for number, hand in enumerate(self._hands_at(seat)) if len(hand) == 1]
         waiting += [len(self._hands_at(seat))] * (chosen == Action.SPLIT)
-        kernels.act(self._game.record, self._tables, int(chosen))
-        self._actions.append(ACTIONS[chosen])
+        self._apply(chosen)
+        hands = self._hands_at(seat)
+        drawn = f": {hands[before]}" if Action.HIT <= chosen <= Action.SPLIT else ""
+        self.log.append(f"{player.name} {ACTIONS[chosen]}s{f' {offer}' * (chosen == Action.DECLINE)}{drawn}.")
+        self.log += [f"{player.name}'s next hand is {hands[n]}." for n in waiting if len(hands[n]) > 1]
+        self._settle_if_over()
+
+    def _apply(self, action: Action) -> None:
+        kernels.act(self._game.record, self._tables, int(action))
+        self._actions.append(ACTIONS[action])
         self._show_hands()
-        if settling:
-            hands = self._hands_at(seat)
-            drawn = f": {hands[before]}" if Action.HIT <= chosen <= Action.SPLIT else ""
-            self.log.append(f"{player.name} {ACTIONS[chosen]}s{f' {offer}' * (chosen == Action.DECLINE)}{drawn}.")
-            self.log += [f"{player.name}'s next hand is {hands[n]}." for n in waiting if len(hands[n]) > 1]
-            self._settle_if_over()
 
     def _play_on(self) -> None:
         while self.turn and self.turn.strategy is not None:
@@ -234,13 +240,13 @@ class Table:
         known = self._prepared.get(player)
         if known is None or known[0] is not player.strategy or known[1] != player.bet:
             asked = FunctionStrategy(player.strategy) if callable(player.strategy) else None
-            strategy = load_strategy(
+            strategy = strategy_for(
                 "never-hit" if asked or player.strategy is None else player.strategy,
                 self.rules,
                 bet=player.bet,
             )
             if strategy.count:
-                self.shoe._decks()
+                countable_decks(self.rules)
             known = self._prepared[player] = (
                 player.strategy,
                 player.bet,
@@ -256,11 +262,6 @@ class Table:
         )
         return [cents / 100] * spots
 
-    def _lend(self, player: Player, amount: float) -> None:
-        player.balance += amount
-        player.debt += amount
-        self.log.append(f"{player.name} borrows {amount:,.10g}.")
-
     def _seat(self, number: int) -> Any:
         return self._table["seats"][number]
 
@@ -273,27 +274,23 @@ class Table:
             player.hands = []
         for number, (player, amount) in enumerate(self._spots):
             seat = self._seat(number)
-            for hand in seat["hands"][: seat["count"]]:
-                cards, net = (
-                    hand_of(hand),
-                    None if self.turn else amount * int(hand["net"]) / self._game.ticks,
-                )
-                state = self._game.states[hand["state"]]
-                special = (
-                    "surrendered"
-                    if state.surrendered
-                    else "bust"
-                    if cards.bust
-                    else "blackjack"
-                    if state.natural and hand["net"] > 0
-                    else None
-                )
-                result = (
-                    None
-                    if self.turn
-                    else special or ("won" if hand["net"] > 0 else "lost" if hand["net"] < 0 else "tied")
-                )
-                player.hands.append(PlayedHand(cards, amount * state.stake, bool(seat["insured"]), result, net))
+            player.hands += [
+                self._played(hand, amount, bool(seat["insured"])) for hand in seat["hands"][: seat["count"]]
+            ]
+
+    def _played(self, hand: Record, bet: float, insured: bool) -> PlayedHand:
+        cards, state, ticks = hand_of(hand), self._game.states[hand["state"]], int(hand["net"])
+        if self.turn:
+            return PlayedHand(cards, bet * state.stake, insured, None, None)
+        if state.surrendered:
+            result = "surrendered"
+        elif cards.bust:
+            result = "bust"
+        elif ticks > 0:
+            result = "blackjack" if state.natural else "won"
+        else:
+            result = "lost" if ticks else "tied"
+        return PlayedHand(cards, bet * state.stake, insured, result, bet * ticks / self._game.ticks)
 
     def _settle_if_over(self) -> None:
         if self.turn:

@@ -1,5 +1,6 @@
 """What may be shown of a practice game. No unseen card is ever in it."""
 
+from collections import defaultdict
 from typing import Any
 
 from upcard.games.actions import ACTIONS
@@ -8,11 +9,13 @@ from upcard.practice.session import Session
 from upcard.practice.setup import Seat
 from upcard.practice.table import Player
 from upcard.reporting.sections import Section, TextTable, describe_rules, percent
+from upcard.simulation.sessions import OUTCOMES
+
+_MOST_MISTAKES = 25
 
 
 def table_view(session: Session) -> dict[str, Any]:
-    table, shoe, state = session.table, session.table.shoe, session.table._table
-    system, on_table = session.preferences.count, bool(table._spots)
+    table, shoe, system = session.table, session.table.shoe, session.preferences.count
     seats = []
     for number, seat in enumerate(session.seats):
         player = session.players.get(number)
@@ -21,7 +24,7 @@ def table_view(session: Session) -> dict[str, Any]:
             {
                 **played._asdict(),
                 "hand": _hand(played.hand),
-                "active": bool(deciding and index == state["hand"]),
+                "active": deciding and index == table.hand_number,
             }
             for index, played in enumerate(player.hands if player else ())
         ]
@@ -36,28 +39,22 @@ def table_view(session: Session) -> dict[str, Any]:
         "preferences": session.preferences.to_dict(),
         "playing": session.playing,
         "round": table.rounds,
-        "dealer": {**_hand(table.dealer), "hidden": bool(state["hole_hidden"])} if on_table else None,
+        "dealer": {**_hand(table.dealer), "hidden": table.hole_hidden} if table.has_cards else None,
         "seats": seats,
         "legal": [ACTIONS[action] for action in table.legal],
         "shoe": {"size": shoe.size, "dealt": shoe.dealt, "cut": shoe.cut, "spent": shoe.spent},
         "counts": {"running": shoe.running_count(system), "true": shoe.true_count(system)} if shoe.size else None,
-        "mistakes": {
-            "times": sum(one.times for one in session.mistakes),
-            "cost": sum(one.cost for one in session.mistakes),
-        },
+        "mistakes": _mistakes(session),
     }
 
 
 def statistics_sections(session: Session) -> list[Section]:
     rows = []
     for seat in (seat for seat in session.seats if seat.kind != "empty"):
-        counted = [
-            f"{seat.statistics.get(name, 0):,.0f}" for name in ("rounds", "won", "lost", "tied", "blackjacks", "splits")
-        ]
-        doubled = " / ".join(
-            f"{seat.statistics.get(f'doubled_{outcome}', 0):,.0f}" for outcome in ("won", "lost", "tied")
-        )
-        rows.append([seat.name, *counted, doubled, f"{seat.statistics.get('net', 0):+,.2f}", f"{seat.debt:,.0f}"])
+        totals = defaultdict(float, seat.statistics)
+        counted = [f"{totals[name]:,.0f}" for name in ("rounds", *OUTCOMES, "blackjacks", "splits")]
+        doubled = " / ".join(f"{totals[f'doubled_{outcome}']:,.0f}" for outcome in OUTCOMES)
+        rows.append([seat.name, *counted, doubled, f"{totals['net']:+,.2f}", f"{seat.debt:,.0f}"])
     sections: list[Section] = [
         TextTable(
             "Players",
@@ -76,7 +73,7 @@ def statistics_sections(session: Session) -> list[Section]:
             rows,
         )
     ]
-    wrong, cost = sum(one.times for one in session.mistakes), sum(one.cost for one in session.mistakes)
+    wrong, cost = _mistakes(session).values()
     if session.decisions:
         right = percent(1 - wrong / session.decisions, 1, False)
         sections.append(
@@ -86,12 +83,16 @@ def statistics_sections(session: Session) -> list[Section]:
     if session.mistakes:
         dearest = [
             [one.hand, one.dealer, one.played, one.better, one.times, f"{one.cost:,.2f}"]
-            for one in session.mistakes[:25]
+            for one in session.mistakes[:_MOST_MISTAKES]
         ]
         sections.append(
             TextTable("Mistakes, dearest first", ["Hand", "Dealer", "Played", "Better", "Times", "Cost"], dearest, 4)
         )
     return sections
+
+
+def _mistakes(session: Session) -> dict[str, float]:
+    return {"times": sum(one.times for one in session.mistakes), "cost": sum(one.cost for one in session.mistakes)}
 
 
 def _insurance_net(player: Player | None, seat: Seat) -> float | None:

@@ -15,22 +15,26 @@ from upcard.games.tables import compiled
 from upcard.simulation.dealing import StrategiesJob
 from upcard.simulation.estimates import Moments, add_moments
 from upcard.simulation.jobs import Totals, added
-from upcard.simulation.sessions import PLACE, PURSE, PURSE_FIELDS, TERMS, play_session
+from upcard.simulation.sessions import ACCOUNT, ACCOUNT_FIELDS, HAND_KINDS, OUTCOMES, TERMS, WAGER, play_session
 from upcard.tallies.recording import as_numbers, new_counts
 
-FIGURES = (
-    *PURSE_FIELDS,
-    *(f"{kind}_{outcome}" for kind in ("plain", "doubled") for outcome in ("won", "lost", "tied")),
-)
+FIGURES = (*ACCOUNT_FIELDS, *(f"{kind}_{outcome}" for kind in HAND_KINDS for outcome in OUTCOMES))
 """What is kept for each player."""
 NET, WAGERED = FIGURES.index("net"), FIGURES.index("wagered")
 SUMMED = FIGURES.index("ruined") + 1
-"""Figures up to this one get standard errors."""
+"""Statistics up to this one get standard errors."""
 
 MOST_POINTS = 4000
 MOST_CURVES = 600
 _CHUNK_ROUNDS = 1 << 19
-_BY_PLAYER = ("figures", "curves")
+_MOST_TABLES_PER_CHUNK = 2048
+_BY_PLAYER = ("figures", "curves")  # checkpoints hold the statistics as `figures`
+
+
+def hand_counts(statistics: dict[str, float]) -> dict[str, int]:
+    counted = {name: int(statistics[name]) for name in FIGURES[FIGURES.index("blackjacks") :]}
+    in_all = {outcome: sum(counted[f"{kind}_{outcome}"] for kind in HAND_KINDS) for outcome in OUTCOMES}
+    return {**in_all, "doubled": sum(counted[f"doubled_{outcome}"] for outcome in OUTCOMES), **counted}
 
 
 def recorded_rounds(rounds: int) -> NDArray[np.int64]:
@@ -61,7 +65,7 @@ class BankrollJob(StrategiesJob):
 
     @property
     def tables_per_chunk(self) -> int:
-        return min(max(_CHUNK_ROUNDS // (self.table_size * self.rounds_each), 1), 2048)
+        return min(max(_CHUNK_ROUNDS // (self.table_size * self.rounds_each), 1), _MOST_TABLES_PER_CHUNK)
 
     @property
     def chunks(self) -> int:
@@ -75,8 +79,8 @@ class BankrollJob(StrategiesJob):
         size, kinds = self.table_size, len(self.strategies)
         first = index * self.tables_per_chunk * size
         numbers = np.arange(first, min(first + self.tables_per_chunk * size, self.everyone))
-        places, purses = np.zeros(len(numbers), PLACE), np.zeros(len(numbers), PURSE)
-        places["strategy"], purses["players"] = numbers % kinds, 1
+        wagers, accounts = np.zeros(len(numbers), WAGER), np.zeros(len(numbers), ACCOUNT)
+        wagers["strategy"], accounts["players"] = numbers % kinds, 1
         nets, counts = np.zeros((len(numbers), len(self.points))), new_counts()
         tables, players = new_tables(self.rules, self.stream), new_players(self.strategies, self.rules)
         seating, terms = np.zeros(MAX_SEATS, np.uint8), np.zeros(1, TERMS)
@@ -94,30 +98,30 @@ class BankrollJob(StrategiesJob):
                 seating,
                 terms,
                 (first + start) // size,
-                places[at],
-                purses[at],
+                wagers[at],
+                accounts[at],
                 nets[at],
                 counts,
             )
-        figures, nets = self._in_money(purses), nets / (100 * compiled(self.rules).ticks)
-        own = [places["strategy"] == kind for kind in range(kinds)]
-        by_kind = [self._moments(figures[chosen], numbers[chosen] // size) for chosen in own]
+        statistics, nets = self._in_money(accounts), nets / (100 * compiled(self.rules).ticks)
+        own = [wagers["strategy"] == kind for kind in range(kinds)]
+        by_kind = [self._moments(statistics[chosen], numbers[chosen] // size) for chosen in own]
         return {
             "first": np.array([first]),
-            "figures": figures,
+            "figures": statistics,
             "curves": nets[: max(MOST_CURVES - first, 0)],
             "tables": np.array([moments.shoes for moments in by_kind]),
-            "sums": np.array([figures[chosen].sum(0) for chosen in own]),
+            "sums": np.array([statistics[chosen].sum(0) for chosen in own]),
             "products": np.array([moments.products for moments in by_kind]),
             "by_round": np.array([[nets[chosen].sum(0), (nets[chosen] ** 2).sum(0)] for chosen in own]),
             "tally": as_numbers(counts),
         }
 
     def merge(self, totals: Totals, chunk: Totals) -> Totals:
-        """Everyone's result is kept; curves and full figures only for the first players."""
-        first, figures = int(chunk["first"][0]), chunk["figures"]
+        """Everyone's result is kept; curves and full statistics only for the first players."""
+        first, statistics = int(chunk["first"][0]), chunk["figures"]
         endings = totals["endings"] if totals else np.zeros((self.everyone, 2))
-        endings[first : first + len(figures)] = figures[:, [NET, WAGERED]]
+        endings[first : first + len(statistics)] = statistics[:, [NET, WAGERED]]
         kept = {name: chunk[name][: max(MOST_CURVES - first, 0)] for name in _BY_PLAYER}
         return {
             **added(totals, {name: values for name, values in chunk.items() if name not in ("first", *_BY_PLAYER)}),
@@ -125,7 +129,7 @@ class BankrollJob(StrategiesJob):
             "endings": endings,
         }
 
-    def _in_money(self, purses: Records) -> NDArray[np.float64]:
+    def _in_money(self, accounts: Records) -> NDArray[np.float64]:
         per_unit = 100.0 * compiled(self.rules).ticks
         for name, divisor in {
             "net": per_unit,
@@ -134,14 +138,14 @@ class BankrollJob(StrategiesJob):
             "wagered": 100,
             "debt": 100,
         }.items():
-            purses[name] /= divisor
-        return purses.view(np.float64).reshape(len(purses), -1)
+            accounts[name] /= divisor
+        return accounts.view(np.float64).reshape(len(accounts), -1)
 
     @staticmethod
-    def _moments(figures: NDArray[np.float64], tables: NDArray[Any]) -> Moments:
+    def _moments(statistics: NDArray[np.float64], tables: NDArray[Any]) -> Moments:
         """Players at one table share a dealer, so it is the tables that are independent."""
         starts = np.unique(tables, return_index=True)[1]
         sums, products = np.zeros(SUMMED), np.zeros((SUMMED, SUMMED))
         if len(starts):
-            add_moments(np.add.reduceat(np.ascontiguousarray(figures[:, :SUMMED]), starts), sums, products)
+            add_moments(np.add.reduceat(np.ascontiguousarray(statistics[:, :SUMMED]), starts), sums, products)
         return Moments(len(starts), sums, products)

@@ -16,6 +16,7 @@ from upcard.games.tables import compiled
 from upcard.simulation.estimates import Moments, add_moments
 from upcard.simulation.fast.automaton import build_automaton
 from upcard.simulation.fast.lanes import LANE, LANES, LEAST_ROUND, race_shoes, suits_fast_path
+from upcard.simulation.figures import ev_of
 from upcard.simulation.jobs import Totals, added
 from upcard.simulation.ledger import BET, FIELDS, NET, ROUNDS, SQUARES, new_count_ledgers
 from upcard.simulation.shoes import play_same_rounds, play_shoes
@@ -144,10 +145,7 @@ class SimulationJob(_Dealing):
         return {**totals, "by_count": simulator.ledgers["totals"][0]}
 
     def is_enough(self, totals: Totals) -> bool:
-        return (
-            bool(self.precision)
-            and self.moments(totals).estimate(lambda sums: sums[NET] / sums[ROUNDS]).stderr <= self.precision
-        )
+        return bool(self.precision) and self.moments(totals).estimate(ev_of).stderr <= self.precision
 
 
 @dataclass(frozen=True)

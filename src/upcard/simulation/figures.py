@@ -1,10 +1,18 @@
-"""A player's figures as functions of the sums over rounds, in units of the least bet."""
+"""EV, variance, SCORE and N0 as functions of a ledger's sums, in units of the least bet.
+
+SCORE and N0 are as in Schlesinger, Blackjack Attack.
+"""
 
 import math
-from statistics import NormalDist
+from collections.abc import Callable
 from typing import Any
 
+from upcard.simulation.estimates import Estimate, Moments
 from upcard.simulation.ledger import BET, NET, ROUNDS, SQUARES
+
+
+def estimate_if(known: bool, moments: Moments, statistic: Callable[[Any], float]) -> Estimate:
+    return moments.estimate(statistic) if known else Estimate(math.nan, math.nan)
 
 
 def ev_of(sums: Any) -> float:
@@ -31,20 +39,3 @@ def score_of(sums: Any) -> float:
 def n0_of(sums: Any) -> float:
     """Rounds until the expected win equals one standard deviation."""
     return 1e6 / score if (score := score_of(sums)) else math.nan
-
-
-def ruin_for_ever(ev: float, variance: float, bankroll: float) -> float:
-    """This and the next treat the balance as a Brownian motion, which suits a bankroll of many bets."""
-    return math.exp(-2 * max(ev, 0) * bankroll / variance)
-
-
-def ruin_in_trip(ev: float, variance: float, bankroll: float, rounds: int) -> float:
-    """The chance of being down by the bankroll at any time within so many rounds."""
-    spread = math.sqrt(variance * rounds)
-    ends_ruined = NormalDist().cdf((-bankroll - ev * rounds) / spread)
-    recovers = math.erfc((bankroll - ev * rounds) / spread / math.sqrt(2)) / 2
-    return min(ends_ruined + (math.exp(math.log(recovers) - 2 * ev * bankroll / variance) if recovers else 0), 1)
-
-
-def bankroll_for(ev: float, variance: float, risk: float) -> float:
-    return -variance * math.log(risk) / (2 * ev) if ev > 0 else math.nan

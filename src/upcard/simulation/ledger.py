@@ -9,14 +9,17 @@ from upcard.engine.players import COUNT_SLOTS
 from upcard.games.records import Record, Records, record
 
 # A shoe's row. NET is in ticks times cents, and BET in cents.
-ROUNDS, NET, SQUARES, BET = range(4)
 FIELDS = 4
+ROUNDS, NET, SQUARES, BET = range(FIELDS)
 
 # By count: rounds, one spot's results in ticks and their squares; then products, shoe by shoe, of the first two
 # with each other, and of the first with all of the shoe's rounds.
-AT_ROUNDS, AT_NET, AT_SQUARES, AT_ROUNDS_ROUNDS, AT_ROUNDS_NET, AT_NET_NET, AT_ROUNDS_ALL = range(7)
+_SHOE_FIELDS, _COUNT_FIELDS = 2, 7
+AT_ROUNDS, AT_NET, AT_SQUARES, AT_ROUNDS_ROUNDS, AT_ROUNDS_NET, AT_NET_NET, AT_ROUNDS_ALL = range(_COUNT_FIELDS)
 
-_COUNT_LEDGER = record(lowest="i8", highest="i8", shoe=("f8", (COUNT_SLOTS, 2)), totals=("f8", (COUNT_SLOTS, 7)))
+_COUNT_LEDGER = record(
+    lowest="i8", highest="i8", shoe=("f8", (COUNT_SLOTS, _SHOE_FIELDS)), totals=("f8", (COUNT_SLOTS, _COUNT_FIELDS))
+)
 
 
 def new_count_ledgers(count: int = 1) -> Records:
@@ -37,15 +40,15 @@ def enter_round(row: Any, net: float, bet: float) -> None:
 def enter_count(ledger: Record, slot: int, ticks: float) -> None:
     ledger.lowest = min(ledger.lowest, slot)
     ledger.highest = max(ledger.highest, slot)
-    ledger.shoe[slot, 0] += 1
-    ledger.shoe[slot, 1] += ticks
+    ledger.shoe[slot, AT_ROUNDS] += 1
+    ledger.shoe[slot, AT_NET] += ticks
     ledger.totals[slot, AT_SQUARES] += ticks * ticks
 
 
 @inlined
 def close_shoe(ledger: Record, all_rounds: float) -> None:
     for slot in range(ledger.lowest, ledger.highest + 1):
-        rounds, net = ledger.shoe[slot, 0], ledger.shoe[slot, 1]
+        rounds, net = ledger.shoe[slot, AT_ROUNDS], ledger.shoe[slot, AT_NET]
         totals = ledger.totals[slot]
         totals[AT_ROUNDS] += rounds
         totals[AT_NET] += net
@@ -53,5 +56,5 @@ def close_shoe(ledger: Record, all_rounds: float) -> None:
         totals[AT_ROUNDS_NET] += rounds * net
         totals[AT_NET_NET] += net * net
         totals[AT_ROUNDS_ALL] += rounds * all_rounds
-        ledger.shoe[slot, 0] = ledger.shoe[slot, 1] = 0
+        ledger.shoe[slot, AT_ROUNDS] = ledger.shoe[slot, AT_NET] = 0
     ledger.lowest, ledger.highest = COUNT_SLOTS, 0

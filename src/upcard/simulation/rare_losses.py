@@ -10,14 +10,14 @@ NO_ESTIMATE = "doubles after a loss, and its worst runs are too rare to be dealt
 _RUNS_FOR_AN_ESTIMATE, _RUNS_FOR_A_MARGIN = 30, 1000
 
 
-def worst_runs(strategy: Strategy, rules: Rules, rounds: float, purse: float = math.inf, trip: int = 1000) -> float:
+def worst_runs(strategy: Strategy, rules: Rules, rounds: float, bankroll: float = math.inf, trip: int = 1000) -> float:
     """About how often the bet reaches its greatest size: a run that multiplies it by n comes once in n rounds.
 
-    That size is set by the table, by the `purse` of a player who can't borrow, or by the rounds in a `trip`.
+    That size is set by the table, by the `bankroll` of a player who can't borrow, or by the rounds in a `trip`.
     """
     if not strategy.bet.double_after_loss:
         return math.inf
-    growth = 100 * min(rules.table_max or math.inf, purse) / strategy.bet.least_cents(rules)
+    growth = 100 * min(rules.table_max or math.inf, bankroll) / strategy.bet.least_cents(rules)
     return rounds / min(growth, 2.0 ** min(trip - 1, 1000))
 
 

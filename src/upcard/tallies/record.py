@@ -97,6 +97,10 @@ def parse_square(text: str, exposed: bool) -> tuple[int, int | None]:
 
 
 def record_from(state: State, rules: Rules) -> TallyRecord:
-    tally = TallyRecord(rules, traced=bool(np.size(state["tally_figures"])))
-    tally.restore(state)
+    """From a learner's checkpoint, or from a bankroll study's totals, which hold only the counts."""
+    tally = TallyRecord(rules, traced=bool(np.size(state.get("tally_figures", ()))))
+    if "tally" in state:
+        as_numbers(tally.counts)[:] = state["tally"]
+    else:
+        tally.restore(state)
     return tally

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Body, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from upcard.api.comparison import compare
+from upcard.api.result import sections_of
 from upcard.api.tally import Tally
 from upcard.errors import InputError
 from upcard.experiment.folder import REPORT, learner_folders
@@ -26,11 +27,12 @@ from upcard.strategy.bets import STYLES
 from upcard.strategy.count import COUNT_SYSTEMS
 from upcard.web import lab_views
 from upcard.web.lab import Lab
-from upcard.web.shelf import Shelf, editable_grid, edited, section_json
+from upcard.web.shelf import Shelf, editable_grid, edited, sections_json, tally_json
 from upcard.web.table_room import TableRoom
 
 Json = Annotated[dict[str, Any], Body()]
 _LARGEST_DOWNLOAD = 300_000_000
+_ROUNDS_TO_COMPARE = 2_000_000
 
 
 def table_routes(room: TableRoom) -> APIRouter:
@@ -48,24 +50,19 @@ def table_routes(room: TableRoom) -> APIRouter:
     @router.get("/statistics")
     def statistics() -> Any:
         with room.lock:
-            return {"sections": [section_json(one) for one in statistics_sections(room.session)]}
+            return sections_json(statistics_sections(room.session))
 
     @router.get("/tally")
     def tally(square: str | None = None, tally_part: str | None = None) -> Any:
         with room.lock:
-            return {
-                "sections": [
-                    section_json(one)
-                    for one in Tally(room.session.table._tally_record, tally_part, square)._sections()[1:]
-                ]
-            }
+            return tally_json(Tally(room.session.table.tally_record, tally_part, square))
 
     @router.get("/chart")
     def chart() -> Any:
         strategy = room.session.strategy
         return {
             "editable": editable_grid(strategy.chart, room.session.rules, ""),
-            "sections": [section_json(one) for one in counting_sections(strategy)],
+            **sections_json(counting_sections(strategy)),
         }
 
     @router.post("/chart")
@@ -177,7 +174,7 @@ def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
         strategies = [
             replace(shelf.load(source, rules), name=name) for name, source in {"basic": "basic", **named}.items()
         ]
-        return {"sections": [section_json(one) for one in compare(strategies, rules, rounds=2_000_000)._sections()]}
+        return sections_json(sections_of(compare(strategies, rules, rounds=_ROUNDS_TO_COMPARE)))
 
     return router
 

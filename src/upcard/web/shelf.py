@@ -5,15 +5,17 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from upcard.api.result import sections_of
+from upcard.api.tally import Tally
 from upcard.errors import InputError, unknown
 from upcard.formats.document import to_document
 from upcard.games.rules import Rules
 from upcard.games.squares import HANDS
-from upcard.loading.library import built_in_strategies, load_strategy
+from upcard.loading.library import built_in_strategies, strategy_for
 from upcard.reporting.sections import Section, TextTable
 from upcard.storage.files import safe_name, write_json
 from upcard.strategy.chart import Chart, locate
-from upcard.strategy.markup import COLOURS, INSURE, Grid, chart_grid, code_square
+from upcard.strategy.markup import COLOURS, INSURE, chart_grid, code_square
 from upcard.strategy.strategy import Strategy
 
 
@@ -33,7 +35,7 @@ class Shelf:
     def load(self, name: object, rules: Rules) -> Strategy:
         if name not in self.ids():
             raise unknown("strategy", name, self.ids())
-        return load_strategy(str(name) if name in built_in_strategies() else self.data / str(name), rules)
+        return strategy_for(str(name) if name in built_in_strategies() else self.data / str(name), rules)
 
     def add(self, strategy: Strategy, name: str) -> str:
         """Under a new file name, so that nothing is overwritten."""
@@ -73,26 +75,31 @@ def editable_grid(chart: Chart, rules: Rules, title: str) -> dict[str, Any]:
     }
 
 
+def sections_json(sections: Iterable[Section]) -> dict[str, Any]:
+    return {"sections": [section_json(section) for section in sections]}
+
+
+def tally_json(tally: Tally) -> dict[str, Any]:
+    """Without its opening line, as the page shows the rules already."""
+    return sections_json(sections_of(tally)[1:])
+
+
 def section_json(section: Section) -> dict[str, Any]:
     if isinstance(section, str):
         return {"kind": "text", "text": section}
     if isinstance(section, TextTable):
         return {"kind": "table", **asdict(section)}
-    return _grid_json(section)
-
-
-def _grid_json(grid: Grid) -> dict[str, Any]:
     return {
         "kind": "grid",
-        "title": grid.title,
-        "columns": grid.columns,
-        "headings": grid.headings,
+        "title": section.title,
+        "columns": section.columns,
+        "headings": section.headings,
         "parts": [
             [
                 [hand, [[one.text, one.colour, one.ink, one.marked, one.tip] for one in squares]]
                 for hand, squares in hands.items()
             ]
-            for hands in grid.parts.values()
+            for hands in section.parts.values()
         ],
-        "legend": [[square.text, square.colour, square.ink, meaning] for square, meaning in grid.legend],
+        "legend": [[square.text, square.colour, square.ink, meaning] for square, meaning in section.legend],
     }

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from upcard.games.rules import MAX_BET, Rules
 from upcard.games.tables import compiled
 from upcard.learn.counting.settings import CountingSettings
-from upcard.simulation.figures import bankroll_for, ruin_for_ever
 from upcard.simulation.ledger import AT_NET, AT_ROUNDS, AT_SQUARES
 from upcard.simulation.ramps import best_ramp, kelly_ramp, rising
+from upcard.simulation.ruin import bankroll_for, ruin_for_ever
 from upcard.strategy.bets import Bet, bet
 from upcard.strategy.indices import COUNT_RANGE
 

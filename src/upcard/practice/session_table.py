@@ -1,0 +1,91 @@
+"""The public table, with what the practice game needs besides."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from upcard.errors import InputError
+from upcard.games.actions import ACTIONS
+from upcard.games.records import Records
+from upcard.games.rules import MAX_BET
+from upcard.games.squares import HANDS, column_names
+from upcard.practice import kernels
+from upcard.practice.shoe import restore_shoe, shoe_document
+from upcard.practice.table import Player, Table
+from upcard.settings import whole
+from upcard.tallies.record import TallyRecord
+
+
+class SessionTable(Table):
+    """Each player has one spot."""
+
+    @property
+    def tally_record(self) -> TallyRecord:
+        return self._tally_record
+
+    @property
+    def has_cards(self) -> bool:
+        """Those of a round that is going on, or has just ended."""
+        return any(player.hands for player in self.players)
+
+    @property
+    def hole_hidden(self) -> bool:
+        return bool(self._table["hole_hidden"])
+
+    @property
+    def hand_number(self) -> int:
+        """Among the hands of the player who has to decide."""
+        return int(self._table["hand"])
+
+    @property
+    def spot(self) -> tuple[Player, float]:
+        """The player who has to decide, and their bet."""
+        return self._spots[int(self._table["turn"])]
+
+    @property
+    def square(self) -> dict[str, str]:
+        """Where a chart has the decision at hand."""
+        return {"hand": HANDS[self._table["row"]], "dealer": column_names(self.rules.exposed)[self._table["column"]]}
+
+    @property
+    def place_in_shoe(self) -> str:
+        """Which shoe, and how far into it: a seed that a saved game keeps."""
+        return f"{self._table['shoe']['key']}/{self.shoe.dealt}"
+
+    def advised_play(self, adviser: Records) -> str:
+        return ACTIONS[int(kernels.chosen_action(self._tables, adviser))]
+
+    def advised_bet(self, player: Player, adviser: Records) -> float:
+        return self._bets_of(player, adviser)[0]
+
+    def document(self) -> dict[str, Any]:
+        """A round is kept as the shoe that it was dealt from and the actions so far, and `restore` plays it again."""
+        counts, played = (
+            self._tally_record.counts[0],
+            {"bets": [bet for _, bet in self._spots], "actions": [*self._actions]},
+        )
+        return {
+            "shoe": shoe_document(self._shoe_at_deal if self.has_cards else self._table["shoe"]),
+            "round": played if self.has_cards else None,
+            "tally": {
+                name: " ".join(f"{place}:{counts[name].flat[place]}" for place in np.flatnonzero(counts[name]))
+                for name in counts.dtype.names
+            },
+        }
+
+    def restore(self, document: Mapping[str, Any]) -> None:
+        for name, text in document["tally"].items():
+            for entry in text.split():
+                place, number = entry.split(":")
+                self._tally_record.counts[0][name].flat[int(place)] = whole("a tally's count", number, 0)
+        restore_shoe(self._table["shoe"], document["shoe"])
+        if played := document["round"]:
+            bets = [float(amount) for amount in played["bets"]]
+            if self.shoe.spent or not all(0 <= amount <= MAX_BET for amount in bets):
+                raise InputError("its round could not have been dealt")
+            self._lay_out(list(zip(self.players, bets, strict=True)))
+            for action in played["actions"]:
+                self._apply(self._checked(action)[1])
+            if self.turn and self.turn.strategy is not None:
+                raise InputError("its round stops at a computer's turn")
