@@ -64,10 +64,15 @@ def load_strategy(
     bet: BetLike | None = None,
     reading: Mapping[str, Any] | None = None,
 ) -> Strategy:
-    """A strategy for a game, with any of its count, indices and bet replaced. Ramps and indices default to Hi-Lo.
+    """A strategy for a `game`, from a `source`: a built-in name, a file, a chart, a strategy or a function.
 
-    It warns of any part that was made for another game or count.
-    `reading` settles what a chart file leaves open; its keys are codes, columns, rows, fill, prefer and sheet.
+    `count`, `indices` and `bet` replace its own; ramps and indices default to Hi-Lo. It warns of any part that was made
+    for another game or count. `reading` settles what a chart file leaves open; its keys are codes, columns, rows, fill,
+    prefer and sheet.
+
+    >>> counter = upcard.load_strategy("basic", bet="1:1,2:4,4:12")
+    >>> counter.count.name, counter.uses_count
+    ('hi-lo', True)
     """
     return strategy_for(source, load_game(game), count, indices, bet, reading)
 
