@@ -60,7 +60,7 @@ def python_surface():
             return
         for member in _members(type(thing)) | {name for name in getattr(thing, "__dict__", ()) if name[0] != "_"}:
             found.setdefault(f"{path}.{member}", _parameters(getattr(type(thing), member, None)))
-            if type(value := getattr(thing, member)).__name__ not in public and not callable(value):
+            if not callable(value := getattr(thing, member)):
                 visit(f"{path}.{member}", value)
 
     table = upcard.Table([upcard.Player("Ada")], seed=1)
