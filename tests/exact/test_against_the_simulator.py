@@ -21,14 +21,14 @@ def agrees(exact, chart, rules, seed=0):
 @pytest.mark.parametrize("seed", range(50))
 def test_the_simulator_agrees_with_the_calculator(seed):
     """Every game has splits and a finite shoe."""
-    rules = random_rules(seed, decks=(1, 2, 1, 6, 8)[seed % 5], max_hands=(4, 3, 4, 2)[seed % 4])
+    rules = random_rules(seed, penetration=0, decks=(1, 2, 1, 6, 8)[seed % 5], max_hands=(4, 3, 4, 2)[seed % 4])
     chart = random_chart_for(rules, seed)
     assert agrees(upcard.exact_ev(chart, rules), chart, rules, seed)
 
 
 @pytest.mark.parametrize("seed", range(50, 56))
 def test_they_agree_on_an_infinite_shoe(seed):
-    rules = random_rules(seed, decks="infinite")
+    rules = random_rules(seed, penetration=0, decks="infinite")
     chart = random_chart_for(rules, seed)
     assert agrees(upcard.exact_ev(chart, rules), chart, rules, seed)
 
