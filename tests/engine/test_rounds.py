@@ -4,6 +4,7 @@ import pytest
 
 import upcard
 from upcard import Action, Hand, Player, Table
+from upcard.games.cards import to_byte
 from upcard.games.squares import HANDS
 
 
@@ -16,7 +17,34 @@ def dealt(cards, bet=10, **rules):
 
 
 NO_HOLE = {"hole_card": "none"}
+FREE = {"free_double": "9-11", "free_split": "all-but-tens"}
+SEVENS = {"bonuses": [{"ranks": [7, 7, 7], "pays": 3}, {"total": 21, "cards": 3, "pays": 2}]}
 ROUNDS = {
+    "a Charlie wins at once": ("2 T 3 T 4", "hit", {"charlie": 3}, 1),
+    "a doubled Charlie wins twice": ("2 T 3 T 4", "double", {"charlie": 3}, 2),
+    "a bust is no Charlie": ("T T 6 T T", "hit", {"charlie": 3}, -1),
+    "a Charlie loses to a natural found last": ("2 T 3 4 A", "hit", {**NO_HOLE, "charlie": 3}, -1),
+    "a dealer's 22 pushes": ("T T 2 6 6", "stand", {"dealer_22": "push"}, 0),
+    "a dealer's 23 does not": ("T T 2 6 7", "stand", {"dealer_22": "push"}, 1),
+    "21 wins before the dealer can tie it": ("T T 5 6 6 5", "hit", {"player_21": "wins"}, 1),
+    "or push it with 22": ("T T 5 6 6 6", "hit", {"player_21": "wins", "dealer_22": "push"}, 1),
+    "a free double is paid on a win": ("6 T 5 7 9", "double", FREE, 2),
+    "and is never lost": ("6 T 5 T 2", "double", FREE, -1),
+    "a soft hand doubles with its own money": ("A T 9 T 2", "double", FREE, -2),
+    "a free split risks only the first hand": ("8 T 8 T 9 9", "split stand stand", FREE, -1),
+    "its free hand is paid on a win": ("9 T 9 8 2 T", "split stand stand", FREE, 0),
+    "a free hand that is resplit stays free": ("8 T 8 T 9 8 9 9", "split stand split stand stand", FREE, -1),
+    "a free hand may double with its own money": ("8 T 8 T 9 4 2", "split stand double", FREE, -2),
+    "tens are split with the player's money": ("T T T T 9 9", "split stand stand", FREE, -2),
+    "a rescue costs one bet": ("6 T 5 T 2", "double surrender", {"double_rescue": True}, -1),
+    "a double need not be rescued": ("6 T 5 T 2", "double stand", {"double_rescue": True}, -2),
+    "a double to 21 is not asked": ("6 T 5 T T", "double", {"double_rescue": True}, 2),
+    "the best bonus is paid": ("7 T 7 T 7", "hit", SEVENS, 3),
+    "a doubled hand gets no bonus": ("7 T 7 T 7", "double", SEVENS, 2),
+    "a split hand does": ("7 T 7 T 4 T T", "split hit stand", SEVENS, 1),
+    "a bonus hand that ties is a push": ("7 T 7 6 7 5", "hit", SEVENS, 0),
+    "a bonus may ask for a face": ("A 9 J 9", "", {"bonuses": [{"ranks": ["A", "J"], "pays": 10}]}, 10),
+    "which another ten lacks": ("A 9 K 9", "", {"bonuses": [{"ranks": ["A", "J"], "pays": 10}]}, 1.5),
     "split aces that draw tens make plain 21s": ("A 9 A T T T", "split", {}, 2),
     "split aces stop after one card": ("A 9 A T 2 3", "split", {}, -2),
     "a natural is paid before the dealer can draw to 21": ("A 7 T 4 T", "", {}, 1.5),
@@ -82,6 +110,15 @@ def test_round(name, bet):
         table.act(action)
     assert table.turn is None
     assert table.players[0].balance == pytest.approx(1000 + bet * result, abs=1e-9)
+
+
+@pytest.mark.parametrize(("suits", "pays"), [("♠♥♠", 1.5), ("♥♥♥", 2), ("♠♠♠", 3)])
+def test_six_seven_eight_is_paid_by_its_suits(suits, pays):
+    table = dealt("6 T 7 T 8", base="spanish-21")
+    hand, shoe = table._table["seats"][0]["hands"][0], table._table["shoe"]
+    hand["cards"][0], hand["cards"][1], shoe["cards"][shoe["position"]] = map(to_byte, map(upcard.Card, "678", suits))
+    table.act("hit")
+    assert table.players[0].balance == 1000 + 10 * pays
 
 
 def test_totals():

@@ -69,7 +69,7 @@ class Solution(Result):
         if self.composition:
             sections.append(
                 f"EV of perfect play by composition: {percent(self.ev)}, "
-                f"a gain of {points(self.ev - self.basic_ev)} points"
+                f"a gain of {points(sum(one.gain for one in self.departures))} points"
             )
         if self.departures:
             rows = [
@@ -109,13 +109,16 @@ def solve(game: GameLike = "standard", *, composition: bool = False) -> Solution
     rules, started = load_game(game), clock()
     basic, basic_ev = strategy_for("basic", rules), calculator(rules).basic_ev
     ev, departures = solve_by_composition(rules) if composition else (basic_ev, [])
+    declined: tuple[str, ...] = ()
+    if composition and (insuring := float(basic.chart.insure @ calculator(rules).insurance(basic.chart)[0])):
+        declined = (f"Perfect play is valued with insurance declined. Taking it adds {points(insuring)} points.",)
     return Solution(
         ev,
         basic_ev,
         clock() - started,
         composition,
         tuple(departures),
-        _conventions(rules, composition),
+        _conventions(rules, composition) + declined,
         rules,
         basic,
     )

@@ -13,7 +13,7 @@ from upcard.games.actions import CODES, PLAYS
 from upcard.games.cards import RANK_NAMES, TEN, VALUES
 from upcard.games.presets import GameLike, load_game
 from upcard.games.rules import Rules
-from upcard.games.squares import HANDS, column_names
+from upcard.games.squares import column_names
 from upcard.games.tables import compiled
 from upcard.reporting.sections import Section, TextTable, describe_rules, percent
 from upcard.strategy.count import COUNT_SYSTEMS, CountLike
@@ -159,4 +159,4 @@ class Squares(Tabular):
 def squares(game: GameLike = "standard") -> Squares:
     """The action values and frequency of every square of a `game`: ground truth for a learner."""
     rules = load_game(game)
-    return Squares(HANDS, column_names(rules.exposed), PLAYS, rules, *tables.square_values(rules))
+    return Squares(compiled(rules).rows, column_names(rules.exposed), PLAYS, rules, *tables.square_values(rules))

@@ -4,7 +4,7 @@ from typing import Any
 
 from upcard.compiling.jit import inlined, kernel, never_inlined, signed
 from upcard.engine.counting import playing_slot
-from upcard.engine.players import BY_CHANCE, BY_COUNT
+from upcard.engine.players import BY_CHANCE, BY_COUNT, MOST_TURNS
 from upcard.engine.round import act, deal
 from upcard.engine.shoe import coin
 from upcard.engine.state import FINISHED, INSURANCE
@@ -34,10 +34,19 @@ def choose_at(table: Record, player: Record, slot: int) -> Any:
         return INSURE if coin(table.shoe, _COINS_PER_SEAT * table.turn + _INSURING) < chance else DECLINE
     code = signed(player.codes[table.row, table.column])
     if code == BY_COUNT:
-        code = signed(player.code_at[table.row, table.column, slot])
+        code = code_at(player, table.row, table.column, slot)
     elif code == BY_CHANCE:
         code = _toss_for_code(table, player)
     return signed(CHOICE[table.legal, code])
+
+
+@inlined
+def code_at(player: Record, row: int, column: int, slot: int) -> int:
+    """For a cell that turns on the count."""
+    passed = 0
+    for turn in range(MOST_TURNS):
+        passed += slot >= player.turns[row, column, turn]
+    return signed(player.turned_codes[row, column, passed])
 
 
 @kernel

@@ -6,19 +6,20 @@ import numpy as np
 
 from upcard.games.actions import CODES
 from upcard.games.cards import DECK_SIZE
-from upcard.games.records import Record, Records, record
+from upcard.games.records import MAX_ROWS, Record, Records, record
 from upcard.games.rules import MAX_BET, Rules
 from upcard.games.squares import MAX_COLUMNS, ROWS
 from upcard.strategy.bets import Bet
-from upcard.strategy.chart import check_fits
+from upcard.strategy.chart import Chart, fitted
 from upcard.strategy.count import Count
-from upcard.strategy.indices import COUNT_RANGE, codes_by_count
+from upcard.strategy.indices import COUNT_RANGE, Index, codes_by_count
 from upcard.strategy.strategy import Strategy
 
 # In place of a code, a cell can say where to look further.
 BY_COUNT, BY_CHANCE = len(CODES), len(CODES) + 1
 FLOOR, TRUNCATE, ROUND = range(3)
 COUNT_SLOTS = len(COUNT_RANGE)
+MOST_TURNS = 4  # a cell can have an index each to stand, double, split and surrender
 
 COUNTER = record(
     counts="?",
@@ -44,22 +45,22 @@ BETTOR = record(
 )
 
 PLAYER = record(
-    codes=("u1", (ROWS, MAX_COLUMNS)),
+    codes=("u1", (MAX_ROWS, MAX_COLUMNS)),
     insure=("f8", ROWS),
     insures_by_count="?",
     insure_at=("u1", COUNT_SLOTS),
     counter=COUNTER,
     bettor=BETTOR,
-    code_at=("u1", (ROWS, MAX_COLUMNS, COUNT_SLOTS)),
-    cumulative=("f8", (ROWS, MAX_COLUMNS, len(CODES))),
+    turns=("u1", (MAX_ROWS, MAX_COLUMNS, MOST_TURNS)),  # the count slots at which a cell's code changes, or COUNT_SLOTS
+    turned_codes=("u1", (MAX_ROWS, MAX_COLUMNS, MOST_TURNS + 1)),  # before the first, and from each on
+    cumulative=("f8", (MAX_ROWS, MAX_COLUMNS, len(CODES))),
 )
 
 
 def new_players(strategies: Sequence[Strategy], rules: Rules) -> Records:
     players = np.zeros(len(strategies), PLAYER)
     for player, strategy in zip(players, strategies, strict=True):
-        check_fits(strategy.chart, rules, strategy.name)
-        _fill_plays(player, strategy)
+        _fill_plays(player, fitted(strategy.chart, rules, strategy.name), strategy.indices)
         _fill_bettor(player["bettor"], strategy.bet, rules)
         if strategy.count and rules.decks != "infinite":
             fill_counter(player["counter"], strategy.count, rules.decks)
@@ -77,21 +78,24 @@ def fill_counter(counter: Record, count: Count, decks: int) -> None:
     counter["betting_values"] = count.betting_values()
 
 
-def _fill_plays(player: Record, strategy: Strategy) -> None:
-    chart = strategy.chart
-    columns = len(chart.columns)
-    codes = player["codes"][:, :columns]
+def _fill_plays(player: Record, chart: Chart, indices: Sequence[Index]) -> None:
+    squares = slice(len(chart.hands)), slice(len(chart.columns))
+    codes = player["codes"][squares]
     codes[:] = chart.codes
     player["insure"] = chart.insure
     if chart.mixed:
         codes[chart.probabilities.max(2) < 1] = BY_CHANCE
         cumulative = chart.probabilities.cumsum(2)
-        player["cumulative"][:, :columns] = cumulative / cumulative[..., -1:]
-    if strategy.indices:
-        by_count = codes_by_count(chart, strategy.indices)
+        player["cumulative"][squares] = cumulative / cumulative[..., -1:]
+    if indices:
+        by_count = codes_by_count(chart, indices)
         codes[(by_count != chart.codes).any(0)] = BY_COUNT
-        player["code_at"][:, :columns] = by_count.transpose(1, 2, 0)
-    for index in strategy.indices:
+        changes = np.where(by_count[1:] != by_count[:-1], np.arange(1, COUNT_SLOTS)[:, None, None], COUNT_SLOTS)
+        turns = np.sort(changes, 0)[:MOST_TURNS]
+        player["turns"][squares] = turns.transpose(1, 2, 0)
+        turned = np.take_along_axis(by_count, np.insert(turns, 0, 0, 0) % COUNT_SLOTS, 0)
+        player["turned_codes"][squares] = turned.transpose(1, 2, 0)
+    for index in indices:
         if index.action == "insure":
             player["insures_by_count"] = True
             player["insure_at"] = index.applies()

@@ -2,11 +2,14 @@
 
 from typing import Any
 
-from upcard.compiling.jit import inlined
+from upcard.compiling.jit import inlined, kernel, never_inlined, signed
 from upcard.engine.hands import dealer_takes
 from upcard.engine.shoe import show
 from upcard.engine.state import FINISHED
+from upcard.games.cards import FACE_SHIFT, FACES, SUIT_SHIFT, TEN, VALUE_BITS
 from upcard.games.records import Record
+
+_FACES = len(FACES)
 
 
 @inlined
@@ -40,5 +43,20 @@ def _settle(game: Record, seat: Record, dealer: Record) -> None:
     for index in range(1 if dealer.natural and not game.natural_takes_all else seat.count):
         hand = seat.hands[index]
         hand.net = game.hands[hand.state].pays[dealer.ending]
+        if game.hands[hand.state].pays_by_look and hand.net > 0:
+            hand.net = max(hand.net, game.bonuses[hand.state, _look_of(hand)])
         net += hand.net
     seat.net = net
+
+
+@kernel
+def _look_of(hand: Record) -> int:
+    """Its place in LOOKS."""
+    never_inlined()
+    suit, same, faces = hand.cards[0] >> SUIT_SHIFT, True, 0
+    for place in range(hand.size):
+        card = signed(hand.cards[place])
+        same &= card >> SUIT_SHIFT == suit
+        if card & VALUE_BITS == TEN:
+            faces = faces * _FACES + (card >> FACE_SHIFT) % _FACES
+    return int(same * (1 + (suit == 0))) * _FACES**2 + faces

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from upcard.games.cards import ACE, DECK_SIZE
-from upcard.games.records import MAX_SHOE, Records, record
-from upcard.games.rules import MAX_HANDS, MAX_SEATS, Rules
+from upcard.games.cards import ACE
+from upcard.games.records import Records, record
+from upcard.games.rules import MAX_HANDS, MAX_SEATS, MAX_SHOE, Rules
 
 EARLY_SURRENDER, INSURANCE, PLAY, FINISHED = range(4)
 
@@ -60,7 +60,7 @@ def new_tables(rules: Rules, stream: int, count: int = 1, seats: int = 1) -> Rec
     shoes["stream"] = stream
     shoes["number"] = -1
     if rules.decks != "infinite":
-        shoes["size"] = rules.decks * DECK_SIZE
+        shoes["size"] = rules.decks * rules.deck.size
         shoes["burn"] = rules.burn_cards
-        shoes["least_cut"], shoes["most_cut"] = (share * rules.decks * DECK_SIZE for share in rules.penetration)
+        shoes["least_cut"], shoes["most_cut"] = (share * rules.decks * rules.deck.size for share in rules.penetration)
     return tables

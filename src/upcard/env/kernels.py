@@ -11,7 +11,7 @@ from upcard.engine.state import FINISHED, INSURANCE, PLAY, TABLE
 from upcard.games.actions import DECLINE, DOUBLE, HIT, MAY_DOUBLE, MAY_HIT, MAY_STAND, MAY_SURRENDER, STAND
 from upcard.games.cards import VALUE_BITS
 from upcard.games.records import Record, Records, record
-from upcard.games.squares import FIRST_PAIR
+from upcard.games.squares import FIRST_PAIR, ROWS
 from upcard.strategy.count import COUNT_LIMIT
 
 # The observation's entries, and what its QUESTION can be.
@@ -103,7 +103,7 @@ def _observe(game: Record, episode: Record, options: Record, seen: Any, mask: An
         seen[QUESTION] = (
             ASK_PLAY if table.phase == PLAY else ASK_INSURANCE if table.phase == INSURANCE else ASK_EARLY_SURRENDER
         )
-    pair = dealt and table.phase != FINISHED and table.row >= FIRST_PAIR
+    pair = dealt and table.phase != FINISHED and FIRST_PAIR <= table.row < ROWS
     seen[TOTAL] = dealt * game.hands[hand.state].total
     seen[SOFT] = dealt * game.hands[hand.state].soft
     seen[PAIR] = (hand.cards[0] & VALUE_BITS) - 1 if pair else 0

@@ -30,10 +30,10 @@ from upcard.games.actions import (
     plays_in,
 )
 from upcard.games.rules import Rules
-from upcard.games.squares import FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW
+from upcard.games.squares import PAIRS, ROWS, TOTALS, UNSPLIT_ROW, followed_row
 from upcard.games.tables import compiled
-from upcard.strategy.canonical import canonical_table
-from upcard.strategy.chart import Chart, check_fits
+from upcard.strategy.canonical import UNREACHABLE, canonical_table
+from upcard.strategy.chart import Chart, fitted
 
 _NEGLIGIBLE = 1e-14
 
@@ -89,8 +89,7 @@ class Calculator:
         return gain.astype(float), frequency.astype(float)
 
     def policy(self, chart: Chart) -> Floats:
-        check_fits(chart, self.rules)
-        cells = chart.probabilities[self.rows][:, self.columns].swapaxes(0, 1)
+        cells = fitted(chart, self.rules).probabilities[self.rows][:, self.columns].swapaxes(0, 1)
         policy: Floats = (cells[:, :, None] @ self.chosen)[:, :, 0]
         # Where the chart doesn't split, the split that it passes up is valued with resplits.
         policy[self.resplits & (policy[..., SPLIT] == 0)] = np.eye(len(PLAYS))[SPLIT]
@@ -115,7 +114,7 @@ class Calculator:
 
     def by_row(self, by_kind: Floats) -> Floats:
         """From (column, kind, ...) to (row, column, ...)."""
-        sums = np.zeros((ROWS, len(by_kind), *by_kind.shape[2:]))
+        sums = np.zeros((len(self.game.rows), len(by_kind), *by_kind.shape[2:]))
         np.add.at(sums, self.rows, by_kind.swapaxes(0, 1))
         return sums
 
@@ -137,7 +136,7 @@ class Calculator:
         codes = first_values.argmax(2)
         seen: set[bytes] = set()
         while True:
-            flow = self.flow(Chart.from_codes(codes))
+            flow = self.flow(Chart.from_codes(codes, hands=self.game.rows))
             values = self._code_values(flow.reach, flow.plays)
             gains = values - np.take_along_axis(values, codes[..., None], 2)
             improves = gains.max(2) > _NEGLIGIBLE
@@ -145,7 +144,7 @@ class Calculator:
                 splitting_is_better = values[..., P] > values[..., [S, H]].max(2)
                 return self._tidied(codes, first_values[..., H] > first_values[..., S], splitting_is_better)
             if codes.tobytes() in seen:  # changes made together can undo each other; one for each column can't
-                improves &= np.arange(ROWS)[:, None] == gains.max(2).argmax(0)
+                improves &= np.arange(len(codes))[:, None] == gains.max(2).argmax(0)
             seen.add(codes.tobytes())
             codes = np.where(improves, gains.argmax(2), codes)
 
@@ -160,7 +159,8 @@ class Calculator:
     def _code_values(self, weights: Floats, plays: Floats) -> Floats:
         """By row, column and code. With a chart's reach as weights, differences are exactly what a change gains."""
         values = self.by_row((self.chosen @ self.by_kind(weights, plays)[..., None])[..., 0])
-        values[:FIRST_PAIR, :, [P, RP]] = -np.inf
+        for others in (values[: PAIRS.start], values[PAIRS.stop :]):
+            others[..., [P, RP]] = -np.inf
         return values
 
     def best_plays_without_splitting(self) -> Floats:
@@ -182,14 +182,20 @@ class Calculator:
         )
         tidy = np.where(alike, liking, -1).argmax(2)
         tidy[np.isin(tidy, (RS, RH)) & splitting_is_better] = RP
+        unreachable, hands = table[..., 0] == UNREACHABLE, self.game.rows
         for row, (total, _) in enumerate(TOTALS):
-            if table[row, 0, 0] < 0:
-                tidy[row] = S if total == 21 else tidy[UNSPLIT_ROW[row]] if row >= FIRST_PAIR else H
-        chart = Chart.from_codes(tidy)
-        return Chart.from_codes(tidy, self.insurance(chart)[0] > _NEGLIGIBLE)
+            tidy[row, unreachable[row]] = (
+                tidy[UNSPLIT_ROW[row], unreachable[row]] if row >= PAIRS.start else S if total >= 17 else H
+            )
+        for row, hand in enumerate(hands[ROWS:], ROWS):
+            wider = followed_row(hand, hands)
+            followed = tidy[hands.index(wider)] if wider else np.full(len(tidy[row]), S)
+            tidy[row] = np.where(alike[row, range(len(followed)), followed], followed, tidy[row])
+        chart = Chart.from_codes(tidy, hands=hands)
+        return Chart.from_codes(tidy, self.insurance(chart)[0] > _NEGLIGIBLE, hands)
 
     def _payoffs(self, chart: Chart) -> Floats:
-        splitting = chart.probabilities[FIRST_PAIR:, self.columns][..., [P, RP]].sum(2)
+        splitting = chart.probabilities[PAIRS, self.columns][..., [P, RP]].sum(2)
         return self.tree.payoffs_with(np.where(splitting > 0, splitting, 1.0))
 
     def forward(self, payoffs: Floats, policy: Floats, keeping_reach: bool = True) -> tuple[Floats, Floats]:

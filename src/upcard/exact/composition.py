@@ -49,8 +49,11 @@ def perfect_values(solver: Calculator) -> tuple[Floats, Floats]:
 
 
 def _unsplit_twins(graph: Graph) -> NDArray[np.int64]:
-    """By node, the unsplit one with the same cards and the same stake; or itself, if there is none."""
-    keys = graph.hand * 3 + graph.game.hands["stake"][graph.state]
+    """By node, the unsplit one with the same cards and the same bets; or itself, if there is none."""
+    hands = graph.game.hands
+    keys = np.ravel_multi_index(
+        (graph.hand, hands["stake"][graph.state], hands["risked"][graph.state]), (len(graph.hands.size), 3, 3)
+    )
     _, first, same = np.unique(keys, return_index=True, return_inverse=True)
     return np.where(graph.context[first[same]] == 0, first[same], range(len(keys)))
 
@@ -91,7 +94,10 @@ def action_values(
     graph = graph_of(game, tuple(ranks[:1]) * hand.pair)
     solver = Calculator(Tree(graph, shoe, ((tuple(shown),),)))
     held = (graph.context == 0) & (graph.hand == graph.hands.find(ranks))
-    node = np.flatnonzero(held & (game.hands["stake"][graph.state] == 1))[0]
+    held &= ~game.hands["doubled"][graph.state]
+    if not held.any():
+        raise InputError(f"in this game a hand has won or stood before it can hold those {len(hand)} cards")
+    node = held.argmax()
     plays, payoffs = perfect_values(solver)[0][0, node], solver.tree.payoffs[0, node]
     legal = plays_in(solver.legal[0, solver.kinds[node]])
     peeked = rules.hole_card != "none" and not (rules.surrenders_early and legal[PLAYS.index("surrender")])
@@ -124,6 +130,8 @@ def _check_hands(rules: Rules, hand: Hand, dealer: Hand) -> None:
 def _shoe_without(rules: Rules, hand: Hand, dealer: Hand, seen: tuple[Card, ...]) -> NDArray[np.int64]:
     """The shoe before the hand was dealt."""
     shoe = full_shoe(rules)
+    if lacking := {*hand.values, *dealer.values} - {*rules.deck.values}:
+        raise InputError(f"this game's deck has no cards of rank {RANK_NAMES[min(lacking) - 2]}")
     if rules.decks == "infinite":
         if seen:
             raise InputError("cards seen make no difference to an infinite shoe: give a number of decks")

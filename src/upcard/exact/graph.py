@@ -5,13 +5,14 @@ closed to a resplit. Nodes are ordered so that each comes before all that it lea
 """
 
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from upcard.errors import InputError
+from upcard.exact.bonuses import Looks
 from upcard.exact.hands import BUST, RANKS, all_hands, keys_of
 from upcard.exact.splits import split_weights
 from upcard.games.actions import HIT, MAY_DOUBLE, MAY_HIT, MAY_SPLIT, PLAYS, SPLIT
@@ -53,6 +54,8 @@ class Graph:
         """The nodes that may be split."""
         self.edges = self._edges(keys, split_from, starts)
         self.removed, self.removals = self._removals()
+        self.pays = self._pays()
+        """By node, standing or surrendering, and the dealer's ending; in bets."""
         self.bust_pays = self._bust_pays()[self.state]
 
     def _key(self, context: Ints | int, hand: Ints, state: Ints) -> Ints:
@@ -111,6 +114,18 @@ class Graph:
         removals[node, taken] = which
         node, taken = node[first], taken[first, None]
         return self.hands.counts[self.hand[node]] + (1 + taken) * others[ranks[node]], removals
+
+    def _pays(self) -> NDArray[np.float64]:
+        game = self.game
+        ends = np.column_stack([self.state, game.hands["given_up"][self.state]])
+        pays = game.hands["pays"][ends, : len(game.endings)].astype(float)
+        if len(nodes := np.flatnonzero(game.hands["pays_by_look"][self.state])):
+            looks = cache(Looks(game.rules).chances)
+            chances = np.array([looks(tuple(counts)) for counts in self.hands.counts[self.hand[nodes]].tolist()])
+            plain = pays[nodes, 0]
+            by_look = np.maximum(plain[..., None], game.bonuses[self.state[nodes], None])
+            pays[nodes, 0] = np.where(plain > 0, np.einsum("nel,nl->ne", by_look, chances), plain)
+        return np.asarray(pays / game.ticks)
 
     def _bust_pays(self) -> NDArray[np.float64]:
         """By state, for hitting and for doubling. A ten busts whatever any card does."""

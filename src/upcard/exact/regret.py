@@ -7,7 +7,7 @@ import numpy as np
 from upcard.exact.calculator import Calculator
 from upcard.games.squares import HANDS
 from upcard.strategy.canonical import differing, differing_insurance
-from upcard.strategy.chart import Chart, cell_text
+from upcard.strategy.chart import Chart, cell_text, fitted
 from upcard.strategy.markup import INSURE
 
 
@@ -31,13 +31,14 @@ class Difference:
 
 def differences(solver: Calculator, chart: Chart, reference: Chart) -> list[Difference]:
     """Dearest first."""
+    chart, reference = fitted(chart, solver.rules), fitted(reference, solver.rules)
     flow, ideal = solver.flow(chart), solver.flow(reference)
     change = solver.policy(reference) - solver.policy(chart)
     costs = solver.by_row((solver.by_kind(flow.reach, ideal.plays) * change).sum(2))
     frequencies = solver.frequencies(flow)
     found = [
         Difference(
-            HANDS[row],
+            chart.hands[row],
             chart.columns[column],
             cell_text(chart.cell(row, column)),
             cell_text(reference.cell(row, column)),

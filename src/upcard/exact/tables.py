@@ -24,7 +24,8 @@ def dealer_table(rules: Rules, after_peek: bool) -> Floats:
     )
     if after_peek or rules.exposed:
         table[:, -1] = 0
-    return np.asarray(table / table.sum(1, keepdims=True))
+    shown = table.sum(1, keepdims=True)
+    return np.asarray(table / np.where(shown > 0, shown, 1))
 
 
 @lru_cache(maxsize=8)

@@ -15,7 +15,7 @@ from upcard.exact.graph import Graph
 from upcard.exact.hands import RANKS
 from upcard.exact.passes import PAYOFFS, SUNK, fill_payoffs
 from upcard.games.actions import STAND, SURRENDER
-from upcard.games.cards import RANKS_PER_DECK, VALUES
+from upcard.games.cards import VALUES
 from upcard.games.rules import Rules
 from upcard.games.tables import Game
 
@@ -26,7 +26,7 @@ _KNOWN_KEYS = ("decks", "penetration", "burn_cards", "table_min", "table_max")
 
 
 def full_shoe(rules: Rules) -> NDArray[np.int64]:
-    return np.asarray(np.array(RANKS_PER_DECK) * (100 if rules.decks == "infinite" else rules.decks))
+    return np.asarray(np.array(rules.deck.by_value) * (100 if rules.decks == "infinite" else rules.decks))
 
 
 def chart_columns(game: Game) -> Shown:
@@ -62,9 +62,6 @@ class Tree:
         """By set of cards removed, column and ending: the chance of them all."""
         self.natural = self._outcomes[graph.removals[graph.dealt, 0], :, -1].T
         """By column and hand dealt, the chance of those cards in one order and a dealer natural."""
-        ends = np.column_stack([graph.state, game.hands["given_up"][graph.state]])
-        self._pays = game.hands["pays"][ends, : len(game.endings)] / game.ticks
-        """By node, standing or surrendering, and ending."""
         self.payoffs = self._payoffs(np.ones((RANKS, len(shown))))
         """By column, node, and play or other figure; see `passes.py`."""
 
@@ -80,9 +77,9 @@ class Tree:
                 own[taken] = weight * resplit_chances[context.rank] ** taken
         payoffs = np.zeros((len(self.shown), len(graph.state), PAYOFFS))
         layers = graph.context, graph.removals, weights, self._outcomes
-        fill_payoffs(graph.edges, layers, self._pays, graph.bust_pays, sunk, payoffs)
+        fill_payoffs(graph.edges, layers, graph.pays, graph.bust_pays, sunk, payoffs)
         if sunk:  # what a natural takes is booked once, on the hand as it was dealt
-            standing, surrendering = self._pays[graph.dealt, :, -1].T[:, None] * self.natural
+            standing, surrendering = graph.pays[graph.dealt, :, -1].T[:, None] * self.natural
             payoffs[:, graph.dealt, STAND:SURRENDER] += standing[..., None]
             payoffs[:, graph.dealt, SURRENDER] += surrendering
             payoffs[:, graph.dealt, SUNK] = standing

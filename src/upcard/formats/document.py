@@ -5,7 +5,7 @@ from typing import Any
 
 from upcard.errors import InputError, quoted, unknown
 from upcard.games.rules import Rules
-from upcard.games.squares import EXPOSED_HANDS, HANDS, column_names
+from upcard.games.squares import EXPOSED_HANDS, HANDS, column_names, in_chart_order
 from upcard.settings import parse_number
 from upcard.storage.files import check_version
 from upcard.strategy.bets import Bet, bet
@@ -29,7 +29,7 @@ def to_document(strategy: Strategy) -> dict[str, Any]:
         "rules": strategy.rules and strategy.rules.to_dict(),
         "chart": {
             hand: {dealer: chart.cell(row, column) for column, dealer in enumerate(chart.columns)}
-            for row, hand in enumerate(HANDS)
+            for row, hand in enumerate(chart.hands)
         },
         "insure": {hand: float(share) for hand, share in zip(HANDS, chart.insure, strict=True) if share},
         "count": strategy.count and strategy.count.to_dict(),
@@ -69,7 +69,7 @@ def _mapping(data: object, kind: str, keys: tuple[str, ...] = ()) -> Mapping[str
 
 
 def _chart(rows: object, insure: object) -> Chart:
-    hands = {hand: _mapping(row, "dealer column") for hand, row in _mapping(rows, "hand", HANDS).items()}
+    hands = {hand: _mapping(row, "dealer column") for hand, row in _mapping(rows, "hand").items()}
     columns = column_names(any(EXPOSED_HANDS[0] in row for row in hands.values()))
     for row in hands.values():
         _mapping(row, "dealer column", columns)
@@ -77,9 +77,10 @@ def _chart(rows: object, insure: object) -> Chart:
     return Chart(
         [
             [_weights(hands.get(hand, {}).get(dealer), f"{hand} against {dealer}") for dealer in columns]
-            for hand in HANDS
+            for hand in in_chart_order(hands)
         ],
         [_share(shares.get(hand, 0)) for hand in HANDS],
+        in_chart_order(hands),
     )
 
 

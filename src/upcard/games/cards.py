@@ -14,10 +14,10 @@ DECK_SIZE = 52
 SUITS = "♠♥♦♣"
 
 # The engine keeps a card in one byte: its value, then two bits for the face and two for the suit.
-VALUE_BITS = 15
-_FACES = ("10", "J", "Q", "K")
+VALUE_BITS, FACE_SHIFT, SUIT_SHIFT = 15, 4, 6
+FACES = ("10", "J", "Q", "K")
 _SPELLINGS = {"T": "10", "1": "A", "11": "A", "ACE": "A", "TEN": "10", "JACK": "J", "QUEEN": "Q", "KING": "K"}
-_RANKS = (*RANK_NAMES[:8], *_FACES, "A")
+DECK_RANKS = (*RANK_NAMES[:8], *FACES, "A")
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Card:
     def __post_init__(self) -> None:
         rank = str(self.rank).strip().upper()
         rank = _SPELLINGS.get(rank, rank)
-        if rank not in _RANKS:
+        if rank not in DECK_RANKS:
             raise InputError(f"{quoted(self.rank)} is not a card: use 2 to 10, T, J, Q, K or A")
         if self.suit not in tuple(SUITS):
             raise InputError(f"{quoted(self.suit)} is not a suit: use one of {SUITS}")
@@ -43,7 +43,7 @@ class Card:
     @property
     def value(self) -> int:
         """2 to 10, or 11 for an ace."""
-        return ACE if self.rank == "A" else TEN if self.rank in _FACES else int(self.rank)
+        return ACE if self.rank == "A" else TEN if self.rank in FACES else int(self.rank)
 
     def __str__(self) -> str:
         return self.rank + self.suit
@@ -53,15 +53,15 @@ Cards = str | Iterable[Card | str | int]
 
 
 def to_byte(card: Card) -> int:
-    face = _FACES.index(card.rank) if card.value == TEN else 0
-    return card.value | face << 4 | SUITS.index(card.suit) << 6
+    face = FACES.index(card.rank) if card.value == TEN else 0
+    return card.value | face << FACE_SHIFT | SUITS.index(card.suit) << SUIT_SHIFT
 
 
 def from_byte(byte: int) -> Card:
     return _BY_BYTE[int(byte)]
 
 
-DECK = tuple(Card(rank, suit) for suit in SUITS for rank in _RANKS)
+DECK = tuple(Card(rank, suit) for suit in SUITS for rank in DECK_RANKS)
 _BY_BYTE = {to_byte(card): card for card in DECK}
 
 

@@ -4,13 +4,15 @@ This is the only place that reads those rules. `tables.py` asks it about every h
 answers up. A state holds only what the game's rules can turn on, so that a plain game's tables stay small.
 """
 
+from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
 
 from upcard.games.actions import MAY_DOUBLE, MAY_HIT, MAY_INSURE, MAY_SPLIT, MAY_STAND, MAY_SURRENDER
+from upcard.games.bonuses import Bonus, Look, fits_look, fits_values, values_of
 from upcard.games.cards import ACE, TEN
 from upcard.games.rules import Rules
-from upcard.games.squares import HANDS, PAIR_ROW, total_row
+from upcard.games.squares import HANDS, MOST_ROW_CARDS, PAIR_ROW, Row
 
 BUST = 22
 
@@ -27,6 +29,11 @@ class HandState(NamedTuple):
     split_ace: bool = False
     doubled: bool = False
     surrendered: bool = False
+    free: bool = False
+    """Whether the house put up the hand's first bet."""
+    free_double: bool = False
+    values: tuple[int, ...] | None = ()
+    """Its cards in order of value, for as long as they might become the ranks of a bonus."""
 
     @property
     def dealt(self) -> bool:
@@ -39,7 +46,13 @@ class HandState(NamedTuple):
 
     @property
     def stake(self) -> int:
+        """The bets that a win is paid on."""
         return 1 + self.doubled
+
+    @property
+    def risked(self) -> int:
+        """Those of them that are the player's own."""
+        return self.stake - self.free - self.free_double
 
 
 class DealerState(NamedTuple):
@@ -52,27 +65,35 @@ class DealerState(NamedTuple):
 
 def with_card(rules: Rules, hand: HandState, value: int) -> HandState:
     total, soft = _added(hand.total, hand.soft, value)
+    if total > 21:
+        return hand._replace(total=BUST, soft=False, cards=3, pair=0, values=None)
     splits = hand.cards == 1 and hand.total == value and rules.max_hands > 1
     pair = value * (splits and (rules.resplit_aces or not hand.split_ace))
-    return hand._replace(total=min(total, BUST), soft=soft, cards=min(hand.cards + 1, 3), pair=pair)
+    cards = min(hand.cards + 1, max(_cards_that_count(rules), 3))
+    values = None if hand.values is None else tuple(sorted((*hand.values, value)))
+    open_bonus = values and any(Counter(values) <= Counter(values_of(bonus)) for bonus in rules.bonuses)
+    return hand._replace(total=total, soft=soft, cards=cards, pair=pair, values=values if open_bonus else None)
 
 
 def doubled(rules: Rules, hand: HandState) -> HandState:
     """Before it gets its card."""
-    return HandState(hand.total, hand.soft, hand.cards, doubled=True)
+    on_the_house = rules.free_double == "9-11" and hand.cards == 2 and not hand.soft and 9 <= hand.total <= 11
+    cards = 2 if rules.charlie == "none" else hand.cards
+    return HandState(hand.total, hand.soft, cards, doubled=True, free=hand.free, free_double=on_the_house, values=None)
 
 
 def split(rules: Rules, hand: HandState) -> tuple[HandState, HandState]:
     """The first hand and the new one, each of one card."""
-    aces = hand.pair == ACE
-    lone = with_card(rules, HandState(split=True, split_ace=aces), hand.pair)
-    return lone, lone
+    lone = with_card(rules, HandState(split=True, split_ace=hand.pair == ACE), hand.pair)
+    return lone._replace(free=hand.free), lone._replace(free=rules.free_split != "none" and hand.pair != TEN)
 
 
 def legal_plays(rules: Rules, hand: HandState, shown: DealerState) -> int:
     """In the hand's turn. MAY_STAND alone leaves nothing to decide."""
-    if hand.total >= 21 or hand.doubled or hand.surrendered:
+    if hand.total >= 21 or hand.surrendered or _wins_at_once(rules, hand):
         return MAY_STAND
+    if hand.doubled:
+        return MAY_STAND | MAY_SURRENDER * rules.double_rescue
     legal = MAY_STAND | MAY_SPLIT * bool(hand.pair)
     if hand.split_ace and not rules.hit_split_aces:
         return legal
@@ -86,7 +107,13 @@ def offers_before_peek(rules: Rules, hand: HandState, shown: DealerState) -> int
 
 
 def chart_row(rules: Rules, hand: HandState) -> str:
-    return HANDS[PAIR_ROW + hand.pair if hand.pair else total_row(min(max(hand.total, 4), 21), hand.soft)]
+    if hand.pair:
+        return HANDS[PAIR_ROW + hand.pair]
+    total = min(max(hand.total, 12 if hand.soft else 4), 21)
+    if hand.doubled:
+        return str(Row(total, hand.soft, free=hand.risked < hand.stake, doubled=True))
+    cards = min(hand.cards, MOST_ROW_CARDS) if hand.cards > 2 and _cards_that_count(rules) > 2 else 0
+    return str(Row(total, hand.soft, cards, hand.free))
 
 
 def dealer_with_card(dealer: DealerState, value: int) -> DealerState:
@@ -99,21 +126,47 @@ def dealer_draws(rules: Rules, dealer: DealerState) -> bool:
 
 
 def payout(rules: Rules, hand: HandState, dealer: DealerState) -> Fraction | int:
-    """In bets. Where a natural takes only the original bet, it takes it from a seat's first hand alone."""
-    if hand.surrendered:
-        return -1 if dealer.natural and not rules.surrenders_early else Fraction(-1, 2)
+    """In bets, before any bonus. Where a natural takes only the original bet, that is a seat's first hand's."""
     if hand.natural:
         winner = rules.tied_blackjack if dealer.natural else "player"
         return rules.blackjack_pays if winner == "player" else -(winner == "dealer")
-    if dealer.natural:
-        return -hand.stake if rules.natural_takes_all else -1
-    if hand.total == BUST:
-        return -hand.stake
+    if hand.surrendered and not hand.doubled:
+        return -1 if dealer.natural and not rules.surrenders_early else Fraction(-1, 2)
+    if dealer.natural and not rules.natural_takes_all:
+        return -1
+    if hand.surrendered:
+        return 0 if hand.free else -1
+    if dealer.natural or hand.total == BUST:
+        return -hand.risked
+    if _wins_at_once(rules, hand):
+        return hand.stake
     if dealer.total == 22 and rules.dealer_22 == "push":
         return 0
     if dealer.total > 21 or hand.total > dealer.total:
         return hand.stake
-    return 0 if hand.total == dealer.total and rules.ties == "push" else -hand.stake
+    return 0 if hand.total == dealer.total and rules.ties == "push" else -hand.risked
+
+
+def bonuses_within_reach(rules: Rules, hand: HandState) -> tuple[Bonus, ...]:
+    """Those that fit its values. They are paid if it wins, and has the right look."""
+    stands = not (hand.doubled or hand.surrendered or hand.total == BUST)
+    return tuple(one for one in rules.bonuses if stands and fits_values(one, hand.total, hand.cards, hand.values))
+
+
+def best_bonus(bonuses: tuple[Bonus, ...], look: Look) -> Fraction | int:
+    return max((bonus.pays for bonus in bonuses if fits_look(bonus, look)), default=0)
+
+
+def _wins_at_once(rules: Rules, hand: HandState) -> bool:
+    return hand.cards == rules.charlie or (hand.total == 21 and rules.player_21 == "wins")
+
+
+def _cards_that_count(rules: Rules) -> int:
+    """The most cards in a hand that a rule asks about."""
+    # One suit gets less likely with every card.
+    suited = [21 * (bonus.suits != "any") for bonus in rules.bonuses if not bonus.ranks]
+    asked = [len(bonus.ranks) if bonus.ranks else bonus.cards or 0 for bonus in rules.bonuses]
+    return max([0, *suited, *asked]) if rules.charlie == "none" else rules.charlie
 
 
 def _added(total: int, soft: bool, value: int) -> tuple[int, bool]:

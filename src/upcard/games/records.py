@@ -5,8 +5,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.games.cards import ACE, DECK_SIZE
-from upcard.games.rules import MAX_DECKS
+from upcard.games.bonuses import LOOKS
+from upcard.games.cards import ACE
+from upcard.games.rules import MAX_SHOE
 from upcard.games.squares import MAX_COLUMNS
 
 Record: TypeAlias = Any
@@ -15,8 +16,8 @@ Records: TypeAlias = NDArray[np.void]
 
 PEEK, NO_HOLE_CARD, EXPOSED = range(3)
 
-MAX_SHOE = MAX_DECKS * DECK_SIZE
 MAX_HAND_STATES = 1 << 14
+MAX_ROWS = 384
 MAX_DEALER_STATES = 64
 MAX_ENDINGS = 11  # 17 to 26, and a natural
 
@@ -29,12 +30,16 @@ def record(**fields: Any) -> np.dtype[np.void]:
 HAND_STATE = record(
     after=("u2", (2, ACE + 1)),  # by whether it is a double's card, and by the card's value
     row="u2",  # of a chart
+    plain_row="u1",  # of a chart that has no qualified rows
     unpaired="u2",  # the same hand, once no more splits are allowed
     given_up="u2",  # after a surrender
     halves=("u2", 2),  # after a split: the first hand and the new one
     total="u1",
     soft="?",
-    stake="u1",  # in bets
+    stake="u1",  # the bets that a win is paid on
+    risked="u1",  # those of them that are the player's own
+    doubled="?",
+    pays_by_look="?",  # whether a win can pay more for its suits or faces
     natural="?",
     in_play="?",  # whether the dealer has to draw against it
     legal=("u1", MAX_COLUMNS),  # a set of actions, by dealer column
@@ -54,4 +59,5 @@ GAME = record(
     pack_size="u4",  # of the cards that an infinite shoe draws from
     cards=("u1", MAX_SHOE),  # as they come out of their boxes
     hands=(HAND_STATE, MAX_HAND_STATES),
+    bonuses=("i4", (MAX_HAND_STATES, len(LOOKS))),  # by state and look, the least that a win pays
 )

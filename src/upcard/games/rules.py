@@ -1,14 +1,19 @@
 """The rules of a casino game. Every default is that of `standard`."""
 
 from fractions import Fraction
+from math import lcm
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
 from upcard.errors import InputError, quoted
-from upcard.settings import Real, Settings, Whole, Word, parse_ends, parse_ratio, whole
+from upcard.games.bonuses import MAX_DENOMINATOR, Bonuses, Payout, can_be_earned
+from upcard.games.cards import ACE, DECK_SIZE, VALUES
+from upcard.games.decks import STANDARD, DeckSetting
+from upcard.settings import Real, Settings, Whole, Word, parse_ends, whole
 
 MAX_DECKS = 100
+MAX_SHOE = MAX_DECKS * DECK_SIZE
 MAX_HANDS = 4
 MAX_SEATS = 6
 MAX_BET = 10**9
@@ -30,14 +35,13 @@ def _decks(value: object) -> int | str:
         raise InputError(f"must be from 1 to {MAX_DECKS}, or 'infinite', not {quoted(value)}") from None
 
 
-def _payout(value: object) -> Fraction:
+def _charlie(value: object) -> int | str:
+    if str(value).lower() in ("none", "no", "false", "off"):
+        return "none"
     try:
-        payout = parse_ratio(value).limit_denominator(10**5)
+        return whole("charlie", value, 3, 10)
     except InputError:
-        payout = Fraction(-1)
-    if not 0 <= payout <= 100:
-        raise InputError(f"must be a ratio or number from 0 to 100, such as 3:2 or 1.2, not {quoted(value)}")
-    return payout
+        raise InputError(f"must be from 3 to 10 cards, or 'none', not {quoted(value)}") from None
 
 
 def _penetration(value: object) -> tuple[float, float]:
@@ -65,11 +69,7 @@ class Rules(Settings):
         "stand"
     )
     """What the dealer does on soft 17: `stand` or `hit`."""
-    blackjack_pays: Annotated[
-        Fraction,
-        PlainValidator(_payout),
-        PlainSerializer(lambda pays: f"{pays.numerator}:{pays.denominator}"),
-    ] = Fraction(3, 2)
+    blackjack_pays: Payout = Fraction(3, 2)
     """What a natural pays: any ratio or number."""
     hole_card: Annotated[Literal["peek", "none", "exposed"], _OR_NONE, Word] = "peek"
     """`peek`; `none` (a dealer natural is found last); `exposed` (both dealer cards show)."""
@@ -93,8 +93,22 @@ class Rules(Settings):
     """Who wins equal totals: `push` or `dealer`."""
     tied_blackjack: Annotated[Literal["push", "player", "dealer"], Word] = "push"
     """Who wins two naturals: `push`, `player` (paid as a blackjack) or `dealer`."""
+    deck: DeckSetting = STANDARD
+    """`standard`; `spanish` (no pip tens); or cards in each deck by rank, over the standard four: `{5: 0, K: 8}`."""
+    charlie: Annotated[int | Literal["none"], PlainValidator(_charlie)] = "none"
+    """A hand of so many cards, 3 to 10, that is not bust wins at once; or `none`."""
+    player_21: Annotated[Literal["plain", "wins"], _spelled(win="wins"), Word] = "plain"
+    """Whether a 21 that is not a natural is a `plain` total, or `wins` at once."""
     dealer_22: Annotated[Literal["bust", "push"], Word] = "bust"
     """What a dealer's 22 is: a `bust`, or a `push` for the hands still in play."""
+    free_double: Annotated[Literal["none", "9-11"], _OR_NONE, Word] = "none"
+    """`9-11`: on a two-card hard 9, 10 or 11 the house puts up the double, which is paid on a win and never lost."""
+    free_split: Annotated[Literal["none", "all-but-tens"], _OR_NONE, Word] = "none"
+    """`all-but-tens`: a split's new hand carries a free bet, and the first keeps the bet that it had."""
+    double_rescue: bool = False
+    """Whether a double that leaves a hand below 21 may be taken back, by surrendering the hand's first bet."""
+    bonuses: Bonuses = ()
+    """Up to 50 hands that pay more than 1:1, each as `{total, cards, ranks, suits, pays}`."""
     insurance: bool = True
     """Whether insurance is offered against an ace. It never is where both dealer cards show."""
     penetration: Annotated[
@@ -103,7 +117,7 @@ class Rules(Settings):
         PlainSerializer(lambda ends: ends[0] if ends[0] == ends[1] else list(ends)),
     ] = (0.7, 0.9)
     """Share of the shoe dealt before a shuffle, or a range to draw each cut from; 0 shuffles every round."""
-    burn_cards: Whole = Field(default=0, ge=0, le=MAX_DECKS * 52)
+    burn_cards: Whole = Field(default=0, ge=0, le=MAX_SHOE)
     """Cards discarded unseen after each shuffle."""
     table_min: Money = 5
     """The least bet."""
@@ -118,8 +132,8 @@ class Rules(Settings):
     def _playable(self) -> Self:
         if self.table_max is not None and self.table_min > self.table_max:
             raise InputError(f"table_min ({self.table_min:g}) is above table_max ({self.table_max:g})")
-        if self.decks != "infinite" and self.burn_cards > self.decks * 52 - 4:
-            raise InputError(f"burn_cards ({self.burn_cards}) leaves no round in a shoe of {self.decks * 52} cards")
+        _check_shoe(self)
+        _check_bonuses(self)
         return self
 
     @property
@@ -155,3 +169,44 @@ class Rules(Settings):
         """This game's value for each key in which the `other` differs."""
         theirs = other.to_dict()
         return {key: value for key, value in self.to_dict().items() if value != theirs[key]}
+
+
+def _check_shoe(rules: Rules) -> None:
+    if not rules.deck.size:
+        raise InputError("this deck has no cards, so it can't deal a round")
+    if rules.decks == "infinite":
+        return
+    size = rules.decks * rules.deck.size
+    if size > MAX_SHOE:
+        raise InputError(f"a shoe of {size:,} cards is more than the limit of {MAX_SHOE:,}")
+    # A hand can take a ten on 20, and the dealer a ten on 16.
+    pips = rules.decks * sum(
+        n * (1 if value == ACE else value) for value, n in zip(VALUES, rules.deck.by_value, strict=True)
+    )
+    if pips < (needed := 30 * rules.max_hands + 26):
+        raise InputError(
+            f"a shoe of {size} such cards can't always deal a round: they add up to {pips}, and a round can take "
+            f"{needed}. Add decks or cards{', or lower max_hands' * (rules.max_hands > 1)}"
+        )
+    if rules.burn_cards > size - 4:
+        raise InputError(f"burn_cards ({rules.burn_cards}) leaves no round in a shoe of {size} cards")
+
+
+def _check_bonuses(rules: Rules) -> None:
+    for number, bonus in enumerate(rules.bonuses, 1):
+        if not can_be_earned(bonus, rules.deck, "infinite"):
+            cause = (
+                "this deck lacks the cards"
+                if can_be_earned(bonus, STANDARD, "infinite")
+                else "no hand of 21 or less fits it"
+            )
+            raise InputError(f"no hand can earn bonus {number} ({bonus}): {cause}")
+    payouts = [rules.blackjack_pays, *(bonus.pays for bonus in rules.bonuses)]
+    if lcm(*(pays.denominator for pays in payouts)) > MAX_DENOMINATOR:
+        raise InputError(f"these payouts need a bet cut into more than {MAX_DENOMINATOR:,} parts: use simpler ratios")
+
+
+def moot_bonuses(rules: Rules) -> list[str]:
+    """Those that the deck could deal, but that the number of decks or a Charlie puts out of reach."""
+    most_cards = 21 if rules.charlie == "none" else rules.charlie
+    return [str(bonus) for bonus in rules.bonuses if not can_be_earned(bonus, rules.deck, rules.decks, most_cards)]

@@ -1,7 +1,7 @@
 """A game compiled to tables, which drive the engine, the calculator, the fast path, charts and environments."""
 
-from collections.abc import Callable, Collection, Iterable
-from functools import cached_property, lru_cache, reduce
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache, cached_property, lru_cache, reduce
 from itertools import product
 from math import lcm
 from typing import NamedTuple, TypeVar
@@ -9,13 +9,24 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from upcard.errors import InputError
 from upcard.games import play
 from upcard.games.actions import MAY_DOUBLE, MAY_HIT, MAY_INSURE, MAY_SPLIT, MAY_STAND, MAY_SURRENDER
-from upcard.games.cards import DECK, VALUES, to_byte
+from upcard.games.bonuses import LOOKS
+from upcard.games.cards import VALUES, to_byte
 from upcard.games.play import DealerState, HandState
-from upcard.games.records import EXPOSED, GAME, MAX_SHOE, NO_HOLE_CARD, PEEK, Record, Records
+from upcard.games.records import EXPOSED, GAME, MAX_HAND_STATES, NO_HOLE_CARD, PEEK, Record, Records
 from upcard.games.rules import Rules
-from upcard.games.squares import HANDS, UNSPLIT_ROW, column_names, column_of, column_total
+from upcard.games.squares import (
+    HANDS,
+    UNSPLIT_ROW,
+    column_names,
+    column_of,
+    column_total,
+    in_chart_order,
+    plain_row,
+    row_named,
+)
 
 KEYS_OUTSIDE_TABLES = ("decks", "penetration", "burn_cards", "table_min", "table_max")
 """The rule keys that the tables don't hold. A test sees to it that every other key changes them."""
@@ -34,7 +45,10 @@ class Decision(NamedTuple):
 
 
 class Game:
-    """`hands` and `dealer` are the filled parts of `record`, by state; `states` says what each hand's state is."""
+    """`hands`, `dealer` and `bonuses` are the filled parts of `record`, by state; `states` says what each one is.
+
+    `rows` and `columns` name the axes of the game's chart.
+    """
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -44,10 +58,11 @@ class Game:
         self.record["hole_card"] = {"peek": PEEK, "none": NO_HOLE_CARD, "exposed": EXPOSED}[rules.hole_card]
         self.record["max_hands"] = rules.max_hands
         self.record["natural_takes_all"] = rules.natural_takes_all
-        self.record["pack_size"] = len(DECK)
-        self.record["cards"] = np.resize([to_byte(card) for card in DECK], MAX_SHOE)
+        cards = rules.deck.cards(rules.decks)
+        self.record["pack_size"], self.record["cards"][: len(cards)] = len(cards), [to_byte(card) for card in cards]
         self._fill_hands()
         self._fill_payouts(self._fill_dealer())
+        self._fill_rows()
 
     def is_covered_by(self, known_keys: Collection[str]) -> bool:
         """Whether the tables and these keys say all there is to the game. A path that knows no more must ask."""
@@ -68,10 +83,8 @@ class Game:
         rows, early = self.hands["row"].tolist(), (self.hands["offers"] & MAY_SURRENDER).tolist()
         found = {
             Decision(rows[number], column, legal, early[number][column])
-            for number, hand in enumerate(self.states)
-            if hand.cards > 1 and not (hand.split and hand.pair)
-            for column, legal in enumerate(self.plays[number].tolist())
-            if legal != MAY_STAND
+            for number, column, legal in self._choices()
+            if not (self.states[number].split and self.states[number].pair)
         }
         return tuple(sorted(found))
 
@@ -85,11 +98,12 @@ class Game:
 
     @cached_property
     def legal_by_hand(self) -> list[int]:
-        """By plain row, the same against any column. A total takes in the pairs that play as it does unless split."""
+        """By plain row, against any column. A total takes in its pairs and qualified rows, short of a double."""
         legal = np.bitwise_or.reduce(self.legal, 1).tolist()
-        for row, total in enumerate(UNSPLIT_ROW):
-            legal[total] |= legal[row] & ~MAY_SPLIT
-        return list(legal)
+        for row, name in enumerate(self.rows):
+            if row < len(HANDS) or not row_named(name).doubled:
+                legal[UNSPLIT_ROW[plain_row(name)]] |= legal[row] & ~MAY_SPLIT
+        return list(legal[: len(HANDS)])
 
     @property
     def reachable(self) -> NDArray[np.bool]:
@@ -98,7 +112,28 @@ class Game:
     @cached_property
     def insurable(self) -> NDArray[np.bool]:
         """By plain row, whether insurance can be offered to such a hand."""
-        return np.isin(range(len(HANDS)), self.hands["row"][(self.hands["offers"] & MAY_INSURE).any(1)])
+        states = [number for number in self._dealable if (self.hands["offers"][number, self._shows] & MAY_INSURE).any()]
+        return np.isin(range(len(HANDS)), self.hands["row"][states])
+
+    @cached_property
+    def _dealable(self) -> list[int]:
+        """The states that this deck's cards can lead to."""
+        hands = self.hands
+        after = hands["after"][..., self.rules.deck.values].reshape(len(hands), -1)
+        return list(_explored(0, np.column_stack([after, hands["unpaired"], hands["halves"]]).tolist().__getitem__))
+
+    @cached_property
+    def _shows(self) -> list[int]:
+        """The columns that this deck's cards can make."""
+        starts = product(self.rules.deck.values, repeat=1 + self.rules.exposed)
+        return sorted({column_of(values) for values in starts if sum(values) != 21})
+
+    def _choices(self) -> Iterator[tuple[int, int, int]]:
+        """Each state and column that leaves something to decide, with the plays to decide among."""
+        plays = self.plays.tolist()
+        for state, column in product(self._dealable, self._shows):
+            if self.states[state].cards > 1 and plays[state][column] != MAY_STAND:
+                yield state, column, plays[state][column]
 
     def _fill_hands(self) -> None:
         rules, links = self.rules, {}
@@ -127,10 +162,15 @@ class Game:
         to = np.array([[numbers[hand] for hand in row] for row in onward])
         hands["after"][..., VALUES[0] :] = to[:, :-4].reshape(len(to), 2, -1)
         hands["unpaired"], hands["given_up"], hands["halves"] = to[:, -4], to[:, -3], to[:, -2:]
-        for fact in ("total", "soft", "stake", "natural"):
+        for fact in ("total", "soft", "stake", "risked", "doubled", "natural"):
             hands[fact] = [getattr(hand, fact) for hand in self.states]
-        self.rows = HANDS
-        hands["row"] = [self.rows.index(play.chart_row(rules, hand)) for hand in self.states]
+
+    def _fill_rows(self) -> None:
+        names = [play.chart_row(self.rules, hand) for hand in self.states]
+        self.rows = in_chart_order(names[state] for state, _, _ in self._choices())
+        numbers = {name: number for number, name in enumerate(self.rows)}
+        self.hands["plain_row"] = [plain_row(name) for name in names]
+        self.hands["row"] = [numbers.get(name, plain_row(name)) for name in names]
 
     def _fill_dealer(self) -> dict[DealerState, int]:
         """Returns the states at which the dealer stops."""
@@ -160,9 +200,15 @@ class Game:
         by_ending = {name: pays[dealer] for dealer, name in names.items()}
         self.endings = tuple(by_ending)
         self.dealer["ending"][list(stops.values())] = [self.endings.index(names[dealer]) for dealer in stops]
-        self.ticks = self.record["ticks"] = lcm(2, *{pay.denominator for row in pays.values() for pay in row})
+        payouts = {pay for row in by_ending.values() for pay in row} | {bonus.pays for bonus in self.rules.bonuses}
+        self.ticks = self.record["ticks"] = lcm(2, *(pay.denominator for pay in payouts))
         ticks = np.array([[int(pay * self.ticks) for pay in row] for row in by_ending.values()]).T
+        by_look = cache(lambda bonuses: [int(play.best_bonus(bonuses, look) * self.ticks) for look in LOOKS])
+        self.bonuses = self.record["bonuses"][: len(self.states)]
+        self.bonuses[:] = [by_look(play.bonuses_within_reach(self.rules, hand)) for hand in self.states]
+        ticks = np.where(ticks > 0, np.maximum(ticks, self.bonuses.min(1, keepdims=True)), ticks)
         self.hands["pays"][:, : len(by_ending)] = ticks
+        self.hands["pays_by_look"] = ((ticks > 0) & (ticks < self.bonuses.max(1, keepdims=True))).any(1)
         self.hands["in_play"] = np.ptp(ticks[:, :-1], axis=1) > 0
 
 
@@ -179,4 +225,6 @@ def _explored(first: State, follow: Callable[[State], Iterable[State]]) -> dict[
             if onward not in numbers:
                 numbers[onward] = len(found)
                 found.append(onward)
+        if len(found) > MAX_HAND_STATES:
+            raise InputError(f"these rules tell apart more than {MAX_HAND_STATES:,} kinds of hand: use fewer bonuses")
     return numbers

@@ -100,9 +100,9 @@ def _collect(game: Record, table: Record, wager: Record, account: Record) -> Non
         account.splits += seat.count - 1
         for index in range(seat.count):
             hand = seat.hands[index]
-            bets = game.hands[hand.state].stake
-            account.wagered += amount * bets
-            account.outcomes[bets - 1, outcome_of(hand.net)] += 1
+            state = game.hands[hand.state]
+            account.wagered += amount * state.risked
+            account.outcomes[state.stake - 1, outcome_of(hand.net)] += 1
     account.rounds += 1
     account.net += net
     account.squares += net * net

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from upcard.games.actions import CHOICE, CODES
 from upcard.games.rules import Rules
 from upcard.games.tables import compiled
-from upcard.strategy.chart import Chart
+from upcard.strategy.chart import Chart, fitted
 
 UNREACHABLE = -1
 
@@ -28,7 +28,7 @@ def canonical_table(rules: Rules) -> NDArray[np.int8]:
 def canonical_probabilities(chart: Chart, rules: Rules) -> NDArray[np.float64]:
     """The chart's probabilities gathered on canonical codes; all zero in unreachable cells."""
     same = canonical_table(rules)[..., None] == np.arange(len(CODES))
-    return np.asarray(np.einsum("rck,rckj->rcj", chart.probabilities, same))
+    return np.asarray(np.einsum("rck,rckj->rcj", fitted(chart, rules).probabilities, same))
 
 
 def differing(first: Chart, second: Chart, rules: Rules) -> NDArray[np.bool]:

@@ -1,6 +1,6 @@
 """The chart: a code, or probabilities of codes, for each hand against each dealer column."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Self
 
@@ -12,15 +12,18 @@ from upcard.games.actions import CODES, RP, P
 from upcard.games.rules import Rules
 from upcard.games.squares import (
     EXPOSED_HANDS,
-    FIRST_PAIR,
     HANDS,
+    PAIRS,
     ROWS,
     TOTALS,
     UP_CARDS,
     column_names,
     column_total,
+    followed_row,
+    in_chart_order,
     short_column,
 )
+from upcard.games.tables import compiled
 from upcard.strategy.markup import STYLE, chart_grid, grid_html
 
 Cell = str | dict[str, float]
@@ -34,32 +37,40 @@ class Chart:
     ('H', 'S')
     """
 
-    def __init__(self, probabilities: ArrayLike, insure: ArrayLike = 0.0) -> None:
-        """`probabilities` is by hand, dealer column and code; `insure` is a probability by hand."""
+    def __init__(self, probabilities: ArrayLike, insure: ArrayLike = 0.0, hands: Sequence[str] = HANDS) -> None:
+        """`probabilities` is by hand, dealer column and code; `insure` is a probability by plain hand.
+
+        `hands` names the rows: the 38 plain ones, and then any that a variant game qualifies.
+        """
+        self._hands = tuple(hands)
         self.probabilities: NDArray[np.float64] = np.array(probabilities, float)
         self.insure: NDArray[np.float64] = np.broadcast_to(insure, ROWS).astype(float)
         self.probabilities.flags.writeable = self.insure.flags.writeable = False
         self._check()
 
     def _check(self) -> None:
-        shapes = [(ROWS, len(columns), len(CODES)) for columns in (UP_CARDS, EXPOSED_HANDS)]
+        if self.hands[:ROWS] != HANDS or len(in_chart_order(self.hands[ROWS:])) != len(self.hands):
+            raise InputError("a chart's hands are the plain ones in their order, and then qualified ones, each once")
+        shapes = [(len(self.hands), len(columns), len(CODES)) for columns in (UP_CARDS, EXPOSED_HANDS)]
         if self.probabilities.shape not in shapes:
             raise InputError(f"a chart has the shape {shapes[0]} or {shapes[1]}, not {self.probabilities.shape}")
         sound = (abs(self.probabilities.sum(2) - 1) < 1e-9) & (self.probabilities.min(2) >= 0)
         self._refuse(~sound, "its probabilities must be at least 0 and add up to 1")
-        self._refuse(self.probabilities[:FIRST_PAIR, :, [P, RP]].any(2), "only a pair can be split")
+        splits = self.probabilities[..., [P, RP]].sum(2) > 0
+        splits[PAIRS] = False
+        self._refuse(splits, "only a pair can be split")
         if not ((self.insure >= 0) & (self.insure <= 1)).all():
             raise InputError("the probability of insuring must be from 0 to 1")
 
     def _refuse(self, faulty: NDArray[np.bool] | np.bool, cause: str) -> None:
         if faulty.any():
             row, column = np.argwhere(faulty)[0]
-            raise InputError(f"{HANDS[row]} against {self.columns[column]}: {cause}")
+            raise InputError(f"{self.hands[row]} against {self.columns[column]}: {cause}")
 
     @classmethod
-    def from_codes(cls, codes: ArrayLike, insure: ArrayLike = 0.0) -> Self:
-        """From `codes`, positions in `upcard.CODES` by hand and dealer column. `insure` is a probability by hand."""
-        return cls(np.eye(len(CODES))[np.asarray(codes)], insure)
+    def from_codes(cls, codes: ArrayLike, insure: ArrayLike = 0.0, hands: Sequence[str] = HANDS) -> Self:
+        """From `codes`, positions in `upcard.CODES` by hand and dealer column; `insure` and `hands` are as above."""
+        return cls(np.eye(len(CODES))[np.asarray(codes)], insure, hands)
 
     @classmethod
     def from_totals(cls, play: Callable[[int, bool, int, bool], Cell], exposed: bool = False) -> Self:
@@ -82,8 +93,8 @@ class Chart:
 
     @property
     def hands(self) -> tuple[str, ...]:
-        """The names of the rows, from `hard 4` to `pair A`."""
-        return HANDS
+        """The names of the rows: `hard 4` to `pair A`, and then any such as `hard 14 (4+ cards)` or `doubled 14`."""
+        return self._hands
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -108,31 +119,64 @@ class Chart:
         return next(iter(shares)) if len(shares) == 1 else shares
 
     def __getitem__(self, square: tuple[str, str | int]) -> Cell:
-        return self.cell(*locate(*square, self.exposed))
+        chart = self._with_rows([square[0]])
+        return chart.cell(*locate(*square, self.exposed, chart.hands))
 
     def with_cell(self, hand: str, dealer: str | int, cell: Cell) -> "Chart":
         """A copy that plays `cell`, a code or probabilities of codes, with `hand` against `dealer`."""
-        probabilities = self.probabilities.copy()
-        probabilities[locate(hand, dealer, self.exposed)] = weights_of(cell)
-        return Chart(probabilities, self.insure)
+        chart = self._with_rows([hand])
+        probabilities = chart.probabilities.copy()
+        probabilities[locate(hand, dealer, self.exposed, chart.hands)] = weights_of(cell)
+        return Chart(probabilities, self.insure, chart.hands)
+
+    def _with_rows(self, more: Iterable[str]) -> "Chart":
+        return with_rows(self, in_chart_order([*self.hands, *more]))
 
     def __eq__(self, other: object) -> bool:
+        """A qualified row that only repeats the row it would follow makes no difference."""
         return (
             isinstance(other, Chart)
-            and np.array_equal(self.probabilities, other.probabilities)
+            and np.array_equal(self._with_rows(other.hands).probabilities, other._with_rows(self.hands).probabilities)
             and np.array_equal(self.insure, other.insure)
         )
 
     def __hash__(self) -> int:
-        return hash(self.codes.tobytes())
+        return hash(self.codes[:ROWS].tobytes())
 
     def __repr__(self) -> str:
+        chart = compact(self)
         lines = [["", *(short_column(name) for name in self.columns)]]
-        lines += [[hand, *(CODES[code] for code in codes)] for hand, codes in zip(HANDS, self.codes, strict=True)]
-        return "\n".join(f"{line[0]:8}" + "".join(f"{word:>4}" for word in line[1:]) for line in lines)
+        lines += [
+            [hand, *(CODES[code] for code in codes)] for hand, codes in zip(chart.hands, chart.codes, strict=True)
+        ]
+        width = max(8, *map(len, chart.hands))
+        return "\n".join(f"{line[0]:{width}}" + "".join(f"{word:>4}" for word in line[1:]) for line in lines)
 
     def _repr_html_(self) -> str:
         return f"<style>{STYLE}</style>{grid_html(chart_grid(self))}"
+
+
+def with_rows(chart: Chart, hands: tuple[str, ...]) -> Chart:
+    """The chart as it plays these rows. One that it lacks follows a less qualified one, and never rescues."""
+    if hands == chart.hands:
+        return chart
+    rows = dict(zip(chart.hands, chart.probabilities, strict=True))
+    return Chart([rows[hand] if hand in rows else _followed(hand, rows) for hand in hands], chart.insure, hands)
+
+
+def compact(chart: Chart) -> Chart:
+    """Without the qualified rows that only repeat what they would follow."""
+    rows: dict[str, NDArray[np.float64]] = {}
+    chart = with_rows(chart, in_chart_order(chart.hands))
+    for hand, row in zip(chart.hands, chart.probabilities, strict=True):
+        if hand in HANDS or not np.array_equal(row, _followed(hand, rows)):
+            rows[hand] = row
+    return with_rows(chart, tuple(rows))
+
+
+def _followed(hand: str, rows: Mapping[str, NDArray[np.float64]]) -> NDArray[np.float64]:
+    wider = followed_row(hand, rows)
+    return rows[wider] if wider else np.broadcast_to(weights_of("S"), rows[HANDS[0]].shape)
 
 
 def weights_of(cell: Cell) -> list[float]:
@@ -147,12 +191,18 @@ def cell_text(cell: Cell) -> str:
     return cell if isinstance(cell, str) else " ".join(f"{code} {share:.0%}" for code, share in cell.items())
 
 
-def locate(hand: str, dealer: str | int, exposed: bool) -> tuple[int, int]:
-    if hand not in HANDS:
-        raise unknown("hand", hand, HANDS)
+def locate(hand: str, dealer: str | int, exposed: bool, hands: Sequence[str] = HANDS) -> tuple[int, int]:
+    if hand not in hands:
+        raise unknown("hand", hand, hands)
     if str(dealer) not in column_names(exposed):
         raise unknown("dealer column", dealer, column_names(exposed))
-    return HANDS.index(hand), column_names(exposed).index(str(dealer))
+    return hands.index(hand), column_names(exposed).index(str(dealer))
+
+
+def fitted(chart: Chart, rules: Rules, name: str = "the chart") -> Chart:
+    """With just the rows of a game."""
+    check_fits(chart, rules, name)
+    return with_rows(chart, compiled(rules).rows)
 
 
 def check_fits(chart: Chart, rules: Rules, name: str = "the chart") -> None:

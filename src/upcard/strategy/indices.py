@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from upcard.errors import InputError, quoted, unknown
 from upcard.games.actions import DH, DS, RH, RP, RS, H, P, S
-from upcard.games.squares import EXPOSED_HANDS, FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW
+from upcard.games.squares import EXPOSED_HANDS, FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW, plain_row, row_named
 from upcard.settings import Real, Settings, Whole, Word
 from upcard.storage.files import exists
 from upcard.storage.yaml_files import read_yaml
@@ -163,6 +163,10 @@ def codes_by_count(chart: Chart, plays: Sequence[Index]) -> NDArray[np.uint8]:
             if own in (P, RP):
                 wants |= {"split": True, "surrender": own == RP}
             codes[:, row, column] = _code(**wants | turns.get((row, column), {}))
+    for row, hand in enumerate(chart.hands[ROWS:], ROWS):
+        # So does a qualified row, where it plays as the plain one does.
+        shared = (chart.codes[row] == chart.codes[plain_row(hand)]) & (not row_named(hand).doubled)
+        codes[:, row, shared] = codes[:, plain_row(hand), shared]
     return codes
 
 

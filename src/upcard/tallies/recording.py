@@ -74,7 +74,8 @@ def count_round(game: Record, table: Record, counts: Record) -> None:
     never_inlined()
     for number in range(table.logged):
         decision = table.log[number]
-        seat, row, column, action = table.seats[decision.seat], decision.row, table.column, decision.action
+        seat, column, action = table.seats[decision.seat], table.column, decision.action
+        row = game.hands[decision.state].plain_row
         if decision.legal & MAY_INSURE:
             _count_insurance(game, table, seat, action == INSURE, row, counts)
         elif action == SPLIT:
@@ -82,7 +83,7 @@ def count_round(game: Record, table: Record, counts: Record) -> None:
             family = _hands_split_from(table, number)
             for index in range(seat.count):
                 counts.plays[row, column, SPLIT, outcome_of(seat.hands[index].net)] += family >> index & 1
-        elif action != DECLINE:
+        elif action != DECLINE and not game.hands[decision.state].doubled:
             outcome = outcome_of(seat.hands[decision.hand].net)
             if row >= FIRST_PAIR:
                 counts.visits[row, column] += 1

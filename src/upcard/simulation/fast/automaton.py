@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from upcard.compiling.jit import inlined, kernel, never_inlined, signed
 from upcard.engine.play import choose_at, turns_on_count
-from upcard.engine.players import new_players
+from upcard.engine.players import BY_COUNT, COUNT_SLOTS, new_players
 from upcard.engine.round import deal_round, take_action
 from upcard.engine.state import FINISHED, new_tables
 from upcard.games.actions import DOUBLE, SPLIT
@@ -50,7 +50,8 @@ class Automaton(NamedTuple):
 @lru_cache(maxsize=8)
 def build_automaton(strategy: Strategy, rules: Rules) -> Automaton:
     game, players = compiled(rules), new_players([strategy], rules)
-    changes = np.diff(players["code_at"][0]).any((0, 1)) | (np.diff(players["insure_at"][0]) != 0)
+    turns = players["turns"][0][players["codes"][0] == BY_COUNT]
+    changes = np.isin(range(1, COUNT_SLOTS), turns) | (np.diff(players["insure_at"][0]) != 0)
     bands = np.concatenate([[0], changes.cumsum()])
     slots = np.unique(bands, return_index=True)[1]
     entries = np.zeros((ASK_COUNT, _ROW), np.uint16)
@@ -69,7 +70,8 @@ def build_automaton(strategy: Strategy, rules: Rules) -> Automaton:
 
 def _alike(hands: Records) -> NDArray[np.int64]:
     """By what a hand is waiting for, and its state: a number that it shares with those which have the same future."""
-    futures = hands["after"][:, 0], hands["after"][:, 1], hands["pays"], np.arange(len(hands))
+    ends = np.column_stack([hands["pays"], hands["pays_by_look"], hands["in_play"]])
+    futures = hands["after"][:, 0], hands["after"][:, 1], ends, np.arange(len(hands))
     numbers = np.array([np.unique(future, axis=0, return_inverse=True)[1] for future in futures])
     return np.asarray(numbers + np.append(0, numbers.max(1)[:-1] + 1).cumsum()[:, None])
 
@@ -135,7 +137,7 @@ def _follow(
             return ASK_SPLIT + 2 * signed(table.column) + table.seats[0].insured
         take_action(game, table, signed(trial.actions[table.logged]))
     if shoe.position <= trial.size:
-        return EVEN + table.seats[0].net
+        return ASK_ENGINE if game.hands[table.seats[0].hands[0].state].pays_by_look else EVEN + table.seats[0].net
     key = _before_the_missing_card(game, table, trial, alike)
     if not known[key]:
         if work.states == ASK_COUNT:

@@ -11,9 +11,9 @@ from upcard.compiling.jit import INTERPRETED, inlined, kernel, never_inlined, si
 from upcard.engine.counting import count_slot
 from upcard.engine.play import play_round
 from upcard.engine.shoe import open_shoe, shuffle_up_to
-from upcard.games.cards import DECK_SIZE, VALUE_BITS
-from upcard.games.records import MAX_SHOE, PEEK, Record, Records, record
-from upcard.games.rules import Rules
+from upcard.games.cards import VALUE_BITS
+from upcard.games.records import PEEK, Record, Records, record
+from upcard.games.rules import MAX_SHOE, Rules
 from upcard.games.tables import compiled
 from upcard.simulation.fast.automaton import (
     ASK_COUNT,
@@ -52,12 +52,14 @@ LANE = record(
 
 
 def suits_fast_path(strategy: Strategy, rules: Rules, seats: int) -> bool:
-    deep = rules.decks != "infinite" and rules.penetration[0] * rules.decks * DECK_SIZE >= _LEAST_CUT + rules.burn_cards
+    deep = (
+        rules.decks != "infinite"
+        and rules.penetration[0] * rules.decks * rules.deck.size >= _LEAST_CUT + rules.burn_cards
+    )
     plain = not (strategy.chart.mixed or strategy.bet.follows_luck)
     game = compiled(rules)
-    pays = abs(game.hands["pays"]).max(1) * [
-        rules.max_hands if hand.split or hand.doubled else 1 for hand in game.states
-    ]
+    pays = np.maximum(abs(game.hands["pays"]).max(1), game.bonuses.max(1))
+    pays *= [rules.max_hands if hand.split or hand.doubled else 1 for hand in game.states]
     fits = pays.max() + game.ticks < EVEN
     known = game.is_covered_by(_KNOWN_KEYS) and not INTERPRETED  # whose tables would take minutes to fill
     return known and deep and plain and fits and seats == strategy.bet.most_spots == 1

@@ -46,6 +46,8 @@ def play_split(game: Record, table: Record, plays: Any, start: int, column: int,
             state = states[state].unpaired
         play = plays[np.uint64(column), state]
         if play == STAND:
+            if states[state].pays_by_look:
+                return False
             seat.hands[played].state = state
             played += 1
             state, play = seat.hands[min(played, hands - 1)].state, HIT

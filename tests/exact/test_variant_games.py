@@ -1,0 +1,78 @@
+import json
+
+import numpy as np
+import pytest
+from support import REFERENCE
+
+import upcard
+from upcard.games.tables import compiled
+from upcard.strategy.chart import compact
+
+
+@pytest.mark.parametrize("row", json.loads((REFERENCE / "variant_games.json").read_text()))
+def test_perfect_play(row):
+    assert upcard.solve(row["rules"], composition=True).ev == pytest.approx(row["ev"], abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "least", "most"),
+    [("spanish-21", {}, 0.37, 0.40), ("spanish-21", {"soft_17": "hit"}, 0.76, 0.80), ("free-bet", {}, 1.01, 1.04)],
+)
+def test_published_edges(game, rules, least, most):
+    """Second-hand: the Wizard of Odds, and the UK's approved rules for Free Bet."""
+    assert least - 0.05 < -100 * upcard.solve(upcard.game(game, **rules)).ev < most + 0.05
+
+
+def test_a_chart_gets_the_rows_that_its_game_needs():
+    plain, spanish, free = (upcard.solve(game).chart for game in ("standard", "spanish-21", "free-bet"))
+    assert len(plain.hands) == 38
+    assert {"hard 14 (4+ cards)", "doubled 14", "doubled soft 15"} <= set(spanish.hands)
+    assert [hand for hand in free.hands[38:] if not hand.startswith("free")] == []
+    assert (spanish["hard 16", 2], spanish["hard 16 (6+ cards)", 2], spanish["doubled 16", "A"]) == ("S", "H", "Rs")
+    assert (free["hard 17", 8], free["free hard 17", 8]) == ("S", "H")
+    assert compact(spanish) == spanish
+    assert len(compact(spanish).hands) < len(spanish.hands) - 50
+
+
+def test_a_missing_row_follows_the_plain_one_and_never_rescues():
+    chart = upcard.load_strategy("mimic-dealer").chart.with_cell("hard 16", 10, "Rh")
+    assert [chart[hand, 10] for hand in ("hard 16 (5+ cards)", "free hard 16", "doubled 16")] == ["Rh", "Rh", "S"]
+    chart = chart.with_cell("hard 16 (4+ cards)", 10, "S")
+    assert [chart[f"hard 16 ({cards}+ cards)", 10] for cards in (3, 4, 5)] == ["Rh", "S", "S"]
+    doubling = upcard.solve().chart
+    assert upcard.exact_ev(doubling, upcard.game(double_rescue=True)) == pytest.approx(upcard.exact_ev(doubling))
+
+
+@pytest.mark.parametrize("game", ["spanish-21", "free-bet"])
+def test_the_costs_of_wrong_cells_add_up_in_qualified_rows(game):
+    result = upcard.evaluate("wizard", game)
+    assert any(cell.hand not in upcard.solve().chart.hands for cell in result.wrong_cells)
+    assert sum(cell.cost for cell in result.wrong_cells) == pytest.approx(result.regret, abs=1e-12)
+
+
+def test_advice_counts_bonuses_by_their_chance():
+    """With only sixes, sevens and eights, a hit on 6,7 makes 19, 20 or a 21 that is suited one time in 16."""
+    deck = dict.fromkeys((2, 3, 4, 5, 9, 10, "J", "Q", "K", "A"), 0)
+    plain = upcard.game(deck=deck, decks="infinite", player_21="wins")
+    suited = plain.replace(bonuses=[{"ranks": [6, 7, 8], "suits": "same", "pays": 17}])
+    before, after = (upcard.advise("6,7", 8, game).actions["hit"] for game in (plain, suited))
+    assert after - before == pytest.approx(1 / 3 * 1 / 16 * 16)
+
+
+def test_advice_refuses_a_hand_that_the_game_never_holds():
+    with pytest.raises(upcard.InputError, match="has won"):
+        upcard.advise("2,2,2,3", 6, upcard.game(charlie=3))
+    with pytest.raises(upcard.InputError, match="no cards of rank 5"):
+        upcard.advise("5,6", 6, upcard.game(deck={5: 0}))
+
+
+def test_ranks_that_the_deck_lacks_leave_no_cells():
+    game = compiled(upcard.game(deck={5: 0}))
+    assert not game.reachable[game.rows.index("pair 5")].any()
+    assert np.flatnonzero(~game.reachable.any(0)).tolist() == [game.columns.index("5")]
+
+
+def test_a_deck_rich_in_tens_insures():
+    solution = upcard.solve(upcard.game(deck={"K": 12}), composition=True)
+    assert solution.chart.insure.any()
+    assert "insurance declined" in str(solution)
