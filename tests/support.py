@@ -12,6 +12,7 @@ import numpy as np
 
 import upcard
 from upcard.games.actions import RP, P
+from upcard.games.cards import DECK_RANKS
 from upcard.games.squares import ROWS
 from upcard.games.tables import compiled
 
@@ -42,7 +43,31 @@ def _one_of(*values):
     return lambda chance: chance.choice(values)
 
 
+def _deck(chance):
+    """Odd decks lack some ranks, and have others in numbers that the suits don't divide."""
+    odd = {rank: chance.choice([0, 0, 1, 3, 5, 6, 9]) for rank in chance.sample(DECK_RANKS, 4)}
+    return chance.choice(["standard", "spanish", odd, odd])
+
+
+def _bonuses(chance):
+    """Each comes up often enough to move the EV. Those that turn on suits or faces pay little, as they add noise."""
+    low = chance.choice(range(2, 10))
+    hands = [
+        {"total": chance.randint(17, 21), "pays": "6:5"},
+        {"total": 21, "cards": chance.randint(3, 5), "pays": chance.choice(["3:2", 2, 3])},
+        {"cards": chance.randint(4, 6), "pays": 2},
+        {"ranks": chance.choice([[6, 7, 8], [7, 7, 7], [low, 10], [low, "A"]]), "pays": chance.choice([2, 3])},
+        {"ranks": chance.choice([["K", "Q"], ["J", "J"], ["K", 9], ["Q", 10]]), "pays": "3:2"},
+        {"ranks": [chance.choice([9, 10]), 10], "suits": chance.choice(["same", "spades"]), "pays": "3:2"},
+        {"total": 21, "cards": 3, "suits": chance.choice(["same", "spades"]), "pays": 2},
+    ]
+    return chance.sample(hands, chance.choice([0, 1, 2, 3]))
+
+
 SAMPLERS = {
+    "deck": _deck,
+    "charlie": _one_of("none", "none", "none", 3, 4, 5, 6, 7),
+    "bonuses": _bonuses,
     "decks": _one_of(1, 1, 2, 6, "infinite"),
     "blackjack_pays": _one_of("3:2", "6:5", "1:1", "7:3"),
     "penetration": _one_of(0, 0.75, 1, [0.7, 0.9]),
@@ -89,8 +114,8 @@ def random_chart_for(rules, seed, mixed=False):
     odds[np.char.endswith(game.rows, " 21"), :, 1:] = 0
     insure = generator.random(ROWS)
     if mixed:
-        return upcard.Chart(odds / odds.sum(2, keepdims=True), insure)
-    return upcard.Chart.from_codes(odds.argmax(2), insure > 0.5)
+        return upcard.Chart(odds / odds.sum(2, keepdims=True), insure, game.rows)
+    return upcard.Chart.from_codes(odds.argmax(2), insure > 0.5, game.rows)
 
 
 def random_chart(seed, exposed=False, mixed=False):

@@ -68,7 +68,7 @@ def test_they_agree_on_pairs_that_are_split_only_some_of_the_time(seed):
     splitting = random_chart_for(rules, seed, mixed=True)
     weights = splitting.probabilities.copy()
     weights[FIRST_PAIR:ROWS] = np.eye(len(upcard.CODES))[0]
-    standing = upcard.Chart(weights, splitting.insure)
+    standing = upcard.Chart(weights, splitting.insure, splitting.hands)
     gap = upcard.compare([splitting, standing], rules, rounds=4_000_000, seed=seed, workers=1).differences[0]
     assert abs(gap.simulated - gap.exact) < Z * gap.stderr
 

@@ -1,5 +1,5 @@
 import pytest
-from support import random_chart, random_rules
+from support import random_chart_for, random_rules
 
 import upcard
 from upcard.exact.calculator import calculator
@@ -12,18 +12,19 @@ def test_no_change_of_one_cell_improves_basic_strategy(seed):
     """Columns are games of their own, so a row can be changed in all of them at once."""
     solver = calculator(random_rules(100 + seed))
     best = solver.column_evs(solver.basic)
-    for row in range(ROWS):
+    for row in range(len(solver.basic.hands)):
         for code in range(len(upcard.CODES)):
-            if row >= FIRST_PAIR or code not in (P, RP):
+            if FIRST_PAIR <= row < ROWS or code not in (P, RP):
                 codes = solver.basic.codes.copy()
                 codes[row] = code
-                assert (solver.column_evs(upcard.Chart.from_codes(codes, solver.basic.insure)) <= best + 1e-13).all()
+                changed = upcard.Chart.from_codes(codes, solver.basic.insure, solver.basic.hands)
+                assert (solver.column_evs(changed) <= best + 1e-13).all()
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_the_costs_of_wrong_cells_add_up_to_the_regret(seed):
     rules = random_rules(200 + seed)
-    result = upcard.evaluate(random_chart(seed, rules.exposed), rules)
+    result = upcard.evaluate(random_chart_for(rules, seed), rules)
     costs = [cell.cost for cell in result.wrong_cells]
     assert costs == sorted(costs, reverse=True)
     assert sum(costs) == pytest.approx(result.regret, abs=1e-12)
