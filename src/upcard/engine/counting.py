@@ -6,7 +6,6 @@ import numpy as np
 
 from upcard.compiling.jit import inlined, signed
 from upcard.engine.players import ROUND, TRUNCATE
-from upcard.games.cards import DECK_SIZE
 from upcard.games.records import Record
 from upcard.strategy.count import COUNT_LIMIT
 
@@ -32,7 +31,7 @@ def unrounded_count(counter: Record, running: float, unseen: int) -> float:
     step = counter.deck_step
     if step > 1:
         unseen = (unseen + (step - 1 if counter.rounds_decks_up else step // 2)) // step * step
-    return float(running * DECK_SIZE / max(unseen, step))
+    return float(running * counter.deck_size / max(unseen, step))
 
 
 @inlined

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from upcard.games.actions import CODES
-from upcard.games.cards import DECK_SIZE
 from upcard.games.records import MAX_ROWS, Record, Records, record
 from upcard.games.rules import MAX_BET, Rules
 from upcard.games.squares import MAX_COLUMNS, ROWS
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import Chart, fitted
-from upcard.strategy.count import Count
+from upcard.strategy.count import Count, DeckCount
 from upcard.strategy.indices import COUNT_RANGE, Index, codes_by_count
 from upcard.strategy.strategy import Strategy
 
@@ -26,6 +25,7 @@ COUNTER = record(
     divided="?",
     rounds_decks_up="?",
     rounding="u1",
+    deck_size="i4",
     deck_step="i4",  # cards left are estimated in multiples of this
     start="f8",
     playing_values=("f8", 10),
@@ -63,19 +63,22 @@ def new_players(strategies: Sequence[Strategy], rules: Rules) -> Records:
         _fill_plays(player, fitted(strategy.chart, rules, strategy.name), strategy.indices)
         _fill_bettor(player["bettor"], strategy.bet, rules)
         if strategy.count and rules.decks != "infinite":
-            fill_counter(player["counter"], strategy.count, rules.decks)
+            fill_counter(player["counter"], strategy.count, rules)
     return players
 
 
-def fill_counter(counter: Record, count: Count, decks: int) -> None:
+def fill_counter(counter: Record, count: Count, rules: Rules) -> None:
+    """For a finite shoe."""
+    kept, size = DeckCount(count, rules.deck), rules.deck.size
     counter["counts"] = True
-    counter["divided"] = count.divided
+    counter["divided"] = kept.divided
     counter["rounds_decks_up"] = count.decks_left == "up"
     counter["rounding"] = {"floor": FLOOR, "truncate": TRUNCATE, "round": ROUND}[count.rounding]
-    counter["deck_step"] = {"exact": 1, "quarter": 13, "half": 26}.get(count.decks_left, DECK_SIZE)
-    counter["start"] = count.initial(decks)
-    counter["playing_values"] = count.playing_values()
-    counter["betting_values"] = count.betting_values()
+    counter["deck_size"] = size
+    counter["deck_step"] = max({"exact": 1, "quarter": size // 4, "half": size // 2}.get(count.decks_left, size), 1)
+    counter["start"] = kept.initial(int(rules.decks))
+    counter["playing_values"] = kept.playing_values
+    counter["betting_values"] = kept.betting_values
 
 
 def _fill_plays(player: Record, chart: Chart, indices: Sequence[Index]) -> None:

@@ -58,7 +58,7 @@ class Batch:
             if follows_shoe:
                 raise InputError("an infinite shoe never changes, so it has no count or composition to observe")
         elif self.count:
-            fill_counter(self.options["counter"][0], self.count, self.rules.decks)
+            fill_counter(self.options["counter"][0], self.count, self.rules)
         columns = len(column_names(self.rules.exposed))
         self.sizes = [23, 2, 11, columns, ASK_BET + 1, 2, 2, 2, 2, MAX_HANDS + 1] + [2 * SHOWN_COUNT + 1] * (
             self.count is not None

@@ -16,7 +16,7 @@ from upcard.games.records import Record, Records
 from upcard.games.rules import Rules
 from upcard.games.tables import compiled
 from upcard.practice import kernels
-from upcard.strategy.count import COUNT_LIMIT, CountLike
+from upcard.strategy.count import COUNT_LIMIT, CountLike, DeckCount
 from upcard.strategy.count import count as count_of
 
 _AHEAD_OF_AN_INFINITE_SHOE = 2 * DECK_SIZE
@@ -81,7 +81,9 @@ class Shoe:
     def running_count(self, count: CountLike = "hi-lo") -> float:
         """The running count of the cards seen, by the system `count`."""
         system = count_of(count)
-        return system.initial(countable_decks(self.rules)) + float(np.dot(system.values, self._own["seen"][2:]))
+        return DeckCount(system, self.rules.deck).initial(countable_decks(self.rules)) + float(
+            np.dot(system.values, self._own["seen"][2:])
+        )
 
     def true_count(self, count: CountLike = "hi-lo", *, rounded: bool = False) -> float:
         """The number that is played by in the system `count`; if `rounded`, as the system rounds it.
@@ -89,7 +91,8 @@ class Shoe:
         For a count that is not divided by the decks left, that is the running count.
         """
         counters = np.zeros(1, COUNTER)
-        fill_counter(counters[0], count_of(count), countable_decks(self.rules))
+        countable_decks(self.rules)
+        fill_counter(counters[0], count_of(count), self.rules)
         exact, slot = kernels.counts_now(self._tables, counters)
         return float(slot - COUNT_LIMIT if rounded else exact)
 

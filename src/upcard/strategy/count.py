@@ -1,14 +1,15 @@
 """Card counts: a value for each rank, and how the running count becomes the number that is played by."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field
 
 from upcard.errors import InputError, quoted, unknown
-from upcard.games.cards import DECK_SIZE, RANK_NAMES, RANKS_PER_DECK, Card
+from upcard.games.cards import RANK_NAMES, Card
+from upcard.games.decks import STANDARD, Deck
 from upcard.settings import Real, Settings, Word, parse_number
 
 COUNT_LIMIT = 64
@@ -55,31 +56,59 @@ class Count(Settings):
 
     @property
     def imbalance(self) -> float:
-        """The running count of one whole deck."""
-        return round(float(np.dot(self.values, RANKS_PER_DECK)), 9)
+        """The running count of one whole deck. This and what follows are for the standard deck."""
+        return DeckCount(self).imbalance
 
     @property
     def divided(self) -> bool:
         """Whether the running count is divided by the decks left."""
-        return self.imbalance == 0 if self.true_count is None else self.true_count
+        return DeckCount(self).divided
 
     def initial(self, decks: int) -> float:
         """The running count of a fresh shoe of so many `decks`."""
-        if self.start is not None:
-            return self.start
-        return 0.0 if self.divided else -self.imbalance * (decks - 1)
+        return DeckCount(self).initial(decks)
 
     def playing_values(self) -> NDArray[np.float64]:
         """What each rank adds to the count that decides plays.
 
         A true count has its drift taken out, so that zero means an average shoe, balanced or not.
         """
-        return np.asarray(np.array(self.values) - self.divided * self.imbalance / DECK_SIZE)
+        return DeckCount(self).playing_values
 
     def betting_values(self) -> NDArray[np.float64]:
         """What each rank adds to the count that decides bets, which includes the side count of aces."""
-        surplus_aces = 1 / 13 - np.eye(len(RANK_NAMES))[-1]
-        return np.asarray(self.playing_values() + self.ace_side_count * surplus_aces)
+        return DeckCount(self).betting_values
+
+
+class DeckCount(NamedTuple):
+    """A count as it runs on a game's deck, which decides its balance."""
+
+    system: Count
+    deck: Deck = STANDARD
+
+    @property
+    def imbalance(self) -> float:
+        return round(float(np.dot(self.system.values, self.deck.by_value)), 9)
+
+    @property
+    def divided(self) -> bool:
+        """A count that was made to be divided still is on another deck, so that its numbers keep their meaning."""
+        balanced = 0 in (self.imbalance, DeckCount(self.system).imbalance)
+        return balanced if self.system.true_count is None else self.system.true_count
+
+    def initial(self, decks: int) -> float:
+        if self.system.start is not None:
+            return self.system.start
+        return 0.0 if self.divided else -self.imbalance * (decks - 1)
+
+    @property
+    def playing_values(self) -> NDArray[np.float64]:
+        return np.asarray(np.array(self.system.values) - self.divided * self.imbalance / self.deck.size)
+
+    @property
+    def betting_values(self) -> NDArray[np.float64]:
+        surplus_aces = self.deck.by_value[-1] / self.deck.size - np.eye(len(RANK_NAMES))[-1]
+        return np.asarray(self.playing_values + self.system.ace_side_count * surplus_aces)
 
 
 # The values are those that blackjackapprenticeship.com lists for each system.
