@@ -52,7 +52,7 @@ def card_figure(strategy: Strategy, rules: Rules) -> Figure:
 def _grid(strategy: Strategy, rules: Rules, boxed: Mapping[tuple[str, str], str]) -> Grid:
     chart = strategy.chart
     if not rules.offers_insurance or any(index.action == "insure" for index in strategy.indices):
-        chart = Chart(chart.probabilities)
+        chart = Chart(chart.probabilities, hands=chart.hands)
     grid = game_grid(chart, rules)
     parts = {
         part: {

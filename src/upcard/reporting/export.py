@@ -74,7 +74,7 @@ def _markdown(strategy: Strategy, rules: Rules) -> str:
 
 def _html(strategy: Strategy, rules: Rules) -> str:
     title = escape(_title(strategy))
-    likeliest = Chart.from_codes(strategy.chart.codes, strategy.chart.insure > 0.5)
+    likeliest = Chart.from_codes(strategy.chart.codes, strategy.chart.insure > 0.5, strategy.chart.hands)
     body = sections_html([describe_rules(rules), chart_grid(likeliest)])
     return (
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
