@@ -201,3 +201,9 @@ def test_show_too_gives_the_start_and_the_real_bets():
     assert "starting at +7," in shown(count={"base": "ko", "start": 7})
     assert "starting" not in shown(count="hi-lo")
     assert "+2 12" in shown(bet={"ramp": "2:4", "times_minimum": 3})
+
+
+@pytest.mark.parametrize(("name", "said"), [("ko", False), ("halves", True)])
+def test_a_running_count_is_rounded_only_if_it_has_fractions(name, said):
+    strategy = upcard.load_strategy("basic", count=upcard.count(name, true_count=False))
+    assert ("Round the count" in Reader(printed(strategy, upcard.game())).words) == said

@@ -89,7 +89,9 @@ def _counting(count: Count, rules: Rules) -> list[str]:
     if count.divided and count.imbalance:
         lines.append(f"Add {-count.imbalance:+g}/{DECK_SIZE} more for every card seen.")
     lines.append(f"Divide by the decks unseen{_DECKS_LEFT[count.decks_left]}." if count.divided else "Do not divide.")
-    return [*lines, _ROUNDING[count.rounding]]
+    parts = (*count.values, count.initial(rules.decks))
+    has_fractions = count.divided or bool(count.ace_side_count) or any(part % 1 for part in parts)
+    return [*lines, _ROUNDING[count.rounding]] if has_fractions else lines
 
 
 def _signed(number: float) -> str:
