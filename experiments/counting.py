@@ -8,6 +8,7 @@ from common import RESULTS, kept_run, publish, table
 import upcard
 from upcard.experiment.counting_score import counting_figures
 from upcard.experiment.folder import read_config
+from upcard.learn.counting.learner import CountingLearner
 from upcard.simulation.jobs import Compute
 
 MENTOR = (1, 2, 2, 2, 2, 1, 0, -1, -2, -1)
@@ -50,7 +51,7 @@ def main() -> None:
 
     config, few = read_config(evolved.folder), evolved.strategy("counting").with_best_indices(22)
     entries["the same, with only its best 22 indices"] = best | counting_figures(
-        few, config.learners["counting"].settings, config, Compute()
+        few, CountingLearner, config.learners["counting"].settings, config, Compute()
     )
 
     learned = {index.play: index for index in hi_lo.strategy("counting").indices if not index.below}

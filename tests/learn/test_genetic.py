@@ -10,8 +10,9 @@ from upcard.engine.players import new_players
 from upcard.engine.state import new_tables
 from upcard.games.squares import HANDS
 from upcard.games.tables import compiled
+from upcard.learn.generators import seeded
 from upcard.learn.genetic.filters import classic_filter
-from upcard.learn.genetic.search import GeneticSearch, seeded
+from upcard.learn.genetic.search import GeneticSearch
 from upcard.simulation.ledger import FIELDS, NET
 from upcard.simulation.shoes import play_same_rounds
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from upcard.api.result import Result
 from upcard.api.tally import Tally
@@ -16,7 +16,6 @@ from upcard.experiment.training import Watcher
 from upcard.formats.chart_csv import chart_csv
 from upcard.games.presets import GameLike
 from upcard.games.rules import Rules
-from upcard.learn.genetic.search import GeneticSearch
 from upcard.loading.library import load_strategy
 from upcard.reporting.sections import Section, describe_rules
 from upcard.reporting.views import ranking_sections, sweep_sections
@@ -120,14 +119,14 @@ def report(folder: str | Path) -> Path:
 
 def tally(folder: str | Path, learner: str | None = None) -> Tally:
     """The tally of a run's learner, as at its last checkpoint."""
-    with opened(Path(folder), learner, having="erase") as training:
-        return Tally(cast(Any, training.learner).tally)
+    with opened(Path(folder), learner, having="tally") as training:
+        return Tally(training.having("tally").tally)
 
 
 def parents(folder: str | Path, learner: str | None = None, *, out: str | Path | None = None) -> list[Chart]:
     """A genetic search's parents. With `out`, they are also written there as parent-1.csv and so on, to be edited."""
-    with opened(Path(folder), learner, having="put_parents") as training:
-        charts = cast(GeneticSearch, training.learner).parent_charts()
+    with opened(Path(folder), learner, having="parents") as training:
+        charts: list[Chart] = training.having("parents").parent_charts()
     if out is not None:
         paths = [Path(out) / f"parent-{number}.csv" for number in range(1, len(charts) + 1)]
         if any(map(exists, paths)):

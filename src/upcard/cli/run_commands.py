@@ -102,8 +102,11 @@ def parents(
     from upcard.storage.files import check_destination
 
     check_destination(out / "parent-1.csv")
+    from upcard.experiment.run import opened
+
     count = len(upcard.parents(folder, learner, out=out))
-    put_back = command_line("resume", folder, "--set", f"learners.{learner or 'genetic'}.parents={out}")
+    with opened(Path(folder), learner, having="parents") as training:
+        put_back = command_line("resume", training.folder.parent, "--set", f"learners.{training.name}.parents={out}")
     print(f"Wrote {count} parents. To put them back: {put_back}", file=sys.stderr)
 
 

@@ -7,26 +7,35 @@ from typing import Any
 import numpy as np
 
 from upcard.engine.random import stream_of
+from upcard.errors import warn
+from upcard.exact.calculator import calculator
 from upcard.exact.tables import correlation, removal_effects
 from upcard.experiment.config import Config
 from upcard.games.cards import TEN, VALUES
-from upcard.learn.counting.betting import ResultsByCount
-from upcard.loading.library import load_strategy
+from upcard.games.rules import Rules
+from upcard.learn.protocol import HasBets
+from upcard.loading.fit import misfits
 from upcard.simulation.dealing import ComparisonJob, SimulationJob
 from upcard.simulation.figures import ev_of, score_of
 from upcard.simulation.jobs import Compute, run_job
 from upcard.simulation.ledger import FIELDS
+from upcard.strategy.count import count
+from upcard.strategy.indices import indices
 from upcard.strategy.strategy import Strategy
 
 
-def counting_figures(strategy: Strategy, settings: Any, config: Config, compute: Compute) -> dict[str, Any]:
-    rules = config.rules
-    job = ComparisonJob(
-        (strategy, _baseline(settings, config, compute)),
-        rules,
-        stream_of(config.seed, "score"),
-        config.score.rounds,
-    )
+def counting_figures(
+    strategy: Strategy, kind: type[HasBets], settings: Any, config: Config, compute: Compute
+) -> dict[str, Any]:
+    rules, hi_lo = config.rules, _hi_lo(config.rules)
+
+    def play(rounds: int) -> Any:
+        return run_job(SimulationJob((hi_lo,), rules, stream_of(config.seed, "baseline"), rounds), compute)[0][
+            "by_count"
+        ]
+
+    baseline = replace(hi_lo, bet=kind.baseline_bets(settings, rules, play))
+    job = ComparisonJob((strategy, baseline), rules, stream_of(config.seed, "score"), config.score.rounds)
     moments = job.moments(run_job(job, compute)[0])
     estimates = {
         "score": moments.estimate(score_of),
@@ -34,24 +43,22 @@ def counting_figures(strategy: Strategy, settings: Any, config: Config, compute:
         "score_ratio": moments.estimate(lambda sums: score_of(sums) / (score_of(sums[FIELDS:]) or math.nan)),
     }
     ev = moments.estimate(ev_of)
-    figures: dict[str, Any] = {
-        "simulated_ev": ev.value,
-        "stderr": ev.stderr,
-        "indices": len(strategy.indices),
-    }
+    figures: dict[str, Any] = {"simulated_ev": ev.value, "stderr": ev.stderr, "indices": len(strategy.indices)}
     for name, estimate in estimates.items():
         figures |= {name: estimate.value, f"{name}_stderr": estimate.stderr}
-    if count := strategy.count:
-        figures["betting_correlation"] = correlation(count.betting_values(), removal_effects(rules))
-        figures["insurance_correlation"] = correlation(count.playing_values(), -1.0 * np.equal(VALUES, TEN))
+    if system := strategy.count:
+        figures["betting_correlation"] = correlation(system.betting_values(), removal_effects(rules))
+        figures["insurance_correlation"] = correlation(system.playing_values(), -1.0 * np.equal(VALUES, TEN))
     figures = {name: value if math.isfinite(value) else None for name, value in figures.items()}
-    return {**figures, "values": count and list(count.values)}
+    return {**figures, "values": system and list(system.values)}
 
 
-def _baseline(settings: Any, config: Config, compute: Compute) -> Strategy:
-    """Its ramp is fitted on as many rounds as the learner's, and is not rounded to chips."""
-    rules = config.rules
-    hi_lo = load_strategy("basic", rules, count="hi-lo", indices=() if rules.exposed else "illustrious-18,fab-4")
-    job = SimulationJob((hi_lo,), rules, stream_of(config.seed, "baseline"), max(settings.rounds // 4, 1))
-    ramp = ResultsByCount(run_job(job, compute)[0]["by_count"], rules, settings).in_units()
-    return replace(hi_lo, bet=ramp)
+def _hi_lo(rules: Rules) -> Strategy:
+    plain = Strategy(calculator(rules).basic, count("hi-lo"))
+    hi_lo = plain if rules.exposed else replace(plain, indices=indices("illustrious-18,fab-4"))
+    if misfits(hi_lo, rules) != misfits(plain, rules):
+        warn(
+            "the SCORE is compared with that of Hi-Lo with the published indices, some of which are off in this game. "
+            "That may flatter the ratio; what was learned is not affected"
+        )
+    return hi_lo

@@ -13,12 +13,13 @@ from typing import Any
 from upcard.errors import InputError
 from upcard.experiment.config import Config
 from upcard.experiment.inputs import Inputs
+from upcard.experiment.run import ONE_OFF
+from upcard.learn.protocol import CHART_SETTINGS
 from upcard.settings import canonical_key
 from upcard.storage.files import shipped
 
 MAX_RUNS = 1000
-_NAMING_CHARTS = ("start", "founders")
-_NOT_SHOWN_BY_CONFIG = (*_NAMING_CHARTS, "erase", "parents")
+_NOT_SHOWN_BY_CONFIG = (*CHART_SETTINGS, *ONE_OFF)
 """A run's config names copies of charts, and keeps no change that acts once."""
 
 
@@ -73,7 +74,7 @@ def departures(plan: Config, actual: Config, summary: Mapping[str, Any]) -> dict
     changed = {
         key: value
         for key, value in _settings_of(actual).items()
-        if key.rpartition(".")[2] not in _NAMING_CHARTS and before.get(key, value) != value
+        if key.rpartition(".")[2] not in CHART_SETTINGS and before.get(key, value) != value
     }
     for name, entry in summary["learners"].items():
         for change in entry.get("changes", ()):
@@ -123,7 +124,7 @@ def _names_file(key: str, value: Any) -> bool:
     if key == "game":
         base = value.get("base") if isinstance(value, Mapping) else value
         return base is not None and str(base) not in shipped("envs")
-    return any(name in _NAMING_CHARTS and named for name, named in _keys(key.rpartition(".")[2], value))
+    return any(name in CHART_SETTINGS and named for name, named in _keys(key.rpartition(".")[2], value))
 
 
 def _keys(key: str, value: Any) -> Iterator[tuple[str, Any]]:

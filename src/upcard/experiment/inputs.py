@@ -4,12 +4,12 @@ import hashlib
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from upcard.errors import InputError
 from upcard.experiment.config import Config
 from upcard.experiment.folder import INPUTS
 from upcard.formats.document import to_document
+from upcard.learn.protocol import CHART_SETTINGS, LearnerSettings
 from upcard.loading.library import built_in_strategies, load_strategy, other_game
 from upcard.storage.files import exists, safe_name, write_json
 from upcard.strategy.strategy import Strategy
@@ -45,13 +45,15 @@ class Inputs:
         for name, strategy in self.copies.items():
             write_json(folder / name, to_document(strategy))
 
-    def _copied(self, settings: Any) -> Any:
-        changes: dict[str, Any] = {}
-        if settings.start is not None:
-            changes["start"] = self._copy(settings.start, self.load(settings.start))
-        if getattr(settings, "founders", None):
-            changes["founders"] = tuple(self._copy(name, self.parent(name)) for name in settings.founders)
-        return settings.model_copy(update=changes)
+    def _copied(self, settings: LearnerSettings) -> LearnerSettings:
+        copies = {
+            key: self._copy(named, self.load(named))
+            if isinstance(named, str)
+            else tuple(self._copy(name, self.parent(name)) for name in named)
+            for key, named in settings
+            if key in CHART_SETTINGS and named is not None
+        }
+        return settings.model_copy(update=copies)
 
     def _copy(self, name: str, strategy: Strategy) -> str:
         if name in built_in_strategies():

@@ -14,13 +14,14 @@ from upcard.experiment.folder import SUMMARY, SWEEP_RUNS, claimed, learner_folde
 from upcard.experiment.inputs import Inputs
 from upcard.experiment.summary import summarise
 from upcard.experiment.training import Training, Watcher
+from upcard.learn.protocol import PARTS
 from upcard.simulation.jobs import Compute
 from upcard.simulation.workers import Workers, open_workers
 from upcard.storage.checkpoints import exclusively
 from upcard.storage.files import write_json
 from upcard.strategy.chart import Chart
 
-_ONE_OFF = ("erase", "parents")
+ONE_OFF = ("erase", "parents")
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def resume_run(folder: Path, changes: Mapping[str, Any], setup: Setup) -> None:
     _check_cluster(setup.compute)
     with exclusively(folder), open_workers(setup.compute.workers) as workers:
         before = read_config(folder)
-        lasting = {key: value for key, value in changes.items() if key.rpartition(".")[2] not in _ONE_OFF}
+        lasting = {key: value for key, value in changes.items() if key.rpartition(".")[2] not in ONE_OFF}
         inputs = Inputs(before.changed(lasting))
         _refuse_another_run(before, inputs.config)
         trainings = _trainings(inputs, folder, workers)
@@ -76,18 +77,18 @@ def opened(folder: Path, learner: str | None, having: str) -> Iterator[Training]
     if inputs.config.sweep:
         raise InputError(f"{run} is a sweep, whose learners are in its runs. Give one of those in {run / SWEEP_RUNS}")
     folders = learner_folders(inputs.config.learners)
-    able = [name for name, plan in inputs.config.learners.items() if hasattr(plan.kind, having)]
+    able = [name for name, plan in inputs.config.learners.items() if issubclass(plan.kind, PARTS[having])]
     wanted = [
         name
         for name in able
         if (name == learner if learner else run == folder or folders[name] == folder.resolve().name)
     ]
-    what = "a tally" if having == "erase" else "parents"
+    what = "a tally" if having == "tally" else "parents"
     if not wanted:
         raise InputError(
             f"{learner or folder} is no learner with {what}. In this run these have: {', '.join(able) or 'none'}"
         )
-    name = min(wanted, key=lambda name: inputs.config.learners[name].method != "tally")
+    name = max(wanted, key=lambda name: inputs.config.learners[name].kind.plays_by_tally)
     with open_workers(1) as workers:
         training = Training(name, inputs, run / folders[name], workers)
         training.restore()
@@ -135,17 +136,17 @@ def _apply(changes: Mapping[str, Any], trainings: list[Training], inputs: Inputs
         own = {key.removeprefix(prefix): value for key, value in changes.items() if key.startswith(prefix)}
         placed |= {prefix + key for key in own}
         if "erase" in own:
-            training.intervene("erase", own["erase"] if isinstance(own["erase"], list) else [own["erase"]])
+            training.having("tally").erase(own["erase"] if isinstance(own["erase"], list) else [own["erase"]])
             if training.learner.progress >= 1:
                 warn(f"{training.name} has spent its budget. Raise it, to learn again what was erased")
         if "parents" in own:
-            training.intervene("put_parents", _parents(own["parents"], inputs))
+            training.having("parents").put_parents(_parents(own["parents"], inputs))
             own["parents"] = "edited"
         if own:
             training.note_change(own)
             changed.append(training)
     for key in changes:
-        if key.rpartition(".")[2] in _ONE_OFF and key not in placed:
+        if key.rpartition(".")[2] in ONE_OFF and key not in placed:
             raise InputError(
                 f"{key} names no learner. Write learners.NAME.{key.rpartition('.')[2]}, "
                 f"with one of: {', '.join(inputs.config.learners)}"

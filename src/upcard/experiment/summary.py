@@ -2,6 +2,7 @@
 
 import math
 import platform
+from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
@@ -13,6 +14,7 @@ from upcard.experiment.config import Config
 from upcard.experiment.counting_score import counting_figures
 from upcard.experiment.folder import SUMMARY_VERSION
 from upcard.experiment.training import Training
+from upcard.learn.protocol import HasBets
 from upcard.simulation.dealing import ComparisonJob, SimulationJob
 from upcard.simulation.figures import ev_of
 from upcard.simulation.jobs import Compute, run_job
@@ -28,10 +30,8 @@ _MOST_ROUNDS_PAIRED_BY_ROUND = 10_000_000
 def outline(config: Config) -> dict[str, Any]:
     versions = {"python": platform.python_version()}
     for package in _PACKAGES:
-        try:
+        with suppress(PackageNotFoundError):
             versions[package] = version(package)
-        except PackageNotFoundError:
-            continue
     return {
         "format_version": SUMMARY_VERSION,
         "name": config.name,
@@ -62,8 +62,8 @@ def _entry(training: Training, config: Config, compute: Compute) -> dict[str, An
         "rounds": int(training.learner.rounds),
         "seconds": training.seconds,
     }
-    if training.plan.method == "counting":
-        entry |= counting_figures(strategy, training.plan.settings, config, compute)
+    if issubclass(training.plan.kind, HasBets):
+        entry |= counting_figures(strategy, training.plan.kind, training.plan.settings, config, compute)
     else:
         entry |= _simulated(strategy, config, compute)
     entry |= _lead_over_basic(strategy, config, compute)

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from upcard.errors import InputError
 from upcard.games.rules import Rules
+from upcard.learn.methods import installed_class
 
 
 class _Part(BaseModel):
@@ -51,27 +52,6 @@ class _Lead(_Part):
     lead_stderr: float | None
 
 
-class _Network(_Part):
-    network_ev: float
-    network_stderr: float | None
-
-
-class _CountOnFront(_Part):
-    values: list[float]
-    complexity: float
-    score: float
-
-
-class _Counting(_Part):
-    score: float | None
-    score_stderr: float | None
-    baseline_score: float | None
-    baseline_score_stderr: float | None
-    score_ratio: float | None
-    score_ratio_stderr: float | None
-    front: list[_CountOnFront] = []
-
-
 class _Group(_Part):
     learner: str
     settings: dict[str, Any]
@@ -100,16 +80,24 @@ class _Sweep(_Outline):
     groups: Annotated[list[_Group], Field(min_length=1)]
 
 
-_BY_METHOD: dict[str, type[_Part]] = {"ppo": _Network, "dqn": _Network, "counting": _Counting}
-
-
 def check_summary(summary: dict[str, Any]) -> None:
     _check(_Sweep if "groups" in summary else _Run, summary)
     Rules.parse(summary["rules"], "rules")
     for name, entry in () if "groups" in summary else summary["learners"].items():
-        _check(_BY_METHOD.get(entry["method"], _Part), entry, "learners", name)
+        _check_own_figures(name, entry)
         if "lead" in entry:
             _check(_Lead, entry, "learners", name)
+
+
+def _check_own_figures(name: str, entry: dict[str, Any]) -> None:
+    """A learner's own figures are sound if it can show them."""
+    kind = installed_class(entry["method"])
+    try:
+        kind.summary_lines(entry)
+        kind.report_tables(entry)
+    except (LookupError, TypeError, ValueError, OverflowError) as error:
+        fault = f".{error.args[0]} is missing" if isinstance(error, KeyError) else " has a wrong value"
+        raise InputError(f"learners.{name}{fault}") from error
 
 
 def _check(shape: type[_Part], data: object, *place: str) -> None:

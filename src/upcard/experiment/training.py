@@ -15,7 +15,7 @@ from upcard.experiment.inputs import Inputs
 from upcard.formats.chart_csv import chart_csv
 from upcard.formats.document import to_document
 from upcard.games.rules import Rules
-from upcard.learn.protocol import Context
+from upcard.learn.protocol import PARTS, Context
 from upcard.simulation.workers import Workers
 from upcard.storage.checkpoints import load_checkpoint, save_checkpoint
 from upcard.storage.files import read_json, write_atomically, write_csv, write_json
@@ -105,13 +105,11 @@ class Training:
         self.changes.append({"step": len(self.history), "set": dict(changes)})
         self.details = None
 
-    def intervene(self, action: str, argument: Any) -> None:
-        """Do something that only some learners can, such as `erase`."""
-        if not hasattr(self.learner, action):
-            raise InputError(
-                f"the {self.plan.method} learner {self.name!r} has no {'tally' if action == 'erase' else 'parents'}"
-            )
-        getattr(self.learner, action)(argument)
+    def having(self, part: str) -> Any:
+        """The learner, which must have this one of the `PARTS`."""
+        if not isinstance(self.learner, PARTS[part]):
+            raise InputError(f"the {self.plan.method} learner {self.name!r} has no {part}")
+        return self.learner
 
     def train(self, watch: Watcher | None, should_stop: Callable[[], bool]) -> None:
         next_save = clock() + CHECKPOINT_SECONDS

@@ -2,38 +2,38 @@
 
 from importlib.metadata import EntryPoint, entry_points
 
-from upcard.errors import InputError, require_extra, unknown
+from upcard.errors import InputError, unknown
 from upcard.learn.protocol import Learner
 
 GROUP = "upcard.learners"
-_BUILT_IN = {
-    "genetic": "upcard.learn.genetic.search:GeneticSearch",
-    "tally": "upcard.learn.tally.agent:TallyAgent",
-    "ppo": "upcard.learn.rl.baseline:Baseline",
-    "dqn": "upcard.learn.rl.baseline:DqnBaseline",
-    "counting": "upcard.learn.counting.learner:CountingLearner",
-}
-_NETWORKS = ("torch", "stable-baselines3", "sb3-contrib", "gymnasium")
-_PACKAGES = {"genetic": ("deap",), "counting": ("deap",), "ppo": _NETWORKS, "dqn": _NETWORKS}
+_LISTED_FIRST = ("genetic", "tally", "ppo", "dqn", "counting")
 
 
 def methods() -> dict[str, EntryPoint]:
-    built_in = {name: EntryPoint(name, target, GROUP) for name, target in _BUILT_IN.items()}
-    return built_in | {entry.name: entry for entry in entry_points(group=GROUP) if entry.name not in built_in}
+    """Where two packages offer one name, Upcard's own learner keeps it."""
+    entries = sorted(entry_points(group=GROUP), key=lambda entry: entry.module.startswith("upcard."))
+    found = {entry.name: entry for entry in entries}
+    return {name: found[name] for name in (*_LISTED_FIRST, *found) if name in found}
 
 
-def packages_of(method: str) -> tuple[str, ...]:
+def packages_of(method: str) -> list[str]:
     """The packages, beyond the simulator's, whose versions can change what a method learns."""
-    plug_in = methods()[method].dist
-    return (plug_in.name,) if plug_in else _PACKAGES.get(method, ())
+    home = methods()[method].dist
+    return [*learner_class(method).packages, *([home.name] if home else [])]
+
+
+def installed_class(method: object) -> type[Learner]:
+    """For showing a run, which opens even where its learner is not installed: the base class adds nothing."""
+    try:
+        return learner_class(method)
+    except InputError:
+        return Learner
 
 
 def learner_class(method: object) -> type[Learner]:
     known = methods()
     if not isinstance(method, str) or method not in known:
         raise unknown("method", method, known)
-    if method in ("ppo", "dqn"):
-        require_extra("rl", f"the method {method!r}", "torch", "stable_baselines3", "sb3_contrib")
     try:
         found = known[method].load()
     except (ImportError, AttributeError) as error:

@@ -1,7 +1,7 @@
 """What a run asks of a learner, and what it gives one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -13,8 +13,16 @@ from upcard.engine.random import stream_of
 from upcard.games.rules import Rules
 from upcard.settings import Settings
 from upcard.storage.checkpoints import State
+from upcard.strategy.bets import Bet
 from upcard.strategy.chart import Chart
 from upcard.strategy.strategy import Strategy
+from upcard.tallies.record import TallyRecord
+
+CHART_SETTINGS = ("start", "founders")
+"""Settings of these names hold one strategy's name, or several. A run keeps a copy of each."""
+
+ReportTable = tuple[str, Sequence[str], Sequence[Sequence[object]]]
+"""A title, a header and rows."""
 
 
 class LearnerSettings(Settings):
@@ -55,6 +63,13 @@ class Learner(ABC):
 
     Settings: ClassVar[type[LearnerSettings]] = LearnerSettings
 
+    packages: ClassVar[tuple[str, ...]] = ()
+    """Other packages whose versions can change what it learns. A cluster's workers must have the same."""
+    step_name: ClassVar[str] = "step"
+    """What the lab calls one `advance`."""
+    plays_by_tally: ClassVar[bool] = False
+    """Whether a tally is what it learns, and so the first thing to show."""
+
     rounds: int = 0
     """Rounds played so far, one for each player, replays included."""
 
@@ -90,3 +105,46 @@ class Learner(ABC):
     def details(self) -> dict[str, Any]:
         """Further entries for summary.json, asked for once learning has finished."""
         return {}
+
+    @classmethod
+    def summary_lines(cls, entry: Mapping[str, Any]) -> list[str]:
+        """Sentences to show under a run's ranking, from this learner's `entry` in summary.json."""
+        return []
+
+    @classmethod
+    def report_tables(cls, entry: Mapping[str, Any]) -> list[ReportTable]:
+        """Tables for its part of report.html, each a title, a header and rows, from its `entry` in summary.json."""
+        return []
+
+
+class HasTally(Learner):
+    """A learner that keeps a tally, which users can look at and erase from."""
+
+    tally: TallyRecord
+
+    def erase(self, targets: list[str]) -> None:
+        self.tally.erase(targets)
+
+
+class HasParents(Learner):
+    """A learner that breeds from charts, which users can export, edit and put back."""
+
+    @abstractmethod
+    def parent_charts(self) -> list[Chart]: ...
+
+    @abstractmethod
+    def put_parents(self, charts: Mapping[int, Chart]) -> None:
+        """Replace some, numbered from 0."""
+
+
+class HasBets(Learner):
+    """A learner of a counting system. The run compares its SCORE with Hi-Lo's, on the same shoes."""
+
+    @staticmethod
+    @abstractmethod
+    def baseline_bets(settings: Any, rules: Rules, play: Callable[[int], NDArray[Any]]) -> Bet:
+        """Hi-Lo's ramp, fitted as its own is. `play(rounds)` gives Hi-Lo's flat-bet results by count."""
+
+
+PARTS: dict[str, type[Learner]] = {"tally": HasTally, "parents": HasParents}
+"""What users can look into, and the learners that have it."""

@@ -21,6 +21,7 @@ from upcard.experiment.folder import (
 )
 from upcard.formats.document import from_document
 from upcard.games.rules import Rules
+from upcard.learn.methods import installed_class
 from upcard.reporting.card import card_figure
 from upcard.reporting.drawing import grids_figure, rendered, styled
 from upcard.reporting.run_plots import curves_figure, diversity_figure, ranking_figure
@@ -84,7 +85,7 @@ def _run_page(folder: Path, summary: dict[str, Any], rules: Rules) -> dict[str, 
 
 
 def _learner_page(folder: Path, entry: dict[str, Any], rules: Rules) -> dict[str, Any]:
-    solver = calculator(rules)
+    solver, kind = calculator(rules), installed_class(entry["method"])
     strategy = from_document(read_json(folder / "strategy.json"), str(folder / "strategy.json"))
     wrong = differences(solver, strategy.chart, solver.basic)
     plain, weighted = agreement(solver, strategy.chart)
@@ -101,7 +102,7 @@ def _learner_page(folder: Path, entry: dict[str, Any], rules: Rules) -> dict[str
         write_atomically(folder / "card.pdf", rendered(card_figure(strategy, rules), "pdf"))
     sections = [
         *differences_table("Dearest mistakes", wrong, "Basic", 10),
-        *_counting_tables(entry),
+        *(TextTable(*table) for table in kind.report_tables(entry)),
         *counting_sections(strategy),
     ]
     state = load_checkpoint(folder) or {}
@@ -111,26 +112,9 @@ def _learner_page(folder: Path, entry: dict[str, Any], rules: Rules) -> dict[str
         "chart": _html([game_grid(strategy.chart, rules, "Learned", wrong)]),
         "sections": _html(sections),
         "tally": [_html([grid]) for grid in TallyView(record_from(state, rules)).grids()] if tallied else [],
+        "tally_open": kind.plays_by_tally,
         "changes": entry.get("changes", []),
     }
-
-
-def _counting_tables(entry: dict[str, Any]) -> list[Section]:
-    rows = [
-        [" ".join(f"{value:+g}" for value in one["values"]), one["complexity"], f"{one['score']:.1f}"]
-        for one in entry.get("front", [])
-    ]
-    return (
-        [
-            TextTable(
-                "Simplicity against SCORE, as the search estimates it",
-                ["Values, 2 to A", "Complexity", "SCORE"],
-                rows,
-            )
-        ]
-        if rows
-        else []
-    )
 
 
 def _html(sections: list[Section]) -> Markup:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from html import escape
 
 from upcard.games.rules import Rules
-from upcard.simulation.estimates import Z_95, Estimate
+from upcard.simulation.estimates import with_margin as with_margin
 from upcard.strategy.markup import Grid, grid_html
 
 
@@ -29,16 +29,6 @@ def percent(value: float | None, places: int = 4, signed: bool = True) -> str:
 
 def points(value: float | None) -> str:
     return "n/a" if value is None else f"{round(100 * value, 4) + 0:.4f}"
-
-
-def with_margin(estimate: Estimate, unit: str = "%", signed: bool = True) -> str:
-    """With its 95% margin, and no more places than that margin leaves meaningful."""
-    scale = 100 if unit == "%" else 1
-    value, margin = scale * estimate.value, scale * Z_95 * estimate.stderr
-    if not math.isfinite(value):
-        return "n/a"
-    places = min(max(1 - math.floor(math.log10(margin)), 0), 5) if margin > 0 else 2
-    return f"{value:{'+' * signed},.{places}f}{unit}" + (f" ± {margin:,.{places}f}" if math.isfinite(margin) else "")
 
 
 def compact(count: float) -> str:

@@ -10,8 +10,9 @@ from upcard.exact.regret import Difference
 from upcard.games.cards import RANK_NAMES
 from upcard.games.rules import Rules
 from upcard.games.tables import compiled
+from upcard.learn.methods import installed_class
 from upcard.reporting.sections import Section, TextTable, compact, percent, points, with_margin
-from upcard.simulation.estimates import Z_95, Estimate
+from upcard.simulation.estimates import Z_95, Estimate, estimate_in
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import Chart
 from upcard.strategy.count import Count
@@ -100,10 +101,6 @@ def counting_sections(strategy: Strategy) -> list[Section]:
     return sections
 
 
-def estimate_in(entry: Mapping[str, Any], value: str = "simulated_ev", error: str = "stderr") -> Estimate:
-    return Estimate(*(math.nan if entry[key] is None else entry[key] for key in (value, error)))
-
-
 def lead_in(entry: Mapping[str, Any], summary: Mapping[str, Any]) -> Estimate:
     """Over basic strategy. A summary that holds no paired figure gives the plain difference, with its wider margin."""
     if "lead" in entry:
@@ -148,24 +145,7 @@ def ranking_sections(summary: Mapping[str, Any]) -> list[Section]:
     if close := [name for name, lead in leads.items() if not abs(lead.value) > Z_95 * lead.stderr]:
         sections.append(f"The simulation can't tell these from basic strategy: {', '.join(close)}.")
     for name, entry in summary["learners"].items():
-        if "network_ev" in entry:
-            sections.append(
-                f"{name}: the network itself has a simulated EV of "
-                f"{with_margin(estimate_in(entry, 'network_ev', 'network_stderr'))}."
-            )
-        if "score" in entry:
-            own, baseline = (
-                with_margin(estimate_in(entry, key, f"{key}_stderr"), "", False) for key in ("score", "baseline_score")
-            )
-            ratio = (
-                ""
-                if entry["score_ratio"] is None
-                else (
-                    " Ratio on the same shoes: "
-                    f"{with_margin(estimate_in(entry, 'score_ratio', 'score_ratio_stderr'), '', False)}."
-                )
-            )
-            sections.append(f"{name}: SCORE {own}; Hi-Lo with the published indices {baseline}.{ratio}")
+        sections += [f"{name}: {line}" for line in installed_class(entry["method"]).summary_lines(entry)]
     for name, entry in summary["learners"].items():
         if cells := entry.get("changed_cells"):
             rows = [

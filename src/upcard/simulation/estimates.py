@@ -1,7 +1,7 @@
 """Figures with their errors. Shoes are independent and their rounds are not, so errors come from sums by shoe."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,3 +57,17 @@ def add_moments(rows: NDArray[np.float64], sums: NDArray[np.float64], products: 
             sums[first] += value
             for second in range(len(sums)):
                 products[first, second] += value * rows[row, second]
+
+
+def estimate_in(entry: Mapping[str, Any], value: str = "simulated_ev", error: str = "stderr") -> Estimate:
+    return Estimate(*(math.nan if entry[key] is None else entry[key] for key in (value, error)))
+
+
+def with_margin(estimate: Estimate, unit: str = "%", signed: bool = True) -> str:
+    """With its 95% margin, and no more places than that margin leaves meaningful."""
+    scale = 100 if unit == "%" else 1
+    value, margin = scale * estimate.value, scale * Z_95 * estimate.stderr
+    if not math.isfinite(value):
+        return "n/a"
+    places = min(max(1 - math.floor(math.log10(margin)), 0), 5) if margin > 0 else 2
+    return f"{value:{'+' * signed},.{places}f}{unit}" + (f" ± {margin:,.{places}f}" if math.isfinite(margin) else "")

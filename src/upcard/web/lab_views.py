@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args, get_origin
 import numpy as np
 
 from upcard.api.result import plain
-from upcard.api.runs import open_run
+from upcard.api.runs import open_run, parents
 from upcard.api.studies import STUDY, planned_study
 from upcard.api.tally import Tally
 from upcard.errors import InputError
@@ -15,7 +15,8 @@ from upcard.exact.regret import differences
 from upcard.experiment.folder import CONFIG, SUMMARY, learner_folders, read_history, read_plan
 from upcard.games.presets import load_game
 from upcard.games.rules import Rules
-from upcard.learn.genetic.genome import Genome
+from upcard.learn.methods import installed_class
+from upcard.learn.protocol import PARTS
 from upcard.loading.fit import misfits
 from upcard.loading.library import load_strategy
 from upcard.reporting.histogram import histogram
@@ -59,8 +60,11 @@ def run_view(folder: Path) -> dict[str, Any]:
             "id": f"runs/{folder.name}/{own}",
             "settings": view["config"]["learners"][name],
             "history": _thinned(read_history(folder / own)),
+            "parts": [part for part, having in PARTS.items() if issubclass(kind, having)],
+            "step_name": kind.step_name,
         }
         for name, own in learners.items()
+        for kind in [installed_class((view["config"]["learners"][name] or {}).get("method", name))]
     ]
     view["results"] = (
         [section_json(section) for section in open_run(folder)._sections()[1:-1]] if exists(folder / SUMMARY) else []
@@ -85,8 +89,8 @@ def learner_view(folder: Path, learner: str, part: str, square: str | None, tall
             "sections": [section_json(one) for one in (grid, *counting_sections(strategy))],
             "editable": editable_grid(strategy.chart, rules, learner),
         }
-    if part == "parents" and "parents" in state:
-        charts = Genome(rules).charts(state["parents"])
+    if part == "parents":
+        charts = parents(folder, learner)
         return {
             "sections": [editable_grid(chart, rules, f"Parent {number}") for number, chart in enumerate(charts[:24], 1)]
         }

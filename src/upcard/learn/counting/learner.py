@@ -1,17 +1,19 @@
 """The counting learner: a chart, then a count, then its indices and its bets, each stage on fresh cards."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from upcard.engine.players import COUNT_SLOTS, new_players
 from upcard.engine.state import new_tables
 from upcard.errors import warn
 from upcard.games.actions import RP, P
+from upcard.games.rules import Rules
 from upcard.games.squares import UNSPLIT_ROW
 from upcard.games.tables import compiled
 from upcard.learn.counting import kernels
@@ -22,10 +24,11 @@ from upcard.learn.counting.index_fit import fit_indices
 from upcard.learn.counting.plays import Play, play_ids, plays_of
 from upcard.learn.counting.settings import CountingSettings
 from upcard.learn.counting.state import CountingState
-from upcard.learn.genetic.search import seeded
-from upcard.learn.protocol import Context, Learner
+from upcard.learn.generators import seeded
+from upcard.learn.protocol import Context, HasBets, ReportTable
 from upcard.learn.tally.agent import TallyAgent, TallySettings
 from upcard.simulation.dealing import SimulationJob
+from upcard.simulation.estimates import estimate_in, with_margin
 from upcard.storage.checkpoints import State
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import Chart
@@ -35,8 +38,9 @@ from upcard.strategy.strategy import Strategy
 _CHUNK, _CHUNKS_IN_A_STEP, _GENERATIONS_IN_A_STEP, _SAMPLED_SHOES = 1 << 20, 8, 5, 40_000
 
 
-class CountingLearner(Learner):
+class CountingLearner(HasBets):
     Settings = CountingSettings
+    packages = ("deap",)
     settings: CountingSettings
 
     def __init__(self, settings: CountingSettings, context: Context) -> None:
@@ -82,6 +86,29 @@ class CountingLearner(Learner):
             "warning": warning,
             "front": self.state.front,
         }
+
+    @staticmethod
+    def baseline_bets(settings: CountingSettings, rules: Rules, play: Callable[[int], NDArray[Any]]) -> Bet:
+        """On as many rounds as the last stage fits its own on, and not rounded to chips."""
+        return ResultsByCount(play(max(settings.rounds // 4, 1)), rules, settings).in_units()
+
+    @classmethod
+    def summary_lines(cls, entry: Mapping[str, Any]) -> list[str]:
+        own, baseline, ratio = (
+            with_margin(estimate_in(entry, key, f"{key}_stderr"), "", False)
+            for key in ("score", "baseline_score", "score_ratio")
+        )
+        compared = "" if entry["score_ratio"] is None else f" Ratio on the same shoes: {ratio}."
+        return [f"SCORE {own}; Hi-Lo with the published indices {baseline}.{compared}"]
+
+    @classmethod
+    def report_tables(cls, entry: Mapping[str, Any]) -> list[ReportTable]:
+        rows = [
+            [" ".join(f"{value:+g}" for value in one["values"]), one["complexity"], f"{one['score']:.1f}"]
+            for one in entry.get("front", [])
+        ]
+        title = "Simplicity against SCORE, as the search estimates it"
+        return [(title, ["Values, 2 to A", "Complexity", "SCORE"], rows)] if rows else []
 
     def save(self) -> State:
         return {**self.state.save(), **(self.tally_agent.save() if self.state.stage == 0 else {})}

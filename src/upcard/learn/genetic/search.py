@@ -1,8 +1,7 @@
 """Breed, play, choose the parents: the genetic search, a generation at a time."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from itertools import cycle, islice, product
 from typing import Any
 
@@ -11,12 +10,12 @@ from deap import base, tools
 from numpy.typing import NDArray
 
 from upcard.errors import InputError
-from upcard.learn.generators import GLOBAL_GENERATORS
+from upcard.learn.generators import seeded
 from upcard.learn.genetic.filters import classic_filter, confident_filter
 from upcard.learn.genetic.fitness import Tournament
 from upcard.learn.genetic.genome import FOLLOW_TOTAL, Genes, Genome
 from upcard.learn.genetic.settings import GeneticSettings
-from upcard.learn.protocol import Context, Learner
+from upcard.learn.protocol import Context, HasParents, HasTally
 from upcard.learn.schedule import value_at
 from upcard.learn.tally.agent import CLASSIC_BALANCE, CLASSIC_BET
 from upcard.storage.checkpoints import State
@@ -34,20 +33,10 @@ class Player(list[int]):
         self.fitness = Fitness()
 
 
-@contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    """DEAP draws from the global generator, so lend it a seed and give the caller's state back."""
-    with GLOBAL_GENERATORS:
-        state = random.getstate()
-        random.seed(seed)
-        try:
-            yield
-        finally:
-            random.setstate(state)
-
-
-class GeneticSearch(Learner):
+class GeneticSearch(HasTally, HasParents):
     Settings = GeneticSettings
+    packages = ("deap",)
+    step_name = "generation"
     settings: GeneticSettings
 
     def __init__(self, settings: GeneticSettings, context: Context) -> None:
@@ -116,9 +105,6 @@ class GeneticSearch(Learner):
             if not 0 <= number < len(self.parents):
                 raise InputError(f"there is no parent {number + 1}: this search has {len(self.parents)}")
             self.parents[number] = self.genome.encode(chart)
-
-    def erase(self, targets: list[str]) -> None:
-        self.tally.erase(targets)
 
     def _breed(self, rate: float) -> Genes:
         """Every parent mates with every parent, and the children are seated at random."""

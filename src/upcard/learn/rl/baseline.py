@@ -1,207 +1,82 @@
 """The RL baseline: a network trained through the environment, and read out as a chart."""
 
-import itertools
-import random
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
-import torch
-from sb3_contrib import MaskablePPO
-from stable_baselines3.common.logger import Logger, make_output_format
 
-from upcard.env.batch import Array, Batch
+from upcard.env.batch import Batch
 from upcard.env.kernels import ASK_BET, COUNT, FIRST_BET, QUESTION, SHOWN_COUNT
-from upcard.env.policies import chart_of_chances, every_decision, masks_of, policy_of, question, read_policy
-from upcard.games.cards import DECK_SIZE, RANKS_PER_DECK
-from upcard.learn.generators import GLOBAL_GENERATORS
+from upcard.env.policies import chart_of_chances, read_policy
 from upcard.learn.policy_value import policy_ev
 from upcard.learn.protocol import Context, Learner
-from upcard.learn.rl.features import Features
-from upcard.learn.rl.masked_dqn import MaskedDQN, MaskedPolicy
 from upcard.learn.rl.settings import BaselineSettings, DqnSettings
-from upcard.learn.rl.vec_env import Tables
-from upcard.learn.rl.weights import load_state, state_of
-from upcard.learn.schedule import value_at
+from upcard.simulation.estimates import estimate_in, with_margin
 from upcard.storage.checkpoints import State
 from upcard.strategy.bets import bet
 from upcard.strategy.chart import Chart
 from upcard.strategy.strategy import Strategy
 
-_STEPS_AT_ONCE = 1 << 15
-_IMITATION_UPDATES = 400
+_SCORING_TABLES = 4096
 
 
 class Baseline(Learner):
     Settings: ClassVar[type[BaselineSettings]] = BaselineSettings
+    packages = ("torch", "stable-baselines3", "sb3-contrib", "gymnasium")
     settings: BaselineSettings
 
     def __init__(self, settings: BaselineSettings, context: Context) -> None:
         super().__init__(settings, context)
-        self.tables = Tables(settings.envs, game=context.rules, **settings.env_options)
-        self.logger: Logger | None = None
-        with self._seeded("network"):
-            self.model: Any = self._new_model()
-            if context.start:
-                self._imitate(context.start)
+        # Imported late, so that a finished run can be shown without PyTorch.
+        from upcard.learn.rl.network import Network
+
+        self.network = Network(settings, context)
 
     @property
     def progress(self) -> float:
-        return float(self.model.num_timesteps / self.settings.steps)
+        return float(self.network.model.num_timesteps / self.settings.steps)
 
     def advance(self) -> Mapping[str, float]:
-        """Each step starts on new shoes with new seeds, so the weights and optimiser are all that it carries over."""
-        settings, model = self.settings, self.model
-        rate, chance = (
-            value_at(settings.learning_rate, self.progress),
-            value_at(settings.exploration, self.progress),
-        )
-        model.lr_schedule = lambda _: rate
-        model.exploration_rate, model.exploration_schedule = chance, lambda _: chance
-        model.ent_coef = value_at(settings.ent_coef, self.progress)
-        if self.logger is None:
-            folder = str(self.context.folder / "tensorboard")
-            self.logger = Logger(None, [make_output_format("tensorboard", folder)] if settings.tensorboard else [])
-        model.set_logger(self.logger)
-        self.tables.next_seed, self.tables.rounds = self.context.stream("cards", model.num_timesteps), 0
-        model.set_env(self.tables, force_reset=True)
-        with self._seeded("training", model.num_timesteps):
-            steps = min(_STEPS_AT_ONCE, settings.steps - model.num_timesteps)
-            model.learn(steps, reset_num_timesteps=False, log_interval=None)
-        self.rounds += self.tables.rounds
-        logged = {name: self.logger.name_to_value.get(f"train/{name}") for name in ("loss", "entropy_loss")}
-        self.logger.dump(model.num_timesteps)
-        return {
-            "env_steps": model.num_timesteps,
-            **{name: float(value) for name, value in logged.items() if value is not None},
-        }
+        columns = self.network.train(self.progress)
+        self.rounds += self.network.tables.rounds
+        return columns
 
     def strategy(self) -> Chart | Strategy:
         """The chart is what the network plays at a count of zero."""
-        chart = read_policy(lambda seen, masks: self.policy(*self._widened(seen, masks)), self.context.rules)
+        chart = read_policy(
+            lambda seen, masks: self.network.policy(*self.network.widened(seen, masks)), self.context.rules
+        )
         if not (self.settings.bets and self.settings.count):
             return chart
         counts = np.arange(-SHOWN_COUNT, SHOWN_COUNT + 1)
         seen = np.zeros((len(counts), COUNT), np.int64)
         seen[:, QUESTION] = ASK_BET
-        observations, masks = self._widened(seen, np.zeros((len(counts), FIRST_BET), np.int8), counts)
+        observations, masks = self.network.widened(seen, np.zeros((len(counts), FIRST_BET), np.int8), counts)
         masks[:, FIRST_BET:] = 1
-        units = np.array(self.settings.bets)[self.policy(observations, masks) - FIRST_BET]
+        units = np.array(self.settings.bets)[self.network.policy(observations, masks) - FIRST_BET]
         changes = np.append(True, np.diff(units) != 0)
         ramp = dict(zip(counts[changes].tolist(), units[changes].tolist(), strict=True))
         return Strategy(chart, self.settings.count, bet=bet(ramp=ramp)) if units.any() else chart
 
     def probabilities(self) -> Chart | None:
-        def chances(seen: Array, masks: Array) -> Array:
-            with torch.no_grad():
-                return self._scores(*self._widened(seen, masks)).double().softmax(1).numpy()
-
-        return chart_of_chances(self.context.rules, chances) if self.settings.algorithm == "ppo" else None
+        return chart_of_chances(self.context.rules, self.network.chances) if self.settings.algorithm == "ppo" else None
 
     def details(self) -> dict[str, Any]:
-        batch = Batch(4096, self.context.rules, **self.settings.env_options)
-        with self._seeded("scoring"):
-            ev = policy_ev(self.policy, batch, self.settings.network_rounds, self.context.stream("network"))
-        return {"env_steps": self.model.num_timesteps, "network_ev": ev.value, "network_stderr": ev.stderr}
+        batch = Batch(_SCORING_TABLES, self.context.rules, **self.settings.env_options)
+        with self.network.seeded("scoring"):
+            ev = policy_ev(self.network.policy, batch, self.settings.network_rounds, self.context.stream("network"))
+        return {"env_steps": self.network.model.num_timesteps, "network_ev": ev.value, "network_stderr": ev.stderr}
+
+    @classmethod
+    def summary_lines(cls, entry: Mapping[str, Any]) -> list[str]:
+        ev = with_margin(estimate_in(entry, "network_ev", "network_stderr"))
+        return [f"the network itself has a simulated EV of {ev}."]
 
     def save(self) -> State:
-        return state_of(self.model)
+        return self.network.save()
 
     def restore(self, state: State) -> None:
-        load_state(self.model, state)
-
-    def policy(self, observations: Any, masks: Array) -> Array:
-        with torch.no_grad():
-            return self._scores(observations, masks).argmax(1).numpy()
-
-    def _scores(self, observations: Any, masks: Array) -> torch.Tensor:
-        """Log-probabilities or action values."""
-        seen = self.model.policy.obs_to_tensor(observations)[0]
-        if self.settings.algorithm == "dqn":
-            return self.model.q_net(seen)  # type: ignore[no-any-return]
-        return self.model.policy.get_distribution(seen, masks).distribution.logits  # type: ignore[no-any-return]
-
-    def _widened(self, seen: Array, masks: Array, counts: Array | int = 0) -> tuple[Any, Array]:
-        """Default observations and masks, with what this network also expects filled in for a fresh shoe."""
-        settings = self.settings
-        if settings.count:
-            seen = np.column_stack([seen, np.broadcast_to(counts + SHOWN_COUNT, len(seen))])
-        shoe = np.tile(np.float32(RANKS_PER_DECK) / DECK_SIZE, (len(seen), 1))  # type: ignore[arg-type]
-        return {"hand": seen, "shoe": shoe} if settings.composition else seen, np.pad(
-            masks, ((0, 0), (0, len(settings.bets)))
-        )
-
-    def _new_model(self) -> Any:
-        settings = self.settings
-        shared: dict[str, Any] = {
-            "env": self.tables,
-            "gamma": settings.gamma,
-            "policy_kwargs": {
-                "net_arch": list(settings.hidden),
-                "activation_fn": torch.nn.ReLU,
-                "features_extractor_class": Features,
-            },
-            "device": "cpu",
-        }
-        rollout = settings.envs * settings.n_steps
-        if settings.algorithm == "dqn":
-            return MaskedDQN(
-                MaskedPolicy,
-                batch_size=settings.batch_size,
-                buffer_size=settings.buffer_size,
-                learning_starts=0,
-                train_freq=settings.n_steps,
-                gradient_steps=max(1, settings.n_epochs * rollout // settings.batch_size),
-                target_update_interval=rollout,
-                **shared,
-            )
-        # Advantages are divided by their minibatch's standard deviation, and a last minibatch of one step has none.
-        batch_size = next(size for size in itertools.count(settings.batch_size) if rollout % size != 1)
-        return MaskablePPO(
-            "MultiInputPolicy" if settings.composition else "MlpPolicy",
-            batch_size=batch_size,
-            n_steps=settings.n_steps,
-            n_epochs=settings.n_epochs,
-            clip_range=settings.clip_range,
-            gae_lambda=settings.gae_lambda,
-            **shared,
-        )
-
-    def _imitate(self, chart: Chart) -> None:
-        decisions = every_decision(self.context.rules)
-        seen, masks = (
-            np.array([question(*decision) for decision in decisions]),
-            masks_of(np.array(decisions)[:, 2]),
-        )
-        wanted = torch.as_tensor(policy_of(chart)(seen, masks))
-        observations, masks = self._widened(seen, masks)
-        # Mostly the chart's action, but not only: the network must go on trying the others.
-        target = 0.9 * torch.nn.functional.one_hot(wanted, masks.shape[1]) + 0.1 * torch.as_tensor(
-            masks / masks.sum(1, keepdims=True)
-        )
-        optimizer = torch.optim.Adam(self.model.policy.parameters(), 1e-2)
-        for _ in range(_IMITATION_UPDATES):
-            loss: Any = torch.nn.functional.cross_entropy(self._scores(observations, masks), target.float())
-            optimizer.zero_grad()
-            loss.backward()
-            optimizer.step()
-
-    @contextmanager
-    def _seeded(self, *purpose: str | int) -> Iterator[None]:
-        """Stable-Baselines3 draws from the global generators, so lend them seeds and give their states back."""
-        with GLOBAL_GENERATORS, torch.random.fork_rng([]):
-            python_state, numpy_state, threads = random.getstate(), np.random.get_state(), torch.get_num_threads()
-            try:
-                seed = self.context.stream(*purpose) >> 32
-                np.random.seed(seed)
-                torch.manual_seed(seed)
-                torch.set_num_threads(self.settings.threads)
-                yield
-            finally:
-                random.setstate(python_state)
-                np.random.set_state(numpy_state)
-                torch.set_num_threads(threads)
+        self.network.restore(state)
 
 
 class DqnBaseline(Baseline):

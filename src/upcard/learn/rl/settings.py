@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from upcard.errors import InputError
+from upcard.errors import InputError, require_extra
 from upcard.learn.protocol import LearnerSettings
 from upcard.learn.schedule import Schedule, between
 from upcard.settings import Positive, Real, Share, Whole, Word
@@ -55,6 +55,7 @@ class BaselineSettings(LearnerSettings):
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
+        require_extra("rl", f"the method {self.algorithm!r}", "torch", "stable_baselines3", "sb3_contrib")
         if self.composition and self.algorithm == "dqn":
             raise InputError("only the ppo algorithm can observe the composition")
         if not 2 <= self.envs * self.n_steps <= 2**21:

@@ -13,7 +13,7 @@ from upcard.games.actions import MAY_HIT, MAY_STAND, P, code_for
 from upcard.games.rules import MAX_SEATS
 from upcard.games.squares import FIRST_PAIR, ROWS, UNSPLIT_ROW, column_names
 from upcard.games.tables import compiled
-from upcard.learn.protocol import Context, Learner, LearnerSettings
+from upcard.learn.protocol import Context, HasTally, LearnerSettings
 from upcard.learn.tally.kernels import (
     classic_insures,
     classic_play,
@@ -54,8 +54,9 @@ class TallySettings(LearnerSettings):
     """Classic: the same for insurance."""
 
 
-class TallyAgent(Learner):
+class TallyAgent(HasTally):
     Settings = TallySettings
+    plays_by_tally = True
     settings: TallySettings
 
     def __init__(self, settings: TallySettings, context: Context) -> None:

@@ -14,7 +14,7 @@ const aboutErasing = (target) =>
   "under Change settings, to learn it again.";
 
 // `run` has the run's path, and `refresh`, which loads it again.
-export function learnerPanel(run, { name, id, settings }) {
+export function learnerPanel(run, { name, id, settings, parts, step_name: across }) {
   const [summary, plots, tabs, body, note] = [
     h("p", { className: "quiet" }),
     h("div", { className: "plots" }),
@@ -23,10 +23,10 @@ export function learnerPanel(run, { name, id, settings }) {
     problem(),
   ];
   const load = (part, values) => get(`${run.path}/view`, { learner: name, part, ...values });
-  const hasTally = ["genetic", "tally"].includes(settings.method);
+  const hasTally = parts.includes("tally");
   const views = {
     Chart: showChart,
-    ...(settings.method === "genetic" && { Parents: showParents }),
+    ...(parts.includes("parents") && { Parents: showParents }),
     ...(hasTally && { Tally: showTally }),
   };
   let [tab, parent, latest] = ["Chart", 0, settings];
@@ -186,7 +186,6 @@ export function learnerPanel(run, { name, id, settings }) {
   function update({ history, settings: now }) {
     latest = now;
     const last = (column) => history[column]?.at(-1);
-    const across = settings.method === "genetic" ? "generation" : "step";
     const regret = last("regret") === null ? "" : ` · regret ${(100 * last("regret")).toFixed(4)} points`;
     summary.textContent = last("step")
       ? `${sentence(across)} ${last("step")} · ${short.format(last("rounds"))} rounds · ${last("seconds").toFixed(1)} s${regret}`

@@ -1,0 +1,164 @@
+"""A network and its training: the part of the RL baseline that needs PyTorch."""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.logger import Logger, make_output_format
+
+from upcard.env.batch import Array
+from upcard.env.kernels import SHOWN_COUNT
+from upcard.env.policies import every_decision, masks_of, policy_of, question
+from upcard.games.cards import DECK_SIZE, RANKS_PER_DECK
+from upcard.learn.generators import seeded
+from upcard.learn.protocol import Context
+from upcard.learn.rl.features import Features
+from upcard.learn.rl.masked_dqn import MaskedDQN, MaskedPolicy
+from upcard.learn.rl.settings import BaselineSettings
+from upcard.learn.rl.vec_env import Tables
+from upcard.learn.rl.weights import load_state, state_of
+from upcard.learn.schedule import value_at
+from upcard.storage.checkpoints import State
+from upcard.strategy.chart import Chart
+
+_STEPS_AT_ONCE = 1 << 15
+_IMITATION_UPDATES = 400
+
+
+class Network:
+    def __init__(self, settings: BaselineSettings, context: Context) -> None:
+        self.settings, self.context = settings, context
+        self.tables = Tables(settings.envs, game=context.rules, **settings.env_options)
+        self.logger: Logger | None = None
+        with self.seeded("network"):
+            self.model: Any = self._new_model()
+            if context.start:
+                self._imitate(context.start)
+
+    def train(self, progress: float) -> Mapping[str, float]:
+        """Each step starts on new shoes with new seeds, so the weights and optimiser are all that it carries over."""
+        settings, model = self.settings, self.model
+        rate, chance = value_at(settings.learning_rate, progress), value_at(settings.exploration, progress)
+        model.lr_schedule = lambda _: rate
+        model.exploration_rate, model.exploration_schedule = chance, lambda _: chance
+        model.ent_coef = value_at(settings.ent_coef, progress)
+        if self.logger is None:
+            folder = str(self.context.folder / "tensorboard")
+            self.logger = Logger(None, [make_output_format("tensorboard", folder)] if settings.tensorboard else [])
+        model.set_logger(self.logger)
+        self.tables.next_seed, self.tables.rounds = self.context.stream("cards", model.num_timesteps), 0
+        model.set_env(self.tables, force_reset=True)
+        with self.seeded("training", model.num_timesteps):
+            steps = min(_STEPS_AT_ONCE, settings.steps - model.num_timesteps)
+            model.learn(steps, reset_num_timesteps=False, log_interval=None)
+        logged = {name: self.logger.name_to_value.get(f"train/{name}") for name in ("loss", "entropy_loss")}
+        self.logger.dump(model.num_timesteps)
+        return {
+            "env_steps": model.num_timesteps,
+            **{name: float(value) for name, value in logged.items() if value is not None},
+        }
+
+    def chances(self, seen: Array, masks: Array) -> Array:
+        with torch.no_grad():
+            return self._scores(*self.widened(seen, masks)).double().softmax(1).numpy()
+
+    def save(self) -> State:
+        return state_of(self.model)
+
+    def restore(self, state: State) -> None:
+        load_state(self.model, state)
+
+    def policy(self, observations: Any, masks: Array) -> Array:
+        with torch.no_grad():
+            return self._scores(observations, masks).argmax(1).numpy()
+
+    def _scores(self, observations: Any, masks: Array) -> torch.Tensor:
+        """Log-probabilities or action values."""
+        seen = self.model.policy.obs_to_tensor(observations)[0]
+        if self.settings.algorithm == "dqn":
+            return self.model.q_net(seen)  # type: ignore[no-any-return]
+        return self.model.policy.get_distribution(seen, masks).distribution.logits  # type: ignore[no-any-return]
+
+    def widened(self, seen: Array, masks: Array, counts: Array | int = 0) -> tuple[Any, Array]:
+        """Default observations and masks, with what this network also expects filled in for a fresh shoe."""
+        settings = self.settings
+        if settings.count:
+            seen = np.column_stack([seen, np.broadcast_to(counts + SHOWN_COUNT, len(seen))])
+        shoe = np.tile(np.float32(RANKS_PER_DECK) / DECK_SIZE, (len(seen), 1))  # type: ignore[arg-type]
+        return {"hand": seen, "shoe": shoe} if settings.composition else seen, np.pad(
+            masks, ((0, 0), (0, len(settings.bets)))
+        )
+
+    def _new_model(self) -> Any:
+        settings = self.settings
+        shared: dict[str, Any] = {
+            "env": self.tables,
+            "gamma": settings.gamma,
+            "policy_kwargs": {
+                "net_arch": list(settings.hidden),
+                "activation_fn": torch.nn.ReLU,
+                "features_extractor_class": Features,
+            },
+            "device": "cpu",
+        }
+        rollout = settings.envs * settings.n_steps
+        if settings.algorithm == "dqn":
+            return MaskedDQN(
+                MaskedPolicy,
+                batch_size=settings.batch_size,
+                buffer_size=settings.buffer_size,
+                learning_starts=0,
+                train_freq=settings.n_steps,
+                gradient_steps=max(1, settings.n_epochs * rollout // settings.batch_size),
+                target_update_interval=rollout,
+                **shared,
+            )
+        # Advantages are divided by their minibatch's standard deviation, and a last minibatch of one step has none.
+        batch_size = next(size for size in itertools.count(settings.batch_size) if rollout % size != 1)
+        return MaskablePPO(
+            "MultiInputPolicy" if settings.composition else "MlpPolicy",
+            batch_size=batch_size,
+            n_steps=settings.n_steps,
+            n_epochs=settings.n_epochs,
+            clip_range=settings.clip_range,
+            gae_lambda=settings.gae_lambda,
+            **shared,
+        )
+
+    def _imitate(self, chart: Chart) -> None:
+        decisions = every_decision(self.context.rules)
+        seen, masks = (
+            np.array([question(*decision) for decision in decisions]),
+            masks_of(np.array(decisions)[:, 2]),
+        )
+        wanted = torch.as_tensor(policy_of(chart)(seen, masks))
+        observations, masks = self.widened(seen, masks)
+        # Mostly the chart's action, but not only: the network must go on trying the others.
+        target = 0.9 * torch.nn.functional.one_hot(wanted, masks.shape[1]) + 0.1 * torch.as_tensor(
+            masks / masks.sum(1, keepdims=True)
+        )
+        optimizer = torch.optim.Adam(self.model.policy.parameters(), 1e-2)
+        for _ in range(_IMITATION_UPDATES):
+            loss: Any = torch.nn.functional.cross_entropy(self._scores(observations, masks), target.float())
+            optimizer.zero_grad()
+            loss.backward()
+            optimizer.step()
+
+    @contextmanager
+    def seeded(self, *purpose: str | int) -> Iterator[None]:
+        """Stable-Baselines3 draws from the global generators, so lend them seeds and give their states back."""
+        seed = self.context.stream(*purpose) >> 32
+        with seeded(seed), torch.random.fork_rng([]):
+            numpy_state, threads = np.random.get_state(), torch.get_num_threads()
+            try:
+                np.random.seed(seed)
+                torch.manual_seed(seed)
+                torch.set_num_threads(self.settings.threads)
+                yield
+            finally:
+                np.random.set_state(numpy_state)
+                torch.set_num_threads(threads)
