@@ -78,12 +78,9 @@ def opened(folder: Path, learner: str | None, having: str) -> Iterator[Training]
         raise InputError(f"{run} is a sweep, whose learners are in its runs. Give one of those in {run / SWEEP_RUNS}")
     folders = learner_folders(inputs.config.learners)
     able = [name for name, plan in inputs.config.learners.items() if issubclass(plan.kind, PARTS[having])]
-    wanted = [
-        name
-        for name in able
-        if (name == learner if learner else run == folder or folders[name] == folder.resolve().name)
-    ]
-    what = "a tally" if having == "tally" else "parents"
+    of_folder = [name for name in able if run == folder or folders[name] == folder.resolve().name]
+    wanted = [name for name in able if name == learner] if learner else of_folder
+    what = "a tally" if having == "tally" else having
     if not wanted:
         raise InputError(
             f"{learner or folder} is no learner with {what}. In this run these have: {', '.join(able) or 'none'}"

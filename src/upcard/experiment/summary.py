@@ -69,13 +69,7 @@ def _entry(training: Training, config: Config, compute: Compute) -> dict[str, An
     entry |= _lead_over_basic(strategy, config, compute)
     if training.start:
         entry["changed_cells"] = [
-            {
-                "hand": cell.hand,
-                "dealer": cell.dealer,
-                "from": cell.plays,
-                "to": cell.reference,
-                "gain": cell.cost,
-            }
+            {"hand": cell.hand, "dealer": cell.dealer, "from": cell.plays, "to": cell.reference, "gain": cell.cost}
             for cell in differences(solver, training.start, strategy.chart)
         ]
     if training.changes:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -137,12 +138,8 @@ class Training:
     def strategy(self) -> Strategy:
         learned = self.learner.strategy()
         origin = {"method": self.plan.method, "seed": self.seed, "rounds": int(self.learner.rounds)}
-        return replace(
-            Strategy(learned) if isinstance(learned, Chart) else learned,
-            name=self.name,
-            rules=self.rules,
-            origin=origin,
-        )
+        strategy = Strategy(learned) if isinstance(learned, Chart) else learned
+        return replace(strategy, name=self.name, rules=self.rules, origin=origin)
 
     def regret(self) -> float | None:
         strategy, solver = self.strategy(), calculator(self.rules)
@@ -162,14 +159,8 @@ class Training:
         write_json(self.folder / "strategy.json", to_document(strategy))
         if chances := self.learner.probabilities():
             write_json(self.folder / "probabilities.json", to_document(replace(strategy, chart=chances)))
-        columns = list(
-            dict.fromkeys(["step", "rounds", "seconds", "regret", *(name for row in self.history for name in row)])
-        )
-        write_csv(
-            self.folder / "history.csv",
-            columns,
-            ([row.get(name) for name in columns] for row in self.history),
-        )
+        columns = list(dict.fromkeys(chain(["step", "rounds", "seconds", "regret"], *self.history)))
+        write_csv(self.folder / "history.csv", columns, ([row.get(name) for name in columns] for row in self.history))
 
 
 def _plain(number: Any) -> float:

@@ -64,11 +64,7 @@ def write_report(folder: Path) -> Path:
 def _run_page(folder: Path, summary: dict[str, Any], rules: Rules) -> dict[str, Any]:
     folders = {name: folder / own for name, own in learner_folders(summary["learners"]).items()}
     histories = {name: read_history(own) for name, own in folders.items()}
-    with_regret = {
-        name: history
-        for name, history in histories.items()
-        if any(value is not None for value in history.get("regret", ()))
-    }
+    with_regret = {name: history for name, history in histories.items() if set(history.get("regret", ())) - {None}}
     page: dict[str, Any] = {
         "ranking": _html(ranking_sections(summary)),
         "ranking_plot": _embedded(ranking_figure(summary)),

@@ -22,22 +22,25 @@ from upcard.games.actions import (
 from upcard.games.records import Record, Records, record
 from upcard.games.squares import FIRST_PAIR, MAX_COLUMNS, ROWS, UNSPLIT_ROW
 
-WON, LOST, TIED = range(3)
-BOTH_NATURALS, DEALER_NATURAL = 3, 4
+OUTCOMES = WON, LOST, TIED = range(3)
+INSURED_OUTCOMES = *_, BOTH_NATURALS, DEALER_NATURAL = range(5)
 
 OUTCOME_COUNTS = record(
-    plays=("i8", (ROWS, MAX_COLUMNS, len(PLAYS), 3)),
+    plays=("i8", (ROWS, MAX_COLUMNS, len(PLAYS), len(OUTCOMES))),
     visits=("i8", (ROWS, MAX_COLUMNS)),
     could_double=("i8", (ROWS, MAX_COLUMNS)),
-    insured=("i8", (ROWS, 5)),
-    declined=("i8", (ROWS, 3)),
+    insured=("i8", (ROWS, len(INSURED_OUTCOMES))),
+    declined=("i8", (ROWS, len(OUTCOMES))),
 )
 
 # The same square offers different actions at different stages of a hand.
-BEFORE_PEEK, DEALT, DRAWN, DEALT_AFTER_SPLIT, DRAWN_AFTER_SPLIT = range(5)
-STAGES = 5
-# For each action: how often it was legal and was tried, and the ticks, and their squares, of hands that it ended.
-OFFERED, TRIED, ENDED, ENDED_SQUARES = range(4)
+STAGES = BEFORE_PEEK, DEALT, DRAWN, DEALT_AFTER_SPLIT, DRAWN_AFTER_SPLIT = range(5)
+# For each action: how often it was legal and was tried, and the rewards in ticks, and their squares, of hands it ended.
+ACTION_SUMS = OFFERED, TRIED, REWARD, REWARD_SQUARED = range(4)
+TRANSITIONS = BY_HIT, BY_SPLIT = range(2)
+
+TallyArrays = tuple[Records, NDArray[np.int64], NDArray[np.int64]]
+"""A tally as kernels take it: its counts, action sums and transitions."""
 
 _UNSPLIT_ROW = np.array(UNSPLIT_ROW)
 
@@ -52,10 +55,10 @@ def as_numbers(counts: Records) -> NDArray[np.int64]:
 
 
 def new_paths(columns: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """By stage, row and column: each action's action_sums; and the row that going on (0) or splitting (1) led to."""
-    return np.zeros((STAGES, ROWS, columns, len(PLAYS), 4), np.int64), np.zeros(
-        (STAGES, ROWS, columns, 2, ROWS), np.int64
-    )
+    """By stage, row and column: each action's sums; and how often a hit or a split led to each row."""
+    squares = len(STAGES), ROWS, columns
+    action_sums = np.zeros((*squares, len(PLAYS), len(ACTION_SUMS)), np.int64)
+    return action_sums, np.zeros((*squares, len(TRANSITIONS), ROWS), np.int64)
 
 
 @inlined
@@ -66,6 +69,14 @@ def stage_of(legal: int, size: int, hands: int) -> int:
 @inlined
 def outcome_of(net: int) -> int:
     return (net < 0) * LOST + (net == 0) * TIED
+
+
+@inlined
+def tally_round(game: Record, table: Record, tally: TallyArrays) -> None:
+    counts, action_sums, transitions = tally
+    count_round(game, table, counts[0])
+    if action_sums.size:
+        trace_round(game, table, action_sums, transitions)
 
 
 @kernel
@@ -141,11 +152,11 @@ def trace_round(game: Record, table: Record, action_sums: Any, transitions: Any)
         if action == SPLIT:
             other = _next_row(table, number, decision.hands)
             _try(square, SPLIT, hand.net * (row < 0) + hands[decision.hands].net * (other < 0))
-            onward[1, row] += row >= 0
-            onward[1, other] += other >= 0
+            onward[BY_SPLIT, row] += row >= 0
+            onward[BY_SPLIT, other] += other >= 0
         elif row >= 0:
             _try(square, HIT, 0)
-            onward[0, row] += 1
+            onward[BY_HIT, row] += 1
         elif stage == BEFORE_PEEK or action == STAND or action == SURRENDER:
             _try(square, action, hand.net)
         else:
@@ -156,15 +167,15 @@ def trace_round(game: Record, table: Record, action_sums: Any, transitions: Any)
             _try(square, HIT, -game.ticks * (end.total > 21))
             if end.total <= 21:
                 row = signed(end.row)
-                onward[0, row] += 1
+                onward[BY_HIT, row] += 1
                 _try(action_sums[stage_of(0, 3, decision.hands), row, table.column], STAND, hand.net // end.stake)
 
 
 @inlined
 def _try(square: Any, action: int, ticks: int) -> None:
     square[action, TRIED] += 1
-    square[action, ENDED] += ticks
-    square[action, ENDED_SQUARES] += ticks * ticks
+    square[action, REWARD] += ticks
+    square[action, REWARD_SQUARED] += ticks * ticks
 
 
 @inlined

@@ -1,6 +1,14 @@
 """The better reading of a tally: a draw is worth the best play of the square that it led to.
 
-That credit is free of the luck of the rest of the hand, and of any exploring done in it.
+That credit is free of the luck of the rest of the hand, and of any exploring done in it. It is value iteration on
+the model that the counts estimate, or certainty equivalence (Sutton and Barto, Reinforcement Learning: An
+Introduction, 2nd edition, sections 4.4 and 6.3). For a state s, which is a stage and a square, and a play a:
+
+    Q(s, a) = (R(s, a) + sum over s' of N(s, a, s') V(s')) / N(s, a)        V(s) = max over legal a of Q(s, a)
+
+N counts tries, and those that led to s'; R adds up the rewards of those that rewards the hand. Each sum is pooled:
+to a row's own is added w times that of the similar rows, where w = min(1, most pooled tries / their tries).
+The pooling, the exploration and the probabilities are this project's own heuristics.
 """
 
 from functools import cached_property
@@ -31,29 +39,36 @@ from upcard.games.tables import compiled
 from upcard.tallies.recording import (
     BEFORE_PEEK,
     BOTH_NATURALS,
+    BY_HIT,
+    BY_SPLIT,
     DEALT,
     DEALT_AFTER_SPLIT,
     DRAWN,
     DRAWN_AFTER_SPLIT,
-    ENDED,
-    ENDED_SQUARES,
     OFFERED,
+    REWARD,
+    REWARD_SQUARED,
     TRIED,
 )
 
 Floats = NDArray[np.float64]
 
+_IS_SPLIT = np.arange(len(PLAYS)) == SPLIT
 _AFTER_HIT = [DEALT, DRAWN, DRAWN, DRAWN_AFTER_SPLIT, DRAWN_AFTER_SPLIT]
-_SWEEPS = 14
+_VALUE_SWEEPS, _VARIANCE_SWEEPS = 14, 3
 # By play, the rows that differ only in the cards that they take from the shoe. Standing below 17 is all one.
-_ALIKE = np.array([np.equal.outer(UNSPLIT_ROW, UNSPLIT_ROW)] * len(PLAYS), float)
-_ALIKE[STAND] = np.equal.outer(*[[max(total, 16) for total, _ in TOTALS]] * 2)
-# Such rows may lend each other this many tries times the square of the decks. Beyond that, a row's own say more.
-_SHARED_TRIES = 2000
+_SIMILAR = np.array([np.equal.outer(UNSPLIT_ROW, UNSPLIT_ROW)] * len(PLAYS), float)
+_SIMILAR[STAND] = np.equal.outer(*[[max(total, 16) for total, _ in TOTALS]] * 2)
+# Such rows may pool this many tries times the square of the decks. Beyond that, a row's own say more.
+_POOLED_TRIES = 2000
+_FEWEST_TRIES = 0.25
+"""What an untried play counts as, so that its error is wide but finite."""
+_LOGISTIC_SCALE = 1.7
+"""The normal distribution's odds at z are about exp(1.7 z) (Haley, 1952)."""
 
 
 class Values:
-    """`mean` and `error` are by stage, row, column and play."""
+    """`mean` is Q and `error` its standard error, by stage, row, column and play. `best` is V."""
 
     def __init__(
         self, action_sums: NDArray[np.int64], transitions: NDArray[np.int64], counts: Records, rules: Rules
@@ -63,60 +78,67 @@ class Values:
         self.legal = action_sums[..., OFFERED] > 0
         self.legal[DEALT:, ..., STAND] = True
         self.visits = action_sums[..., OFFERED].max(3)
-        self.shared = 1e18 if rules.decks == "infinite" else _SHARED_TRIES * rules.decks**2
+        self._most_pooled = 1e18 if rules.decks == "infinite" else _POOLED_TRIES * rules.decks**2
         self._transitions = transitions.astype(float)
-        self._own = action_sums[..., TRIED].astype(float)
-        others = _of_rows_alike(self._own)
-        self._borrowed = np.minimum(1, self.shared / np.maximum(others, 1))
-        self.tries = self._own + self._borrowed * others
+        own = action_sums[..., TRIED].astype(float)
+        others = _of_similar_rows(own)
+        self._pooling_weight = np.minimum(1, self._most_pooled / np.maximum(others, 1))
+        self.tries = own + self._pooling_weight * others
 
-        ended, squares = action_sums[..., ENDED] / ticks, action_sums[..., ENDED_SQUARES] / ticks**2
-        self.mean, variance = self._estimate(ended, squares, np.zeros(self.visits.shape))
-        doubling = self._doubling(ended, squares, variance)
+        rewards, squared = action_sums[..., REWARD] / ticks, action_sums[..., REWARD_SQUARED] / ticks**2
+        self.mean, variance = self._estimate(rewards, squared, np.zeros(self.visits.shape))
+        doubling = self._doubling(rewards, squared, variance)
         self.best = np.zeros(self.visits.shape)
-        for _ in range(_SWEEPS):
-            self.mean = self._average(ended + self._led_to(self.best))
+        for _ in range(_VALUE_SWEEPS):
+            self.mean = self._pooled_mean(rewards + self._sum_over_next(self.best))
             self.mean[..., DOUBLE] = doubling[0]
             known = np.where(self.legal & (self.tries > 0), self.mean, -np.inf)
             self.best = np.nan_to_num(known.max(3), neginf=0).clip(-2, 4)
-        self._choice = known.argmax(3)[..., None]
+        self._greedy = known.argmax(3)[..., None]
 
-        variance = own_variance = self._estimate(ended, squares, self.best)[1]
+        variance = own_variance = self._estimate(rewards, squared, self.best)[1]
         own_variance[..., DOUBLE] = doubling[1]
-        for _ in range(3):
-            variance = own_variance + self._inherited(np.take_along_axis(variance, self._choice, 3)[..., 0])
+        for _ in range(_VARIANCE_SWEEPS):
+            variance = own_variance + self._variance_from_next(np.take_along_axis(variance, self._greedy, 3)[..., 0])
         self.error = np.sqrt(variance)
 
-    def _estimate(self, ended: Floats, squares: Floats, worth: Floats) -> tuple[Floats, Floats]:
-        """Each play's mean and the variance of that mean, given what the squares that it transitions to are worth."""
-        mean = self._average(ended + self._led_to(worth))
-        spread = self._average(squares + self._led_to(worth**2) * [1, 1, 1, 2, 1]) - mean**2
+    def _estimate(self, rewards: Floats, squared: Floats, next_values: Floats) -> tuple[Floats, Floats]:
+        """Q and its variance, (E[x²] - Q²) / N, where x is a try's reward or the value of the square it led to."""
+        mean = self._pooled_mean(rewards + self._sum_over_next(next_values))
+        # A split's two hands are taken to be worth the same: (v + v)² = 2 (v² + v²).
+        spread = self._pooled_mean(squared + self._sum_over_next(next_values**2) * (1 + _IS_SPLIT)) - mean**2
         # One imagined try with a spread of one bet keeps a short run of equal results from looking certain.
-        return mean, (np.maximum(spread, 0) + 1 / (1 + self.tries)) / np.maximum(self.tries, 0.25)
+        return mean, (np.maximum(spread, 0) + 1 / (1 + self.tries)) / np.maximum(self.tries, _FEWEST_TRIES)
 
-    def _doubling(self, ended: Floats, squares: Floats, variance: Floats) -> tuple[Floats, Floats]:
-        """A double is a draw and then a stand, at twice the stake. Its own results take over as they mount up."""
-        drawn, drawn_variance = self._estimate(ended, squares, self.mean[..., STAND])
-        drawn_variance += self._inherited(variance[..., STAND])
-        own = self.tries[..., DOUBLE] / (self.tries[..., DOUBLE] + self.shared)
+    def _doubling(self, rewards: Floats, squared: Floats, variance: Floats) -> tuple[Floats, Floats]:
+        """A double is a draw and then a stand, at twice the stake. Its own results take over as they mount up.
+
+        Q = w Q(double) + (1 - w) 2 Q(hit, then stand), with w = N(double) / (N(double) + most pooled tries).
+        """
+        drawn, drawn_variance = self._estimate(rewards, squared, self.mean[..., STAND])
+        drawn_variance += self._variance_from_next(variance[..., STAND])
+        own = self.tries[..., DOUBLE] / (self.tries[..., DOUBLE] + self._most_pooled)
         return (
             own * self.mean[..., DOUBLE] + (1 - own) * 2 * drawn[..., HIT],
             own**2 * variance[..., DOUBLE] + (1 - own**2) * 4 * drawn_variance[..., HIT],
         )
 
-    def _inherited(self, variance: Floats) -> Floats:
-        """What uncertainty about the next squares adds. They share tries, so their errors are taken to add up."""
-        return self._average(self._led_to(np.sqrt(variance))) ** 2
+    def _variance_from_next(self, variance: Floats) -> Floats:
+        """What uncertainty about the next squares adds. They share tries, so errors add: (sum of p(s') se(s'))²."""
+        return self._pooled_mean(self._sum_over_next(np.sqrt(variance))) ** 2
 
     def exploration(self) -> Floats:
-        """The chance of each play: even between plays that can't yet be told apart, and falling as one drops behind."""
-        best_error = np.take_along_axis(self.error, self._choice, 3)
+        """Each play's weight, 1 / (1 + (z / 2)⁴), where it is z standard errors behind the best."""
+        best_error = np.take_along_axis(self.error, self._greedy, 3)
         behind = np.where(self.tries > 0, self.best[..., None] - self.mean, 0) / np.hypot(self.error, best_error)
         return np.asarray(1 / (1 + (behind / 2) ** 4))
 
     @cached_property
     def by_code(self) -> tuple[Floats, Floats]:
-        """By row, column and code: how far it is behind the best code in all, and that gap in standard errors."""
+        """By row, column and code: how far it is behind the best code in all, and that gap in standard errors.
+
+        A code's gap is the sum over stages of visits times (V - Q) of the play that the code makes at that stage.
+        """
         weights = self.visits[..., None, None] * self._plays_of_codes()
         valued = self.tries > 0
         valued[..., DOUBLE] |= valued[..., HIT]  # a double is valued from draws, even if it was never tried
@@ -143,17 +165,20 @@ class Values:
 
     def beliefs(self) -> Floats:
         """By row, column and code, a rough probability that it is the best."""
-        odds = np.exp(-1.7 * np.nan_to_num(self.by_code[1], nan=np.inf, posinf=np.inf).clip(0, 50))
+        odds = np.exp(-_LOGISTIC_SCALE * np.nan_to_num(self.by_code[1], nan=np.inf, posinf=np.inf).clip(0, 50))
         odds = np.where(odds > 1e-4, odds, 0) + np.eye(len(CODES))[self.codes()]
         return np.asarray(odds / odds.sum(2, keepdims=True))
 
     def insurance(self) -> tuple[Floats, Floats]:
-        """By row, the gain from insuring and its standard error."""
+        """By row, the gain from insuring and its standard error.
+
+        With a chance p of a dealer natural, the gain is p - (1 - p) / 2. Its deviation is at most 1.5 / 2.
+        """
         insured = self.counts["insured"][0]
         own = np.stack([insured[:, BOTH_NATURALS:].sum(1), insured.sum(1)])
         others = own.sum(1, keepdims=True) - own
-        naturals, tries = own + others * np.minimum(1, self.shared / np.maximum(others[1], 1))
-        return 1.5 * naturals / np.maximum(tries, 1) - 0.5, 0.75 / np.sqrt(np.maximum(tries, 0.25))
+        naturals, tries = own + others * np.minimum(1, self._most_pooled / np.maximum(others[1], 1))
+        return 1.5 * naturals / np.maximum(tries, 1) - 0.5, 0.75 / np.sqrt(np.maximum(tries, _FEWEST_TRIES))
 
     def _plays_of_codes(self) -> Floats:
         """By stage, row, column, code and play."""
@@ -163,23 +188,22 @@ class Values:
         plays[DEALT, (self.visits[BEFORE_PEEK] > 0)[..., None] & surrenders] = 0
         return plays
 
-    def _led_to(self, worth: Floats) -> Floats:
+    def _sum_over_next(self, next_values: Floats) -> Floats:
         """By play, the sum over its tries of some figure of the square that came next."""
-        transitions = self._transitions
         sums = np.zeros(self.tries.shape)
-        sums[..., HIT] = np.einsum("srcn,snc->src", transitions[:, :, :, 0], worth[_AFTER_HIT])
+        sums[..., HIT] = np.einsum("srcn,snc->src", self._transitions[:, :, :, BY_HIT], next_values[_AFTER_HIT])
         sums[:, FIRST_PAIR:, :, SPLIT] = np.einsum(
-            "srcn,nc->src", transitions[:, FIRST_PAIR:, :, 1], worth[DEALT_AFTER_SPLIT]
+            "srcn,nc->src", self._transitions[:, FIRST_PAIR:, :, BY_SPLIT], next_values[DEALT_AFTER_SPLIT]
         )
         return sums
 
-    def _average(self, sums: Floats) -> Floats:
-        return np.asarray((sums + self._borrowed * _of_rows_alike(sums)) / np.maximum(self.tries, 1e-9))
+    def _pooled_mean(self, sums: Floats) -> Floats:
+        return np.asarray((sums + self._pooling_weight * _of_similar_rows(sums)) / np.maximum(self.tries, 1e-9))
 
 
-def _of_rows_alike(figure: Floats) -> Floats:
+def _of_similar_rows(figure: Floats) -> Floats:
     """For each stage and row after the peek, the sum over the others that are like it."""
-    pooled = np.einsum("prn,ncp->rcp", _ALIKE, figure[DEALT:].sum(0))
+    pooled = np.einsum("prn,ncp->rcp", _SIMILAR, figure[DEALT:].sum(0))
     others = pooled - figure
     others[BEFORE_PEEK] = 0
     return np.asarray(others)

@@ -33,20 +33,28 @@ class Tournament:
         self.players["codes"][:, :, :columns], self.players["insure"] = codes, insure
 
         def play(task: tuple[slice, int, int]) -> tuple[slice, NDArray[np.int64], TallyRecord]:
-            seats, chunk, share = task
+            seats, chunk, rounds = task
             players, tally = self.players[seats], TallyRecord(rules, self.tally.traced)
             won = np.zeros((len(players) + 1, columns), np.int64)
             sums = tally.counts, tally.action_sums, tally.transitions
             seating = np.arange(MAX_SEATS, dtype=np.uint8)
             if self.settings.cards == "table":
                 tables = new_tables(rules, self.context.stream("table", generation, seats.start), seats=len(players))
-                play_table(game.record, tables, players, seating, share, won, *sums)
+                play_table(game.record, tables, players, seating, rounds, won, sums)
             else:
                 bits = 1 << np.arange(len(players))
-                holders = np.einsum("p,prck->rck", bits, codes[seats, ..., None] == np.arange(len(CODES)), order="C")
+                by_code = np.einsum("p,prck->rck", bits, codes[seats, ..., None] == np.arange(len(CODES)), order="C")
                 tables = new_tables(rules, self.context.stream("cards", generation, chunk))
                 play_same_cards(
-                    game.record, tables, players, seating, holders, bits @ (insure[seats] > 0), share, won, *sums
+                    game.record,
+                    tables,
+                    players,
+                    seating,
+                    by_code,
+                    bits @ (insure[seats] > 0),
+                    rounds,
+                    won,
+                    sums,
                 )
             return seats, won[:-1] + won[-1], tally
 

@@ -7,7 +7,7 @@ from upcard.engine.play import play_round
 from upcard.engine.shoe import is_spent, open_shoe, rewind, shuffle_if_due
 from upcard.games.actions import CHOICE, CODES, INSURE, MAY_INSURE
 from upcard.games.records import Record, Records
-from upcard.tallies.recording import count_round, trace_round
+from upcard.tallies.recording import TallyArrays, tally_round
 
 MOST_AT_ONCE = 62
 """Sets of players are the bits of one integer."""
@@ -17,22 +17,14 @@ _CODES = len(CODES)
 
 @kernel
 def play_table(
-    game: Record,
-    tables: Records,
-    players: Records,
-    seating: Any,
-    hands: int,
-    winnings: Any,
-    counts: Records,
-    action_sums: Any,
-    transitions: Any,
+    game: Record, tables: Records, players: Records, seating: Any, hands: int, winnings: Any, tally: TallyArrays
 ) -> None:
     """`winnings` are in ticks, by player and dealer column."""
     table = tables[0]
     for _ in range(hands):
         shuffle_if_due(game, table.shoe)
         play_round(game, table, players, seating)
-        _tally(game, table, counts, action_sums, transitions)
+        tally_round(game, table, tally)
         for seat in range(table.seated):
             winnings[seat, table.column] += table.seats[seat].net
 
@@ -43,18 +35,17 @@ def play_same_cards(
     tables: Records,
     players: Records,
     seating: Any,
-    holders: Any,
+    by_code: Any,
     insurers: Any,
     hands: int,
     winnings: Any,
-    counts: Records,
-    action_sums: Any,
-    transitions: Any,
+    tally: TallyArrays,
 ) -> None:
     """Every player plays every round, but a round is dealt only once for all who would play it alike.
 
     The players take turns to lead. The leader's play moves the shoe on, and is the only one that is tallied, as the
     others are not independent of it. The last row of `winnings` is the leaders'; the rest are differences from it.
+    `by_code` holds the set of players that has each code in each square, and `insurers` those that insure in each row.
     """
     table = tables[0]
     shoe = table.shoe
@@ -64,10 +55,10 @@ def play_same_cards(
         leader = round_number % len(players)
         seating[0] = leader
         play_round(game, table, players, seating)
-        _tally(game, table, counts, action_sums, transitions)
+        tally_round(game, table, tally)
         end, spent, led = shoe.position, is_spent(shoe), table.seats[0].net
         winnings[len(players), table.column] += led
-        waiting = (1 << len(players)) - 1 & ~_who_agrees(table, holders, insurers)
+        waiting = (1 << len(players)) - 1 & ~_who_agrees(table, by_code, insurers)
         player = 0
         while waiting:
             while not waiting >> player & 1:
@@ -75,7 +66,7 @@ def play_same_cards(
             rewind(game, shoe, start)
             seating[0] = player
             play_round(game, table, players, seating)
-            alike = waiting & _who_agrees(table, holders, insurers)
+            alike = waiting & _who_agrees(table, by_code, insurers)
             waiting ^= alike
             if table.seats[0].net != led:
                 for other in range(player, len(players)):
@@ -87,7 +78,7 @@ def play_same_cards(
 
 
 @inlined
-def _who_agrees(table: Record, holders: Any, insurers: Any) -> Any:
+def _who_agrees(table: Record, by_code: Any, insurers: Any) -> Any:
     agreeing = signed(-1)
     for number in range(table.logged):
         decision = table.log[number]
@@ -96,15 +87,8 @@ def _who_agrees(table: Record, holders: Any, insurers: Any) -> Any:
         else:
             choosing = 0
             for code in range(_CODES):
-                choosing |= holders[decision.row, table.column, code] * (
+                choosing |= by_code[decision.row, table.column, code] * (
                     CHOICE[decision.legal, code] == decision.action
                 )
             agreeing &= choosing
     return agreeing
-
-
-@inlined
-def _tally(game: Record, table: Record, counts: Records, action_sums: Any, transitions: Any) -> None:
-    count_round(game, table, counts[0])
-    if action_sums.size:
-        trace_round(game, table, action_sums, transitions)

@@ -1,12 +1,12 @@
 """Breed, play, choose the parents: the genetic search, a generation at a time."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import cycle, islice, product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from deap import base, tools
+from deap import tools
 from numpy.typing import NDArray
 
 from upcard.errors import InputError
@@ -23,14 +23,9 @@ from upcard.strategy.chart import Chart
 from upcard.tallies.record import TallyRecord
 
 
-class Fitness(base.Fitness):  # type: ignore[misc]
-    weights = (1.0,)
-
-
-class Player(list[int]):
-    def __init__(self, genes: Sequence[int]) -> None:
-        super().__init__(genes)
-        self.fitness = Fitness()
+class Player(NamedTuple):
+    seat: int
+    fitness: float
 
 
 class GeneticSearch(HasTally, HasParents):
@@ -58,9 +53,9 @@ class GeneticSearch(HasTally, HasParents):
 
     def advance(self) -> Mapping[str, float]:
         settings = self.settings
-        stage = self.generation / max(settings.generations - 1, 1)
-        rate = value_at(settings.mutation_per_1000, stage)
-        hands = 0 if self.context.exact_fitness else round(value_at(settings.hands, stage))
+        elapsed = self.generation / max(settings.generations - 1, 1)
+        rate = value_at(settings.mutation_per_1000, elapsed)
+        hands = 0 if self.context.exact_fitness else round(value_at(settings.hands, elapsed))
         with seeded(self.context.stream("generation", self.generation)):
             children = self._filtered(self._breed(rate / 1000))
             results = self._results(children, hands)
@@ -135,12 +130,9 @@ class GeneticSearch(HasTally, HasParents):
         totals = np.zeros(len(self.parents))
         for column, scores in enumerate(results.T if apart else [results.sum(1)]):
             judged = self.genome.groups == column if apart else np.ones(children.shape[1], bool)
-            players = [Player(genes) for genes in children[:, judged].tolist()]
-            for player, score in zip(players, scores.tolist(), strict=True):
-                player.fitness.values = (score,)
-            winners = self._select(players)
-            self.parents[:, judged] = winners
-            totals += [winner.fitness.values[0] for winner in winners]
+            winners = [player.seat for player in self._select(list(map(Player._make, enumerate(scores.tolist()))))]
+            self.parents[:, judged] = children[winners][:, judged]
+            totals += scores[winners]
         self.best_parent = int(totals.argmax())
 
     def _select(self, players: list[Player]) -> Any:

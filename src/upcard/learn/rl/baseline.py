@@ -44,14 +44,14 @@ class Baseline(Learner):
     def strategy(self) -> Chart | Strategy:
         """The chart is what the network plays at a count of zero."""
         chart = read_policy(
-            lambda seen, masks: self.network.policy(*self.network.widened(seen, masks)), self.context.rules
+            lambda seen, masks: self.network.policy(*self.network.inputs(seen, masks)), self.context.rules
         )
         if not (self.settings.bets and self.settings.count):
             return chart
         counts = np.arange(-SHOWN_COUNT, SHOWN_COUNT + 1)
         seen = np.zeros((len(counts), COUNT), np.int64)
         seen[:, QUESTION] = ASK_BET
-        observations, masks = self.network.widened(seen, np.zeros((len(counts), FIRST_BET), np.int8), counts)
+        observations, masks = self.network.inputs(seen, np.zeros((len(counts), FIRST_BET), np.int8), counts)
         masks[:, FIRST_BET:] = 1
         units = np.array(self.settings.bets)[self.network.policy(observations, masks) - FIRST_BET]
         changes = np.append(True, np.diff(units) != 0)
@@ -59,7 +59,11 @@ class Baseline(Learner):
         return Strategy(chart, self.settings.count, bet=bet(ramp=ramp)) if units.any() else chart
 
     def probabilities(self) -> Chart | None:
-        return chart_of_chances(self.context.rules, self.network.chances) if self.settings.algorithm == "ppo" else None
+        return (
+            chart_of_chances(self.context.rules, self.network.action_probabilities)
+            if self.settings.algorithm == "ppo"
+            else None
+        )
 
     def details(self) -> dict[str, Any]:
         batch = Batch(_SCORING_TABLES, self.context.rules, **self.settings.env_options)

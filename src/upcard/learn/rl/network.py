@@ -13,6 +13,7 @@ from stable_baselines3.common.logger import Logger, make_output_format
 from upcard.env.batch import Array
 from upcard.env.kernels import SHOWN_COUNT
 from upcard.env.policies import every_decision, masks_of, policy_of, question
+from upcard.errors import InputError
 from upcard.games.cards import DECK_SIZE, RANKS_PER_DECK
 from upcard.learn.generators import seeded
 from upcard.learn.protocol import Context
@@ -20,13 +21,13 @@ from upcard.learn.rl.features import Features
 from upcard.learn.rl.masked_dqn import MaskedDQN, MaskedPolicy
 from upcard.learn.rl.settings import BaselineSettings
 from upcard.learn.rl.vec_env import Tables
-from upcard.learn.rl.weights import load_state, state_of
 from upcard.learn.schedule import value_at
 from upcard.storage.checkpoints import State
 from upcard.strategy.chart import Chart
 
 _STEPS_AT_ONCE = 1 << 15
 _IMITATION_UPDATES = 400
+_BUFFER_ARRAYS = ("observations", "next_observations", "actions", "rewards", "dones")
 
 
 class Network:
@@ -42,9 +43,9 @@ class Network:
     def train(self, progress: float) -> Mapping[str, float]:
         """Each step starts on new shoes with new seeds, so the weights and optimiser are all that it carries over."""
         settings, model = self.settings, self.model
-        rate, chance = value_at(settings.learning_rate, progress), value_at(settings.exploration, progress)
+        rate, epsilon = value_at(settings.learning_rate, progress), value_at(settings.exploration, progress)
         model.lr_schedule = lambda _: rate
-        model.exploration_rate, model.exploration_schedule = chance, lambda _: chance
+        model.exploration_rate, model.exploration_schedule = epsilon, lambda _: epsilon
         model.ent_coef = value_at(settings.ent_coef, progress)
         if self.logger is None:
             folder = str(self.context.folder / "tensorboard")
@@ -62,15 +63,45 @@ class Network:
             **{name: float(value) for name, value in logged.items() if value is not None},
         }
 
-    def chances(self, seen: Array, masks: Array) -> Array:
+    def action_probabilities(self, seen: Array, masks: Array) -> Array:
         with torch.no_grad():
-            return self._scores(*self.widened(seen, masks)).double().softmax(1).numpy()
+            return self._scores(*self.inputs(seen, masks)).double().softmax(1).numpy()
 
     def save(self) -> State:
-        return state_of(self.model)
+        """As plain arrays, because Stable-Baselines3's own files are pickles."""
+        model = self.model
+        state: State = {f"weights/{name}": tensor.numpy().copy() for name, tensor in model.policy.state_dict().items()}
+        for parameter, moments in model.policy.optimizer.state_dict()["state"].items():
+            state |= {f"optimizer/{parameter}/{name}": tensor.numpy().copy() for name, tensor in moments.items()}
+        if buffer := getattr(model, "replay_buffer", None):
+            state |= {f"buffer/{name}": getattr(buffer, name) for name in _BUFFER_ARRAYS}
+            state |= {"buffer_position": buffer.pos, "buffer_full": buffer.full, "calls": model._n_calls}
+        return {**state, "steps": model.num_timesteps}
 
     def restore(self, state: State) -> None:
-        load_state(self.model, state)
+        model = self.model
+
+        def under(prefix: str) -> dict[str, Any]:
+            return {name.removeprefix(prefix): value for name, value in state.items() if name.startswith(prefix)}
+
+        try:
+            model.policy.load_state_dict({name: torch.tensor(array) for name, array in under("weights/").items()})
+            for name, array in under("buffer/").items():
+                getattr(model.replay_buffer, name)[:] = array
+        except (RuntimeError, ValueError):
+            raise InputError(
+                "these settings don't fit the saved network: its algorithm, layers, "
+                "observations, bets and buffer can't change"
+            ) from None
+        optimizer = model.policy.optimizer.state_dict()
+        for key, array in under("optimizer/").items():
+            parameter, name = key.split("/")
+            optimizer["state"].setdefault(int(parameter), {})[name] = torch.tensor(array)
+        model.policy.optimizer.load_state_dict(optimizer)
+        if "calls" in state:
+            model.replay_buffer.pos, model.replay_buffer.full = state["buffer_position"], state["buffer_full"]
+            model._n_calls = state["calls"]
+        model.num_timesteps = state["steps"]
 
     def policy(self, observations: Any, masks: Array) -> Array:
         with torch.no_grad():
@@ -83,7 +114,7 @@ class Network:
             return self.model.q_net(seen)  # type: ignore[no-any-return]
         return self.model.policy.get_distribution(seen, masks).distribution.logits  # type: ignore[no-any-return]
 
-    def widened(self, seen: Array, masks: Array, counts: Array | int = 0) -> tuple[Any, Array]:
+    def inputs(self, seen: Array, masks: Array, counts: Array | int = 0) -> tuple[Any, Array]:
         """Default observations and masks, with what this network also expects filled in for a fresh shoe."""
         settings = self.settings
         if settings.count:
@@ -136,7 +167,7 @@ class Network:
             masks_of(np.array(decisions)[:, 2]),
         )
         wanted = torch.as_tensor(policy_of(chart)(seen, masks))
-        observations, masks = self.widened(seen, masks)
+        observations, masks = self.inputs(seen, masks)
         # Mostly the chart's action, but not only: the network must go on trying the others.
         target = 0.9 * torch.nn.functional.one_hot(wanted, masks.shape[1]) + 0.1 * torch.as_tensor(
             masks / masks.sum(1, keepdims=True)

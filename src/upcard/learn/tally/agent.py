@@ -14,13 +14,7 @@ from upcard.games.rules import MAX_SEATS
 from upcard.games.squares import FIRST_PAIR, ROWS, UNSPLIT_ROW, column_names
 from upcard.games.tables import compiled
 from upcard.learn.protocol import Context, HasTally, LearnerSettings
-from upcard.learn.tally.kernels import (
-    classic_insures,
-    classic_play,
-    classic_splits,
-    explore,
-    play_classic_table,
-)
+from upcard.learn.tally import kernels
 from upcard.settings import Positive, Whole, Word
 from upcard.simulation.estimates import Z_95
 from upcard.storage.checkpoints import State
@@ -31,7 +25,7 @@ CLASSIC_BALANCE, CLASSIC_BET = 500, 5
 
 _FIRST_STEP, _LARGEST_STEP, _CHUNK = 4_000, 3_000_000, 250_000
 
-_Stage = Annotated[
+_FirstRound = Annotated[
     Annotated[Whole, Field(ge=0)] | None,
     BeforeValidator(
         lambda given: {"true": 0, "yes": 0, "false": None, "no": None, "never": None}.get(str(given).lower(), given)
@@ -48,9 +42,9 @@ class TallySettings(LearnerSettings):
     """Classic: how many times each action is tried before it is judged."""
     hands: Positive = Field(default=1000, le=10**6)
     """Classic: hands that each of the six players plays at a table."""
-    splitting: _Stage = 0
+    splitting: _FirstRound = 0
     """Classic: whether to learn splitting (`true`, `false`), or the round at which to start."""
-    insurance: _Stage = 0
+    insurance: _FirstRound = 0
     """Classic: the same for insurance."""
 
 
@@ -86,10 +80,8 @@ class TallyAgent(HasTally):
         if start := self.context.start:
             if not self.classic:
                 known |= np.take_along_axis(self.values.by_code[1], start.codes[..., None], 2)[..., 0] > Z_95
-            codes, insure = (
-                np.where(known, codes, start.codes),
-                np.where(insurance_known, insure, start.insure),
-            )
+            codes = np.where(known, codes, start.codes)
+            insure = np.where(insurance_known, insure, start.insure)
         return Chart.from_codes(codes, insure)
 
     def probabilities(self) -> Chart | None:
@@ -115,17 +107,9 @@ class TallyAgent(HasTally):
         def play(chunk: int) -> TallyRecord:
             tally = TallyRecord(rules, traced=True)
             tables = new_tables(rules, self.context.stream("cards", self.rounds, chunk))
-            coins = np.uint64(self.context.stream("coins", self.rounds, chunk))
-            explore(
-                self.game.record,
-                tables,
-                weights,
-                coins,
-                (rounds + chunk) // chunks,
-                tally.counts,
-                tally.action_sums,
-                tally.transitions,
-            )
+            seed = np.uint64(self.context.stream("coins", self.rounds, chunk))
+            sums = tally.counts, tally.action_sums, tally.transitions
+            kernels.explore(self.game.record, tables, weights, seed, (rounds + chunk) // chunks, sums)
             return tally
 
         for tally in self.context.map(play, range(chunks)):
@@ -147,7 +131,7 @@ class TallyAgent(HasTally):
             hands = min(settings.hands, math.ceil((settings.rounds - self.rounds) / MAX_SEATS))
             nets = np.zeros(MAX_SEATS, np.int64)
             splitting, insuring = self.started["pairs"], self.started["insurance"]
-            play_classic_table(
+            kernels.play_classic_table(
                 self.game.record,
                 tables,
                 self.rounds,
@@ -167,12 +151,14 @@ class TallyAgent(HasTally):
         codes = np.zeros((ROWS, len(column_names(rules.exposed))), np.int64)
         for row, column in np.ndindex(codes.shape):
             if row >= FIRST_PAIR:
-                splits = self.started["pairs"] and classic_splits(counts, row, column, tries)
+                splits = self.started["pairs"] and kernels.classic_splits(counts, row, column, tries)
                 codes[row, column] = P if splits else codes[UNSPLIT_ROW[row], column]
             else:
                 # Soft 12 may be met only as two aces.
                 offers = self.game.legal_by_hand[row] or MAY_STAND, MAY_STAND | MAY_HIT
-                codes[row, column] = code_for(*(classic_play(counts, row, column, legal, tries) for legal in offers))
+                codes[row, column] = code_for(
+                    *(kernels.classic_play(counts, row, column, legal, tries) for legal in offers)
+                )
         return codes, np.array(
-            [self.started["insurance"] and classic_insures(counts, row, tries) for row in range(ROWS)]
+            [self.started["insurance"] and kernels.classic_insures(counts, row, tries) for row in range(ROWS)]
         )

@@ -24,54 +24,44 @@ from upcard.games.actions import (
 from upcard.games.records import Record, Records
 from upcard.games.squares import UNSPLIT_ROW
 from upcard.tallies.classic import INSURED_PAYOFFS, STAKES
-from upcard.tallies.recording import BEFORE_PEEK, LOST, WON, count_round, stage_of, trace_round
+from upcard.tallies.recording import BEFORE_PEEK, LOST, TIED, WON, TallyArrays, count_round, stage_of, tally_round
 
 _UNSPLIT_ROW = np.array(UNSPLIT_ROW)
 _PLAYS = len(PLAYS)
 
 
 @kernel
-def explore(
-    game: Record,
-    tables: Records,
-    weights: Any,
-    coins: Any,
-    rounds: int,
-    counts: Records,
-    action_sums: Any,
-    transitions: Any,
-) -> None:
+def explore(game: Record, tables: Records, weights: Any, seed: Any, rounds: int, tally: TallyArrays) -> None:
     """Choose among the legal plays at random, by their weights; insure half of the time."""
     table = tables[0]
-    tossed = 0
+    samples = 0
     for _ in range(rounds):
         shuffle_if_due(game, table.shoe)
         deal_round(game, table)
         while table.phase != FINISHED:
-            toss = random_share(coins, tossed)
-            tossed += 1
+            uniform = random_share(seed, samples)
+            samples += 1
             if table.phase == INSURANCE:
-                take_action(game, table, INSURE if toss < 0.5 else DECLINE)
+                take_action(game, table, INSURE if uniform < 0.5 else DECLINE)
                 continue
             seat = table.seats[0]
             stage = stage_of(table.legal, seat.hands[table.hand].size, seat.count)
-            play = _draw_play(
-                weights[stage, table.row, table.column], table.legal | MAY_HIT * (stage == BEFORE_PEEK), toss
+            play = _sample_play(
+                weights[stage, table.row, table.column], table.legal | MAY_HIT * (stage == BEFORE_PEEK), uniform
             )
             take_action(game, table, DECLINE if stage == BEFORE_PEEK and play == HIT else play)
-        count_round(game, table, counts[0])
-        trace_round(game, table, action_sums, transitions)
+        tally_round(game, table, tally)
 
 
 @inlined
-def _draw_play(weights: Any, legal: int, toss: float) -> int:
+def _sample_play(weights: Any, legal: int, uniform: float) -> int:
     total = 0.0
     for play in range(_PLAYS):
         total += weights[play] * (legal >> play & 1)
     chosen, passed = 0, 0.0
     for play in range(_PLAYS - 1):
         passed += weights[play] * (legal >> play & 1)
-        chosen += passed <= toss * total
+        chosen += passed <= uniform * total
     return chosen
 
 
@@ -113,14 +103,14 @@ def play_classic_table(
 def classic_play(counts: Records, row: int, column: int, legal: int, tries: int) -> int:
     """Try each play in turn, keep the first that makes money, and otherwise play the least bad."""
     square = counts[0].plays[_UNSPLIT_ROW[row], column]
-    least_bad, its_measure = STAND, -np.inf
+    least_bad, its_gain = STAND, -np.inf
     for play in (STAND, DOUBLE, HIT, SURRENDER):
         if legal >> play & 1:
             tried, net = _tried_and_net(square[play])
             if tried < tries or net > 0:
                 return play
-            if STAKES[play] * net / tried > its_measure:
-                least_bad, its_measure = play, STAKES[play] * net / tried
+            if STAKES[play] * net / tried > its_gain:
+                least_bad, its_gain = play, STAKES[play] * net / tried
     return least_bad
 
 
@@ -132,13 +122,8 @@ def classic_splits(counts: Records, row: int, column: int, tries: int) -> bool:
         tried, net = _tried_and_net(square[play])
         declined, declined_net = declined + tried, declined_net + net
     hands, net = _tried_and_net(square[SPLIT])
-    return _accepts(
-        declined,
-        declined_net,
-        counts[0].visits[row, column] - declined if hands else 0,
-        2 * net / max(hands, 1),
-        tries,
-    )
+    splits = counts[0].visits[row, column] - declined if hands else 0
+    return _accepts(declined, declined_net, splits, STAKES[SPLIT] * net / max(hands, 1), tries)
 
 
 @kernel
@@ -152,13 +137,13 @@ def classic_insures(counts: Records, row: int, tries: int) -> bool:
 
 
 @inlined
-def _accepts(declined: int, declined_net: int, accepted: int, accepted_measure: float, tries: int) -> bool:
+def _accepts(declined: int, declined_net: int, accepted: int, accepted_gain: float, tries: int) -> bool:
     """Decline so many times; if that loses, accept as many; then play the better."""
     if declined < tries or (declined_net >= 0 and accepted < tries):
         return False
-    return accepted < tries or accepted_measure > declined_net / declined
+    return accepted < tries or accepted_gain > declined_net / declined
 
 
 @inlined
 def _tried_and_net(outcomes: Record) -> Any:
-    return outcomes[0] + outcomes[1] + outcomes[2], outcomes[WON] - outcomes[LOST]
+    return outcomes[WON] + outcomes[LOST] + outcomes[TIED], outcomes[WON] - outcomes[LOST]
