@@ -50,6 +50,17 @@ def test_the_best_balance_at_each_table_becomes_a_parent():
     assert learner.parents[:, 0].tolist() == (results.sum(1).reshape(6, 6).argmax(1) + np.arange(0, 36, 6)).tolist()
 
 
+def test_judging_by_columns_joins_each_tables_best_columns():
+    learner = search()
+    children = np.tile(np.arange(36)[:, None], learner.parents.shape[1])
+    results = np.random.default_rng(1).normal(size=(36, 10))
+    learner._choose_parents(children, results)
+    by_table = results.reshape(6, 6, 10)
+    winners = by_table.argmax(1) + np.arange(0, 36, 6)[:, None]
+    np.testing.assert_array_equal(learner.parents, winners[:, learner.genome.groups])
+    assert learner.best_parent == by_table.max(1).sum(1).argmax()
+
+
 def test_the_filter_needs_100_tries_and_one_action_ahead():
     learner, row = search(founders=["never-hit"] * 6), HANDS.index("hard 12")
     for column, hits in enumerate([(40, 10, 0), (39, 10, 0), (30, 20, 0)]):

@@ -52,7 +52,8 @@ def test_it_logs_to_tensorboard_and_can_bet(tmp_path):
     learner = baseline(folder=tmp_path, steps=4096, tensorboard=True, count="hi-lo", composition=True, bets=[2, 8])
     learner.advance()
     assert next((tmp_path / "tensorboard").glob("events.*")).stat().st_size > 200
-    assert {step.units for step in learner.strategy().bet.ramp} <= {2, 8}
+    assert {step.units for step in learner.strategy().bet.ramp} in ({2}, {8}, {2, 8})
+    assert 0 < learner.rounds < 4096 / 2  # a bet and, nearly always, a play
 
 
 @pytest.mark.parametrize(("envs", "batch_size"), [(5, 4), (7, 2), (3, 2)])

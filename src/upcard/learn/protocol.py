@@ -146,5 +146,5 @@ class HasBets(Learner):
         """Hi-Lo's ramp, fitted as its own is. `play(rounds)` gives Hi-Lo's flat-bet results by count."""
 
 
-PARTS: dict[str, type[Learner]] = {"tally": HasTally, "parents": HasParents}
+PARTS: dict[str, type] = {"tally": HasTally, "parents": HasParents}
 """What users can look into, and the learners that have it."""
