@@ -28,9 +28,9 @@ class Tournament:
         self, codes: NDArray[np.uint8], insure: NDArray[np.float64], hands: int, generation: int
     ) -> NDArray[np.float64]:
         """In bets, by player and dealer column. The rounds go into the tally."""
-        rules, columns = self.context.rules, codes.shape[2]
+        rules, (_, rows, columns) = self.context.rules, codes.shape
         game = compiled(rules)
-        self.players["codes"][:, :, :columns], self.players["insure"] = codes, insure
+        self.players["codes"][:, :rows, :columns], self.players["insure"][:, :rows] = codes, insure
 
         def play(task: tuple[slice, int, int]) -> tuple[slice, NDArray[np.int64], TallyRecord]:
             seats, chunk, rounds = task
