@@ -20,10 +20,10 @@ from upcard.games.rules import MAX_SEATS, Rules
 from upcard.loading.library import StrategyLike
 from upcard.reporting.sections import Section, TextTable, describe_rules, percent, with_margin
 from upcard.settings import positive, whole
-from upcard.simulation.bankrolls import FIGURES, SUMMED, BankrollJob, hand_counts
+from upcard.simulation.bankrolls import STATISTICS, SUMMED, BankrollJob, hand_counts
 from upcard.simulation.estimates import Estimate, Moments
-from upcard.simulation.figures import estimate_if, stddev_of
 from upcard.simulation.jobs import Compute, Progress, Totals, run_job
+from upcard.simulation.measures import estimate_if, stddev_of
 from upcard.simulation.rare_losses import NO_ESTIMATE, has_mean, warn_of_rare_losses, worst_runs
 from upcard.storage.files import write_atomically, write_csv, write_json
 from upcard.strategy.bets import BetLike
@@ -258,7 +258,7 @@ def _worst_runs(job: BankrollJob, strategy: Strategy) -> float:
 
 def _results(job: BankrollJob, totals: Totals, kind: int) -> StrategyResults:
     own = slice(kind, None, len(job.strategies))
-    sums = dict(zip(FIGURES, totals["sums"][kind].tolist(), strict=True))
+    sums = dict(zip(STATISTICS, totals["sums"][kind].tolist(), strict=True))
     moments = Moments(int(totals["tables"][kind]), totals["sums"][kind, :SUMMED], totals["products"][kind])
     known = has_mean(_worst_runs(job, job.strategies[kind]))
 
@@ -296,6 +296,6 @@ def _results(job: BankrollJob, totals: Totals, kind: int) -> StrategyResults:
                 **{name: int(one[name]) for name in ("rounds", "ruined_in")},
                 **hand_counts(one),
             }
-            for one in (dict(zip(FIGURES, row, strict=True)) for row in totals["figures"][own].tolist())
+            for one in (dict(zip(STATISTICS, row, strict=True)) for row in totals["figures"][own].tolist())
         ],
     )

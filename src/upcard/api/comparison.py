@@ -21,9 +21,9 @@ from upcard.reporting.views import differences_table
 from upcard.settings import whole
 from upcard.simulation.dealing import ComparisonJob
 from upcard.simulation.estimates import Estimate
-from upcard.simulation.figures import estimate_if, ev_of, score_of
 from upcard.simulation.jobs import Compute, Progress, run_job
 from upcard.simulation.ledger import FIELDS, ROUNDS
+from upcard.simulation.measures import estimate_if, ev_of, score_of
 from upcard.simulation.rare_losses import NO_ESTIMATE, has_mean, warn_of_rare_losses, worst_runs
 from upcard.strategy.strategy import Strategy
 

@@ -55,7 +55,7 @@ class Tabular(Result):
 
 def sections_of(result: Result) -> list[Section]:
     """What a result shows, for the command and the app; a method for it would be public."""
-    return result._sections()
+    return result._sections()  # noqa: SLF001
 
 
 def write_records(path: Path, records: list[dict[str, Any]]) -> None:

@@ -22,8 +22,8 @@ from upcard.settings import positive, whole
 from upcard.simulation import ledger, ruin
 from upcard.simulation.dealing import SimulationJob
 from upcard.simulation.estimates import Estimate, Moments
-from upcard.simulation.figures import estimate_if, ev_of, ev_per_bet_of, n0_of, score_of, stddev_of, variance_of
 from upcard.simulation.jobs import Compute, Progress, run_job
+from upcard.simulation.measures import estimate_if, ev_of, ev_per_bet_of, n0_of, score_of, stddev_of, variance_of
 from upcard.simulation.rare_losses import NO_ESTIMATE, has_mean, warn_of_rare_losses, worst_runs
 from upcard.strategy.bets import BetLike
 from upcard.strategy.count import COUNT_LIMIT, CountLike

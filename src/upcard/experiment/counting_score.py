@@ -16,9 +16,9 @@ from upcard.games.rules import Rules
 from upcard.learn.protocol import HasBets
 from upcard.loading.fit import misfits
 from upcard.simulation.dealing import ComparisonJob, SimulationJob
-from upcard.simulation.figures import ev_of, score_of
 from upcard.simulation.jobs import Compute, run_job
 from upcard.simulation.ledger import FIELDS
+from upcard.simulation.measures import ev_of, score_of
 from upcard.strategy.count import count
 from upcard.strategy.indices import indices
 from upcard.strategy.strategy import Strategy

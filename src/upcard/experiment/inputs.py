@@ -10,7 +10,7 @@ from upcard.experiment.config import Config
 from upcard.experiment.folder import INPUTS
 from upcard.formats.document import to_document
 from upcard.learn.protocol import CHART_SETTINGS, LearnerSettings
-from upcard.loading.library import built_in_strategies, load_strategy, other_game
+from upcard.loading.library import built_in_strategies, other_game, strategy_for
 from upcard.storage.files import exists, safe_name, write_json
 from upcard.strategy.strategy import Strategy
 
@@ -30,7 +30,7 @@ class Inputs:
         if name in self.copies:
             return self.copies[name]
         beside_config = name not in built_in_strategies() and exists(self.folder / name)
-        return load_strategy(self.folder / name if beside_config else name, self.rules)
+        return strategy_for(self.folder / name if beside_config else name, self.rules)
 
     def parent(self, name: str) -> Strategy:
         strategy = self.load(name)

@@ -16,9 +16,9 @@ from upcard.experiment.folder import SUMMARY_VERSION
 from upcard.experiment.training import Training
 from upcard.learn.protocol import HasBets
 from upcard.simulation.dealing import ComparisonJob, SimulationJob
-from upcard.simulation.figures import ev_of
 from upcard.simulation.jobs import Compute, run_job
 from upcard.simulation.ledger import FIELDS
+from upcard.simulation.measures import ev_of
 from upcard.strategy.canonical import differing, differing_insurance
 from upcard.strategy.strategy import Strategy
 

@@ -18,10 +18,10 @@ from upcard.simulation.jobs import Totals, added
 from upcard.simulation.sessions import ACCOUNT, ACCOUNT_FIELDS, HAND_KINDS, OUTCOMES, TERMS, WAGER, play_session
 from upcard.tallies.recording import as_numbers, new_counts
 
-FIGURES = (*ACCOUNT_FIELDS, *(f"{kind}_{outcome}" for kind in HAND_KINDS for outcome in OUTCOMES))
+STATISTICS = (*ACCOUNT_FIELDS, *(f"{kind}_{outcome}" for kind in HAND_KINDS for outcome in OUTCOMES))
 """What is kept for each player."""
-NET, WAGERED = FIGURES.index("net"), FIGURES.index("wagered")
-SUMMED = FIGURES.index("ruined") + 1
+NET, WAGERED = STATISTICS.index("net"), STATISTICS.index("wagered")
+SUMMED = STATISTICS.index("ruined") + 1
 """Statistics up to this one get standard errors."""
 
 MOST_POINTS = 4000
@@ -32,7 +32,7 @@ _BY_PLAYER = ("figures", "curves")  # checkpoints hold the statistics as `figure
 
 
 def hand_counts(statistics: dict[str, float]) -> dict[str, int]:
-    counted = {name: int(statistics[name]) for name in FIGURES[FIGURES.index("blackjacks") :]}
+    counted = {name: int(statistics[name]) for name in STATISTICS[STATISTICS.index("blackjacks") :]}
     in_all = {outcome: sum(counted[f"{kind}_{outcome}"] for kind in HAND_KINDS) for outcome in OUTCOMES}
     return {**in_all, "doubled": sum(counted[f"doubled_{outcome}"] for outcome in OUTCOMES), **counted}
 

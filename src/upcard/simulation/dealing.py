@@ -15,9 +15,9 @@ from upcard.games.tables import compiled
 from upcard.simulation.estimates import Moments, add_moments
 from upcard.simulation.fast.automaton import build_automaton
 from upcard.simulation.fast.lanes import LANE, LANES, LEAST_ROUND, race_shoes, suits_fast_path
-from upcard.simulation.figures import ev_of
 from upcard.simulation.jobs import Totals, added
 from upcard.simulation.ledger import BET, FIELDS, NET, ROUNDS, SQUARES, new_count_ledgers
+from upcard.simulation.measures import ev_of
 from upcard.simulation.shoes import play_same_rounds, play_shoes
 from upcard.strategy.strategy import Strategy
 

@@ -1,4 +1,4 @@
-"""Figures with their errors. Shoes are independent and their rounds are not, so errors come from sums by shoe."""
+"""Estimates with their errors. Shoes are independent and their rounds are not, so errors come from sums by shoe."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -34,15 +34,20 @@ class Moments:
     sums: NDArray[np.float64]
     products: NDArray[np.float64]
 
-    def estimate(self, figure: Callable[[Any], Any]) -> Estimate:
-        """The delta method, for any figure of the sums that would not change if all of them were doubled."""
+    def estimate(self, statistic: Callable[[Any], Any]) -> Estimate:
+        """Any statistic f of the sums that would not change if all of them were doubled.
+
+        By the delta method (Asmussen and Glynn, Stochastic Simulation, III.3), its variance over n shoes is
+        g'(P - SS'/n)g n / (n - 1), where S is `sums`, P is `products` and g is the gradient of f at S, here by central
+        differences. As f ignores scale, g'S = 0, which leaves g'Pg n / (n - 1).
+        """
         with np.errstate(all="ignore"):
-            value = float(figure(self.sums))
+            value = float(statistic(self.sums))
             if self.shoes < 2 or not math.isfinite(value):
                 return Estimate(value, math.nan)
             steps = np.diag(1e-4 * np.sqrt(self.products.diagonal() / self.shoes) + 1e-9 * abs(self.sums) + 1e-300)
             gradient = np.array(
-                [(figure(self.sums + step) - figure(self.sums - step)) / (2 * step.sum()) for step in steps]
+                [(statistic(self.sums + step) - statistic(self.sums - step)) / (2 * step.sum()) for step in steps]
             )
             variance = (np.outer(gradient, gradient) * self.products).sum() * self.shoes / (self.shoes - 1)
         return Estimate(value, math.sqrt(max(variance, 0)))

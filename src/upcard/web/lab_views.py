@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import numpy as np
 
-from upcard.api.result import plain
+from upcard.api.result import plain, sections_of
 from upcard.api.runs import open_run, parents
 from upcard.api.studies import STUDY, planned_study
 from upcard.api.tally import Tally
@@ -18,20 +18,20 @@ from upcard.games.rules import Rules
 from upcard.learn.methods import installed_class
 from upcard.learn.protocol import PARTS
 from upcard.loading.fit import misfits
-from upcard.loading.library import load_strategy
+from upcard.loading.library import strategy_for
 from upcard.reporting.histogram import histogram
 from upcard.reporting.sections import TextTable, describe_rules
 from upcard.reporting.views import counting_sections, game_grid
-from upcard.simulation.bankrolls import FIGURES, recorded_rounds
+from upcard.simulation.bankrolls import STATISTICS, hand_counts, recorded_rounds
 from upcard.simulation.rare_losses import NO_ESTIMATE, has_mean, worst_runs
+from upcard.simulation.sessions import OUTCOMES
 from upcard.storage.checkpoints import load_checkpoint
 from upcard.storage.files import exists
 from upcard.storage.yaml_files import read_yaml
-from upcard.tallies.record import TallyRecord, record_from
-from upcard.tallies.recording import as_numbers
-from upcard.web.shelf import editable_grid, section_json
+from upcard.tallies.record import record_from
+from upcard.web.shelf import editable_grid, section_json, sections_json, tally_json
 
-_MOST_POINTS, _MOST_CURVES = 300, 24
+_MOST_POINTS, _MOST_CURVES, _MOST_PARENTS = 300, 24, 24
 
 
 def outline(folder: Path) -> dict[str, Any]:
@@ -67,7 +67,7 @@ def run_view(folder: Path) -> dict[str, Any]:
         for kind in [installed_class((view["config"]["learners"][name] or {}).get("method", name))]
     ]
     view["results"] = (
-        [section_json(section) for section in open_run(folder)._sections()[1:-1]] if exists(folder / SUMMARY) else []
+        [section_json(section) for section in sections_of(open_run(folder))[1:-1]] if exists(folder / SUMMARY) else []
     )
     return dict(plain(view))
 
@@ -81,27 +81,25 @@ def learner_view(folder: Path, learner: str, part: str, square: str | None, tall
     own = folder if view["is_test"] else folder / learner_folders(view["config"]["learners"]).get(learner, "unknown")
     state = load_checkpoint(own)
     if state is None or not (view["is_test"] or exists(own / "strategy.json")):
-        return {"sections": [section_json("Nothing has been played yet.")]}
+        return sections_json(["Nothing has been played yet."])
     if part == "chart":
-        strategy, solver = load_strategy(own, rules), calculator(rules)
+        strategy, solver = strategy_for(own, rules), calculator(rules)
         grid = game_grid(strategy.chart, rules, "", differences(solver, strategy.chart, solver.basic))
         return {
-            "sections": [section_json(one) for one in (grid, *counting_sections(strategy))],
+            **sections_json([grid, *counting_sections(strategy)]),
             "editable": editable_grid(strategy.chart, rules, learner),
         }
     if part == "parents":
         charts = parents(folder, learner)
         return {
-            "sections": [editable_grid(chart, rules, f"Parent {number}") for number, chart in enumerate(charts[:24], 1)]
+            "sections": [
+                editable_grid(chart, rules, f"Parent {number}")
+                for number, chart in enumerate(charts[:_MOST_PARENTS], 1)
+            ]
         }
-    if part == "tally" and view["is_test"]:
-        record = TallyRecord(rules, traced=False)
-        as_numbers(record.counts)[:] = state["tally"]
-    elif part == "tally" and "tally_counts" in state:
-        record = record_from(state, rules)
-    else:
-        raise InputError(f"this learner has no {part}")
-    return {"sections": [section_json(one) for one in Tally(record, tally_part, square)._sections()[1:]]}
+    if part == "tally" and (view["is_test"] or "tally_counts" in state):
+        return tally_json(Tally(record_from(state, rules), tally_part, square))
+    raise InputError(f"this learner has no {part}")
 
 
 def _settings_help(folder: Path, learner: str) -> dict[str, Any]:
@@ -115,9 +113,12 @@ def _settings_help(folder: Path, learner: str) -> dict[str, Any]:
 
 
 def _thinned(history: dict[str, list[float | None]]) -> dict[str, list[float | None]]:
-    steps = len(history.get("step", ()))
-    kept = np.unique(np.linspace(0, steps - 1, min(steps, _MOST_POINTS)).round()).astype(int)
+    kept = _spaced(len(history.get("step", ())))
     return {name: [values[step] for step in kept] for name, values in history.items()}
+
+
+def _spaced(points: int) -> list[int]:
+    return list(np.unique(np.linspace(0, points - 1, min(points, _MOST_POINTS)).round()).astype(int))
 
 
 def _test_view(folder: Path) -> dict[str, Any]:
@@ -126,17 +127,17 @@ def _test_view(folder: Path) -> dict[str, Any]:
         return {"strategies": [], "results": [], "progress": 0}
     strategies, rules, plan = planned_study(folder / STUDY, None, {})
     points, start = recorded_rounds(plan["rounds"]), plan["balance"]
-    kept = np.unique(np.linspace(0, len(points) - 1, _MOST_POINTS).round()).astype(int)
-    purse = start if plan["stop_at_ruin"] else np.inf
+    kept = _spaced(len(points))
+    own_money = start if plan["stop_at_ruin"] else np.inf
     notes = [f"Warning: {misfit}." for one in strategies for misfit in misfits(one, rules)]
     shown, rows = [], []
     for kind, strategy in enumerate(strategies):
-        sums = dict(zip(FIGURES, state["sums"][kind], strict=True))
+        sums = dict(zip(STATISTICS, state["sums"][kind], strict=True))
         if done := int(sums["players"]):
             endings = start + state["endings"][kind :: len(strategies), 0][:done]
             counts, edges = histogram(endings)
             curves = start + state["curves"][kind :: len(strategies)][:_MOST_CURVES, kept]
-            known = has_mean(worst_runs(strategy, rules, done * plan["rounds"], purse, plan["rounds"]))
+            known = has_mean(worst_runs(strategy, rules, done * plan["rounds"], own_money, plan["rounds"]))
             notes += [f"{strategy.name} {NO_ESTIMATE}."] * (not known)
             mean, debt = (endings.mean(), sums["debt"] / done) if known else (None, None)
             mean_curve = start + state["by_round"][kind, 0, kept] / done
@@ -151,13 +152,10 @@ def _test_view(folder: Path) -> dict[str, Any]:
                 }
             )
             money = [
-                "n/a" if figure is None else f"{figure:,.2f}"
-                for figure in (mean, endings.min(), endings.max(), np.ptp(endings), debt)
+                "n/a" if amount is None else f"{amount:,.2f}"
+                for amount in (mean, endings.min(), endings.max(), np.ptp(endings), debt)
             ]
-            hands = [
-                f"{(sums[f'plain_{outcome}'] + sums[f'doubled_{outcome}']) / done:,.1f}"
-                for outcome in ("won", "lost", "tied")
-            ]
+            hands = [f"{hand_counts(sums)[outcome] / done:,.1f}" for outcome in OUTCOMES]
             rows.append([strategy.name, f"{done:,}", *money, f"{sums['ruined'] / done:.1%}", *hands])
     header = [
         "Strategy",
