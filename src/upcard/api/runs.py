@@ -16,7 +16,7 @@ from upcard.experiment.training import Watcher
 from upcard.formats.chart_csv import chart_csv
 from upcard.games.presets import GameLike
 from upcard.games.rules import Rules
-from upcard.loading.library import load_strategy
+from upcard.loading.library import strategy_for
 from upcard.reporting.sections import Section, describe_rules
 from upcard.reporting.views import ranking_sections, sweep_sections
 from upcard.simulation.jobs import Compute, Progress
@@ -27,7 +27,7 @@ from upcard.strategy.strategy import Strategy
 
 @dataclass(frozen=True)
 class Run(Result):
-    """A finished run."""
+    """A finished run, and the `folder` that holds it."""
 
     folder: Path
     summary: dict[str, Any]
@@ -35,13 +35,15 @@ class Run(Result):
 
     @property
     def rules(self) -> Rules:
+        """Its game."""
         return Rules.parse(self.summary["rules"])
 
     def strategy(self, learner: str) -> Strategy:
-        return load_strategy(self.folder / self._entry(learner)["strategy"], self.rules)
+        """What the `learner` of this name learned."""
+        return strategy_for(self.folder / self._entry(learner)["strategy"], self.rules)
 
     def history(self, learner: str) -> dict[str, list[float | None]]:
-        """The columns of a learner's history.csv."""
+        """The columns of history.csv, for the `learner` of this name."""
         return read_history((self.folder / self._entry(learner)["chart"]).parent)
 
     def _entry(self, learner: str) -> Any:
@@ -76,9 +78,16 @@ def run(
     watch: Watcher | None = None,
     progress: Progress | None = None,
 ) -> Run:
-    """Run an experiment: a shipped name, a YAML file or a mapping. `changes` holds values for dotted keys.
+    """Run an experiment. `config` is a shipped name, a YAML file or a mapping.
 
-    `watch(learner, share_done, history_row)` is called after each step, and `progress(done, total)` during scoring.
+    It is kept in the folder `out`, by default a new one in results/runs. `seed`, `game`, and the values for dotted keys
+    in `changes`, override the config. `workers` and `cluster` are as for `simulate`. `watch(learner, share_done,
+    history_row)` is called after each step, and `progress(done, total)` during scoring.
+
+    >>> config = {"learners": {"mine": {"method": "tally", "rounds": "20k"}}, "score": {"rounds": "10k"}}
+    >>> learned = upcard.run(config, "first").strategy("mine")
+    >>> upcard.evaluate(learned).regret < upcard.evaluate("never-hit").regret
+    True
     """
     parsed = load_config(config, {**(changes or {}), **({} if seed is None else {"seed": seed})}, game)
     folder = free_folder(parsed.name) if out is None else Path(out)
@@ -96,7 +105,7 @@ def resume(
     watch: Watcher | None = None,
     progress: Progress | None = None,
 ) -> Run:
-    """Continue a run.
+    """Continue the run in `folder`. `workers`, `cluster`, `watch` and `progress` are as for `run`.
 
     Besides settings, `changes` takes the one-off `learners.NAME.erase` and `learners.NAME.parents`.
     """
@@ -106,25 +115,32 @@ def resume(
 
 
 def open_run(folder: str | Path) -> Run:
-    """A run that has finished."""
+    """The finished run in `folder`."""
     return Run(Path(folder), read_summary(Path(folder)))
 
 
 def report(folder: str | Path) -> Path:
-    """Write a finished run's pictures and report.html again, and return the report's path."""
+    """Write the pictures and report.html of the finished run in `folder` again, and return the report's path."""
     from upcard.reporting.run_report import write_report
 
     return write_report(Path(folder))
 
 
 def tally(folder: str | Path, learner: str | None = None) -> Tally:
-    """The tally of a run's learner, as at its last checkpoint."""
+    """The tally of a `learner` of the run in `folder`, as at its last checkpoint.
+
+    The learner's name may be left out: the first that keeps a tally is then taken, a `tally` learner before others.
+    """
     with opened(Path(folder), learner, having="tally") as training:
         return Tally(training.having("tally").tally)
 
 
 def parents(folder: str | Path, learner: str | None = None, *, out: str | Path | None = None) -> list[Chart]:
-    """A genetic search's parents. With `out`, they are also written there as parent-1.csv and so on, to be edited."""
+    """The parents of a genetic search, the `learner` of the run in `folder`.
+
+    Without a name, it is the first. With a folder `out`, the parents are also written there as parent-1.csv and so on,
+    to be edited.
+    """
     with opened(Path(folder), learner, having="parents") as training:
         charts: list[Chart] = training.having("parents").parent_charts()
     if out is not None:

@@ -33,12 +33,13 @@ class LearnerSettings(Settings):
 
     @property
     def wants_exact_fitness(self) -> bool:
+        """Whether the learner is to be given `Context.exact_fitness`."""
         return False
 
 
 @dataclass(frozen=True)
 class Context:
-    """What a run gives a learner."""
+    """What a run gives a learner: the game's `rules`, `load_chart` to read a chart by its name, and the rest below."""
 
     rules: Rules
     seed: int
@@ -54,12 +55,15 @@ class Context:
     """Each dealer column's share of a chart's exact EV, given only where the settings ask for it."""
 
     def stream(self, *purpose: str | int) -> int:
-        """A 64-bit seed for one purpose, such as one step. Seeding each step anew makes resuming exact."""
+        """A 64-bit seed for one `purpose`, such as one step. Seeding each step anew makes resuming exact."""
         return stream_of(self.seed, *purpose)
 
 
 class Learner(ABC):
-    """Subclass this, and name the class in the `upcard.learners` entry-point group."""
+    """Subclass this, and name the class in the `upcard.learners` entry-point group.
+
+    A run makes it with its `settings`, an instance of the class's own `Settings`, and a `context`.
+    """
 
     Settings: ClassVar[type[LearnerSettings]] = LearnerSettings
 
@@ -96,7 +100,7 @@ class Learner(ABC):
 
     @abstractmethod
     def restore(self, state: State) -> None:
-        """Go on from what `save` returned. The settings may have changed since."""
+        """Go on from a `state` that `save` returned. The settings may have changed since."""
 
     def probabilities(self) -> Chart | None:
         """A chart of probabilities for each cell, if the learner has them."""
