@@ -1,31 +1,33 @@
 import warnings
+from itertools import product
 
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from stable_baselines3.common.env_checker import check_env as check_for_sb3
-from support import Z, random_chart, random_rules
+from support import Z, random_chart_for, random_rules
 
 import upcard
 from upcard.env.kernels import ASK_NOTHING, QUESTION
 
-ID = "upcard/Blackjack-v0"
+ID, V1 = "upcard/Blackjack-v0", "upcard/Blackjack-v1"
 IDS = [name for name in gymnasium.registry if name.startswith("upcard/")]
 COUNTING = [{"count": "hi-lo", "bets": [1, 4, 12]}, {"composition": True}]
 
 
 def test_every_shipped_game_has_an_id():
-    assert len(IDS) == len(upcard.catalogue().games) + 1
+    assert sum(name.endswith("-v1") for name in IDS) == len(upcard.catalogue().games) + 1
     assert gymnasium.make("upcard/SingleDeck-v0", soft_17="stand").unwrapped.rules == upcard.game(
         "single-deck", soft_17="stand"
     )
 
 
-@pytest.mark.parametrize(("name", "options"), [*((name, {}) for name in IDS), *((ID, options) for options in COUNTING)])
+@pytest.mark.parametrize(("name", "options"), [*((name, {}) for name in IDS), *product((ID, V1), COUNTING)])
 def test_both_checkers_pass_without_warnings(name, options):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
+        warnings.filterwarnings("ignore", ".*-v0 is out of date")
         check_env(gymnasium.make(name, **options).unwrapped)
         check_for_sb3(gymnasium.make(name, **options), skip_render_check=False)
 
@@ -45,8 +47,8 @@ def test_a_chart_earns_its_exact_ev_in_the_single_environment():
 @pytest.mark.parametrize("seed", range(6))
 def test_a_chart_earns_its_exact_ev_in_the_vector_environment(seed):
     rules = random_rules(seed)
-    chart = random_chart(seed, rules.exposed)
-    envs, policy = gymnasium.make_vec(ID, 4096, game=rules, strict=True), upcard.chart_policy(chart, rules)
+    chart = random_chart_for(rules, seed)
+    envs, policy = gymnasium.make_vec(V1, 4096, game=rules, strict=True), upcard.chart_policy(chart, rules)
     seen, info = envs.reset(seed=seed)
     finished, results = np.zeros(4096), []
     while finished.min() < 100:
@@ -60,7 +62,7 @@ def test_a_chart_earns_its_exact_ev_in_the_vector_environment(seed):
 @pytest.mark.parametrize("seed", range(6))
 def test_a_policy_is_scored_and_read_out_as_its_chart(seed):
     rules = random_rules(10 + seed)
-    chart = random_chart(seed, rules.exposed)
+    chart = random_chart_for(rules, seed)
     policy, exact = upcard.chart_policy(chart, rules), upcard.exact_ev(chart, rules)
     assert upcard.exact_ev(upcard.policy_chart(policy, rules), rules) == pytest.approx(exact, abs=1e-12)
     scored = upcard.score_policy(policy, rules, rounds=300_000, seed=seed)

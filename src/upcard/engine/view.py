@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from upcard.engine.state import FINISHED
-from upcard.games.actions import actions_in
+from upcard.games.actions import Action, actions_in
 from upcard.games.cards import Hand, from_byte
-from upcard.games.play import HandState
+from upcard.games.play import HandState, doubled, split
 from upcard.games.records import Record
 from upcard.games.tables import Game
 
@@ -13,7 +13,7 @@ from upcard.games.tables import Game
 class ShownHand(NamedTuple):
     hand: Hand
     note: str = ""
-    """`doubled`, `surrendered`, or nothing."""
+    """Such as `doubled`, `surrendered` or `free bet, rescued`."""
     marked: bool = False
     """Whether it is the one of several split hands that is being decided."""
 
@@ -42,7 +42,20 @@ def dealer_shows(table: Record) -> Hand:
 
 
 def _note(hand: HandState) -> str:
-    return "surrendered" if hand.surrendered else "doubled" * hand.doubled
+    double = "free double" if hand.free_double else "doubled" * hand.doubled
+    given_up = ("rescued" if hand.doubled else "surrendered") * hand.surrendered
+    return ", ".join(filter(None, ["free bet" * hand.free, double, given_up]))
+
+
+def _choices(game: Game, hand: HandState, legal: int) -> str:
+    names = {action: action.name.lower() for action in actions_in(legal)}
+    if hand.doubled:
+        names[Action.SURRENDER] = "rescue (surrender)"
+    if Action.DOUBLE in names and doubled(game.rules, hand).free_double:
+        names[Action.DOUBLE] += " (free)"
+    if Action.SPLIT in names and split(game.rules, hand)[1].free:
+        names[Action.SPLIT] += " (free)"
+    return ", ".join(names.values())
 
 
 def scene_of(game: Game, table: Record) -> Scene:
@@ -58,6 +71,6 @@ def scene_of(game: Game, table: Record) -> Scene:
     caption = (
         f"Result: {seat['net'] / game.ticks:+g}"
         if over
-        else "Choose: " + ", ".join(action.name.lower() for action in actions_in(int(table["legal"])))
+        else "Choose: " + _choices(game, game.states[seat["hands"][table["hand"]]["state"]], int(table["legal"]))
     )
     return Scene(caption, dealer_shows(table), bool(table["hole_hidden"]), hands)

@@ -1,6 +1,6 @@
 """What the single, vector and Stable-Baselines3 environments share: tables, spaces and steps."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,15 @@ from upcard.engine.players import fill_counter
 from upcard.engine.state import new_tables
 from upcard.engine.view import Scene, scene_of
 from upcard.env import kernels
-from upcard.env.kernels import ASK_BET, BETTING, COUNT, EPISODE, FIRST_BET, MAX_BETS, OPTIONS, SHOWN_COUNT
-from upcard.errors import InputError, quoted
-from upcard.games.cards import RANKS_PER_DECK
+from upcard.env.kernels import BETTING, EPISODE, FIRST_BET, MAX_BETS, OPTIONS
+from upcard.env.observations import IDS, observer_of
+from upcard.env.starts import OPTIONS as START_OPTIONS
+from upcard.env.starts import Start
+from upcard.errors import InputError, quoted, warn
+from upcard.games.cards import VALUES
 from upcard.games.presets import GameLike
 from upcard.games.presets import game as rules_of
-from upcard.games.rules import MAX_HANDS, Rules
-from upcard.games.squares import column_names
+from upcard.games.rules import Rules
 from upcard.games.tables import compiled
 from upcard.settings import parse_number
 from upcard.strategy.count import CountLike
@@ -34,6 +36,7 @@ class Batch:
         /,
         game: GameLike = "standard",
         *,
+        env: str | None = None,
         lasting_shoe: bool | None = None,
         count: CountLike | None = None,
         composition: bool = False,
@@ -43,6 +46,7 @@ class Batch:
         self.size = size
         self.rules = rules_of(game, **rules)
         self.game = compiled(self.rules)
+        self.observer = observer_of(self.rules, env)
         self._games = self.game.record.base  # Numba is quicker to take an array than one of its records
         self.count = None if count is None else count_of(count)
         self.composition = boolean("composition", composition)
@@ -53,16 +57,17 @@ class Batch:
         )
         self.options = np.zeros(1, OPTIONS)
         self.options["bet_count"] = len(self.bets)
-        self.options["bets"][0, : len(self.bets)] = self.bets
+        self.options["bets"][0, : 1 + len(self.bets)] = [1, *self.bets]
+        if self.observer.version:
+            self.options["version"], states = self.observer.version, len(self.game.states)
+            self.options["hand_entries"][0, :states] = self.observer.hand_entries
+            self.options["payout_classes"][0, :states] = self.observer.payout_classes
         if self.rules.decks == "infinite":
             if follows_shoe:
                 raise InputError("an infinite shoe never changes, so it has no count or composition to observe")
         elif self.count:
             fill_counter(self.options["counter"][0], self.count, self.rules)
-        columns = len(column_names(self.rules.exposed))
-        self.sizes = [23, 2, 11, columns, ASK_BET + 1, 2, 2, 2, 2, MAX_HANDS + 1] + [2 * SHOWN_COUNT + 1] * (
-            self.count is not None
-        )
+        self.sizes = self.observer.sizes(self.count is not None, len(self.bets))
         self.actions = FIRST_BET + len(self.bets)
         self.episodes = np.zeros(size, EPISODE)
         self.masks = np.zeros((size, self.actions), np.int8)
@@ -72,7 +77,7 @@ class Batch:
         hand = spaces.MultiDiscrete(self.sizes)
         if not self.composition:
             return hand
-        return spaces.Dict({"hand": hand, "shoe": spaces.Box(0, 1, (len(RANKS_PER_DECK),), np.float32)})
+        return spaces.Dict({"hand": hand, "shoe": spaces.Box(0, 1, (len(VALUES),), np.float32)})
 
     def rebuild(self, streams: int | Array, chosen: Array | slice = slice(None)) -> None:
         """New shoes at the chosen tables: from one stream for all of them, or from one for each."""
@@ -83,16 +88,21 @@ class Batch:
             tables["shoe"]["number"] += np.arange(size) << 40
         self.episodes["table"][chosen] = tables
 
-    def begin(self, chosen: Array | None = None) -> Any:
-        seen = self._new_outputs()
-        kernels.begin(
-            self._games,
-            self.episodes,
-            self.options,
-            np.ones(self.size, bool) if chosen is None else chosen,
-            seen,
-            self.masks,
-        )
+    def start_of(self, options: Mapping[str, Any]) -> Start | None:
+        """From the options of `reset`, which version 0 ignores."""
+        if self.observer.version:
+            return Start(self.game, options) if options else None
+        if any(name in options for name in START_OPTIONS):
+            warn(f"a -v0 environment deals at random: to start from a given hand, use {IDS[1]}")
+        return None
+
+    def begin(self, chosen: Array | None = None, start: Start | None = None) -> Any:
+        seen, chosen = self._new_outputs(), np.ones(self.size, bool) if chosen is None else chosen
+        if start:
+            kernels.open_shoes(self._games, self.episodes, chosen)
+            for index in np.flatnonzero(chosen):
+                start.stack(self.episodes[index])
+        kernels.begin(self._games, self.episodes, self.options, chosen, seen, self.masks)
         return self._observation(seen)
 
     def step(self, actions: Array, restart: bool = False) -> tuple[Any, Array, Array]:
@@ -128,13 +138,14 @@ class Batch:
 
     def _new_outputs(self) -> Array:
         self.masks = np.empty((self.size, self.actions), np.int8)
-        return np.empty((self.size, COUNT + (self.count is not None)), np.int64)
+        return np.empty((self.size, len(self.sizes)), np.int64)
 
     def _observation(self, seen: Array) -> Any:
         if not self.composition:
             return seen
         unseen = np.maximum(
-            np.multiply(RANKS_PER_DECK, int(self.rules.decks)) - self.episodes["table"]["shoe"]["seen"][:, 2:],
+            np.multiply(self.rules.deck.by_value, int(self.rules.decks))
+            - self.episodes["table"]["shoe"]["seen"][:, 2:],
             0,
         )
         return {

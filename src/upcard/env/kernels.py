@@ -6,11 +6,12 @@ from upcard.compiling.jit import inlined, kernel, signed
 from upcard.engine.counting import betting_slot, playing_slot
 from upcard.engine.players import COUNTER
 from upcard.engine.round import deal_round, take_action
-from upcard.engine.shoe import shuffle_if_due
+from upcard.engine.shoe import open_shoe, shuffle_if_due
 from upcard.engine.state import FINISHED, INSURANCE, PLAY, TABLE
 from upcard.games.actions import DECLINE, DOUBLE, HIT, MAY_DOUBLE, MAY_HIT, MAY_STAND, MAY_SURRENDER, STAND
 from upcard.games.cards import VALUE_BITS
-from upcard.games.records import Record, Records, record
+from upcard.games.records import MAX_HAND_STATES, Record, Records, record
+from upcard.games.rules import MAX_HANDS
 from upcard.games.squares import FIRST_PAIR, ROWS
 from upcard.strategy.count import COUNT_LIMIT
 
@@ -20,12 +21,29 @@ ASK_PLAY, ASK_INSURANCE, ASK_EARLY_SURRENDER, ASK_NOTHING, ASK_BET = range(5)
 SHOWN_COUNT = 10
 """The observed count runs from minus this to plus this."""
 
+# Version 1's further entries come after any count, so they are numbered from the end.
+FINISHED_HANDS = MAX_HANDS - 1
+CARDS, FREE, DOUBLED, BONUS, HANDS, SPLIT_RANK, BET, FIRST_FINISHED = range(-FINISHED_HANDS - 7, -FINISHED_HANDS + 1)
+
 FIRST_BET = DECLINE + 1
 MAX_BETS = 16
 
 ENDED, BETTING, PLAYING = range(3)
-EPISODE = record(stage="i8", bet="f8", table=TABLE)
-OPTIONS = record(bet_count="i8", bets=("f8", MAX_BETS), counter=COUNTER)
+EPISODE = record(
+    stage="i8",
+    bet="i8",  # which of the bets was chosen, from 1; or 0
+    hits="i8",  # to take at the deal, for a given start
+    stacked_hits="i8",  # likewise, in the episode that begins next
+    table=TABLE,
+)
+OPTIONS = record(
+    version="i8",
+    bet_count="i8",
+    bets=("f8", 1 + MAX_BETS),  # by an episode's `bet`
+    counter=COUNTER,
+    hand_entries=("u2", (MAX_HAND_STATES, HANDS - CARDS)),
+    payout_classes=("u2", MAX_HAND_STATES),
+)
 
 
 @kernel
@@ -35,6 +53,14 @@ def begin(games: Records, episodes: Records, options: Records, chosen: Any, obse
         if chosen[index]:
             _begin(game, episodes[index], options[0])
         _observe(game, episodes[index], options[0], observations[index], masks[index])
+
+
+@kernel
+def open_shoes(games: Records, episodes: Records, chosen: Any) -> None:
+    for index in range(len(episodes)):
+        if chosen[index]:
+            shoe = episodes[index].table.shoe
+            open_shoe(games[0], shoe, shoe.number + 1)
 
 
 @kernel
@@ -65,19 +91,29 @@ def step(
 @inlined
 def _begin(game: Record, episode: Record, options: Record) -> None:
     shuffle_if_due(game, episode.table.shoe)
-    episode.bet = 1.0
+    episode.bet, episode.hits = 0, episode.stacked_hits
+    episode.stacked_hits = 0
     episode.stage = BETTING if options.bet_count else PLAYING
     if episode.stage == PLAYING:
-        deal_round(game, episode.table)
+        _deal(game, episode)
+
+
+@inlined
+def _deal(game: Record, episode: Record) -> None:
+    table = episode.table
+    deal_round(game, table)
+    while episode.hits:
+        episode.hits -= table.phase == PLAY
+        take_action(game, table, signed(HIT if table.phase == PLAY else DECLINE))
 
 
 @inlined
 def _step(game: Record, episode: Record, options: Record, action: int) -> Any:
     table = episode.table
     if episode.stage == BETTING:
-        episode.bet = options.bets[max(action - FIRST_BET, 0)]
+        episode.bet = max(action - FIRST_BET, 0) + 1
         episode.stage = PLAYING
-        deal_round(game, table)
+        _deal(game, episode)
         return 0.0
     if table.phase != FINISHED:
         if not table.legal >> action & 1:
@@ -86,7 +122,7 @@ def _step(game: Record, episode: Record, options: Record, action: int) -> Any:
     if table.phase != FINISHED:
         return 0.0
     episode.stage = ENDED
-    return episode.bet * table.seats[0].net / game.ticks
+    return options.bets[episode.bet] * table.seats[0].net / game.ticks
 
 
 @inlined
@@ -113,8 +149,23 @@ def _observe(game: Record, episode: Record, options: Record, seen: Any, mask: An
     seen[CAN_SURRENDER] = legal & MAY_SURRENDER > 0
     seen[INSURED] = dealt and table.seats[0].insured
     seen[SPLIT_HAND] = (table.hand + 1) * (dealt and table.seats[0].count > 1)
-    if len(seen) > COUNT:
+    if options.counter.counts:
         slot = playing_slot(options.counter, table.shoe) if dealt else betting_slot(options.counter, table.shoe)
         seen[COUNT] = min(max(slot - COUNT_LIMIT, -SHOWN_COUNT), SHOWN_COUNT) + SHOWN_COUNT
+    if options.version:
+        _observe_the_rest(episode, options, seen)
     for action in range(len(mask)):
         mask[action] = legal >> action & 1
+
+
+@inlined
+def _observe_the_rest(episode: Record, options: Record, seen: Any) -> None:
+    dealt, playing = episode.stage != BETTING, episode.table.hand
+    seat = episode.table.seats[0]
+    for entry in range(HANDS - CARDS):
+        seen[CARDS + entry] = dealt * options.hand_entries[seat.hands[playing].state, entry]
+    seen[HANDS] = dealt * seat.count
+    seen[SPLIT_RANK] = (seat.hands[0].cards[0] & VALUE_BITS) - 1 if dealt and seat.count > 1 else 0
+    seen[BET] = episode.bet
+    for hand in range(FINISHED_HANDS):
+        seen[FIRST_FINISHED + hand] = (dealt and hand < playing) * options.payout_classes[seat.hands[hand].state]

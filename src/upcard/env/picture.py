@@ -14,7 +14,7 @@ from upcard.games.cards import Card, Hand
 
 # Pixels, from the bottom left corner. Video codecs want sides that are multiples of 16.
 WIDTH, HEIGHT = 640, 400
-_CARD_WIDTH, _CARD_HEIGHT, _GAP = 58, 82, 16
+_CARD_WIDTH, _CARD_HEIGHT, _GAP, _LETTER_WIDTH = 58, 82, 16, 8
 _FELT, _CARD_BACK, _RED, _INK, _GOLD = "#14593c", "#27447d", "#c4202b", "#16181a", "#ffd65c"
 
 
@@ -30,7 +30,8 @@ def picture_of(scene: Scene) -> NDArray[np.uint8]:
         middle = (number + 0.5) * room
         _draw_cards(figure, list(hand.cards), middle, 112, room)
         words = "▲ " * marked + ", ".join(filter(None, [_total(hand), note]))
-        _write(figure, words, middle, 92, _GOLD if marked else "white")
+        for line, part in enumerate(textwrap.wrap(words, int(room / _LETTER_WIDTH))):
+            _write(figure, part, middle, 92 - 17 * line, _GOLD if marked else "white")
     _write(figure, textwrap.fill(scene.caption, 60), WIDTH / 2, 38 if scene.hands else HEIGHT / 2, _GOLD, 14)
     canvas = FigureCanvasAgg(figure)
     canvas.draw()  # type: ignore[no-untyped-call]

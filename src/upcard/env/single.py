@@ -34,11 +34,12 @@ class BlackjackEnv(gymnasium.Env[Any, Any]):
         self.action_space = gymnasium.spaces.Discrete(self._batch.actions)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        start = self._batch.start_of(options or {})
         super().reset(seed=seed)
         if seed is not None or not self._has_shoe:
             self._batch.rebuild(stream_from(self.np_random))
         self._has_shoe = self._playing = True
-        return one_of(self._batch.begin(), 0), self._info()
+        return one_of(self._batch.begin(start=start), 0), self._info()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if not self._playing:

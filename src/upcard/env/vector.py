@@ -45,7 +45,9 @@ class BlackjackVectorEnv(VectorEnv[Any, Any, Any]):
 
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         """Each table gets the cards of a single environment with its seed. One seed stands for seed, seed + 1, ..."""
-        mask = (options or {}).get("reset_mask")
+        options = dict(options or {})
+        mask = options.pop("reset_mask", None)
+        start = self._batch.start_of(options)
         chosen = np.ones(self.num_envs, bool) if mask is None else np.array(mask, bool)
         if chosen.shape != (self.num_envs,):
             raise InputError(f"reset_mask must hold {self.num_envs} values")
@@ -56,7 +58,7 @@ class BlackjackVectorEnv(VectorEnv[Any, Any, Any]):
             streams = [stream_from(self.np_random if (own := seeds[n]) is None else own) for n in opened]
             self._batch.rebuild(np.array(streams), np.array(opened, int))
             self._has_shoes = True
-        return self._batch.begin(chosen), self._info()
+        return self._batch.begin(chosen, start), self._info()
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         batch = self._batch
