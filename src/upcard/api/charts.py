@@ -16,7 +16,7 @@ from upcard.storage.files import check_destination, exists
 from upcard.strategy.bets import STYLES
 from upcard.strategy.count import COUNT_SYSTEMS
 from upcard.strategy.indices import INDEX_SETS
-from upcard.strategy.markup import chart_grid
+from upcard.strategy.page import page_grid
 from upcard.strategy.strategy import Strategy
 
 
@@ -38,7 +38,7 @@ class Shown(Result):
 
     def _sections(self) -> list[Section]:
         return [
-            chart_grid(self.strategy.chart, self.strategy.name),
+            page_grid(self.strategy.chart, self.strategy.name),
             *counting_sections(self.strategy),
             *assumption_lines(self.strategy.assumptions),
         ]

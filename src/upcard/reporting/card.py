@@ -10,13 +10,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from upcard.games.rules import Rules
-from upcard.games.squares import short_column
-from upcard.reporting.card_notes import notes, varying_cells
-from upcard.reporting.drawing import canvas, draw_legend, draw_part
+from upcard.games.squares import PARTS, short_column
+from upcard.reporting.card_notes import notes, varying_cells, without_shared
+from upcard.reporting.drawing import canvas, draw_legend, draw_part, label_width
 from upcard.reporting.sections import describe_rules, printable
-from upcard.reporting.views import game_grid
 from upcard.strategy.chart import Chart
 from upcard.strategy.markup import Grid, code_legend
+from upcard.strategy.page import page_grid
 from upcard.strategy.strategy import Strategy
 
 # Inches, and the inches that a letter and a line take for each point of their size.
@@ -33,18 +33,20 @@ def card_figure(strategy: Strategy, rules: Rules) -> Figure:
     axes.text(_MARGIN, 0.8, "\n".join(game), size=8.5, color="#444444", va="top")
     top = start = 1.0 + 0.15 * len(game)
     crowded = bool(varying or strategy.count or strategy.bet.ramp)
-    beside = crowded and not strategy.chart.exposed
+    blocks = [part for part in grid.parts if part not in PARTS]
+    beside = (crowded or bool(blocks)) and not strategy.chart.exposed
     chart_width = 3.6 if beside else _WIDTH - 2 * _MARGIN
-    bottom = _HEIGHT - _MARGIN - (1.4 if beside else 4.4 if crowded else 2.5)
-    lines = sum(len(hands) + 1 for hands in grid.parts.values())
-    cell = ((chart_width - 0.62) / len(grid.columns), min((bottom - top) / lines, 0.3))
-    for part in grid.parts:
-        top = draw_part(axes, grid, part, _MARGIN, top, cell) + 0.1
+    below = (1.4 if beside else 4.4 if crowded else 2.5) + 0.37 * len(grid.notes)
+    parts = [part for part in grid.parts if not (beside and part in blocks)]
+    top = _draw_parts(axes, grid, parts, (_MARGIN, top), (chart_width, _HEIGHT - _MARGIN - below - top), 0.3)
     top = draw_legend(axes, grid.legend, _MARGIN, top + 0.05, max(chart_width, 3.7))
     left, top = (_MARGIN + chart_width + 0.3, start + 0.05) if beside else (_MARGIN, top + 0.1)
+    if beside and blocks:
+        room = (_WIDTH - _MARGIN - left, 3.5 if crowded else 7.5)
+        top = _draw_parts(axes, grid, blocks, (left, start), room, 0.19) + 0.1
     top = _draw_notes(axes, notes(strategy, rules), left, top)
-    if varying:
-        plays = [f"{hand} v {short_column(dealer)}: {plays}" for (hand, dealer), plays in varying.items()]
+    if listed := without_shared(varying, strategy.chart):
+        plays = [f"{hand} v {short_column(dealer)}: {plays}" for (hand, dealer), plays in listed.items()]
         _draw_list(axes, "Boxed cells: play these instead", plays, left, top)
     return figure
 
@@ -53,19 +55,21 @@ def _grid(strategy: Strategy, rules: Rules, boxed: Mapping[tuple[str, str], str]
     chart = strategy.chart
     if not rules.offers_insurance or any(index.action == "insure" for index in strategy.indices):
         chart = Chart(chart.probabilities, hands=chart.hands)
-    grid = game_grid(chart, rules)
-    parts = {
-        part: {
-            hand: [
-                square._replace(marked=(hand, dealer) in boxed)
-                for square, dealer in zip(squares, grid.columns, strict=True)
-            ]
-            for hand, squares in hands.items()
-        }
-        for part, hands in grid.parts.items()
-    }
+    grid = page_grid(chart, rules=rules, boxed=boxed)
     codes = {play.split()[0] for plays in boxed.values() for play in plays.split(", ")}
-    return replace(grid, parts=parts, legend=code_legend(codes | {square.text for square, _ in grid.legend}))
+    return replace(grid, legend=code_legend(codes | {square.text for square, _ in grid.legend}) + grid.notes)
+
+
+def _draw_parts(
+    axes: Axes, grid: Grid, parts: list[str], corner: tuple[float, float], room: tuple[float, float], tallest: float
+) -> float:
+    """One below another, with lines no higher than `tallest`. Returns where they end."""
+    (left, top), (width, height), margin = corner, room, label_width(grid, parts)
+    lines = sum(len(grid.parts[part]) + 1 for part in parts)
+    cell = ((width - margin) / len(grid.columns), min(height / lines, tallest))
+    for part in parts:
+        top = draw_part(axes, grid, part, left + margin, top, cell) + 0.1
+    return top
 
 
 def _draw_notes(axes: Axes, paragraphs: Mapping[str, list[str]], left: float, top: float) -> float:

@@ -3,7 +3,7 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate
 from typing import Any
@@ -14,11 +14,14 @@ from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from upcard.games.squares import PARTS
 from upcard.reporting.sections import printable
 from upcard.strategy.markup import Grid, Square
 
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#888888")
 """Okabe and Ito's, for colour-blind readers."""
+
+_KEY_WIDTH, _KEY_LETTERS = 1.85, 26
 
 _STYLE: Any = {
     "text.parse_math": False,
@@ -69,11 +72,14 @@ def canvas(width: float, height: float) -> tuple[Figure, Axes]:
     return figure, axes
 
 
-def draw_part(axes: Axes, grid: Grid, part: str, left: float, top: float, cell: tuple[float, float]) -> float:
-    """Returns where it ends."""
+def label_width(grid: Grid, parts: Iterable[str]) -> float:
+    return max([0.62, *(0.05 + 0.066 * len(hand) for part in parts for hand in grid.parts[part])])
+
+
+def draw_part(axes: Axes, grid: Grid, part: str, start: float, top: float, cell: tuple[float, float]) -> float:
+    """With its labels to the left of `start`. Returns where it ends."""
     width, height = cell
     size = min(9, 46 * height, 34 * width)
-    start = left + 0.62
     for column, name in enumerate(grid.headings):
         axes.text(
             start + (column + 0.5) * width,
@@ -93,41 +99,50 @@ def draw_part(axes: Axes, grid: Grid, part: str, left: float, top: float, cell: 
 
 
 def draw_legend(axes: Axes, legend: Sequence[tuple[Square, str]], left: float, top: float, width: float) -> float:
-    across = max(int(width // 1.85), 1)
-    places = [(left + number % across * 1.85, top + number // across * 0.24) for number in range(len(legend))]
-    _draw_squares(axes, [(square, *place) for (square, _), place in zip(legend, places, strict=True)], (0.26, 0.19), 8)
-    for (_, meaning), (x, y) in zip(legend, places, strict=True):
-        axes.text(x + 0.32, y + 0.1, meaning, va="center", size=8)
-    return top + -(-len(legend) // across) * 0.24
+    keys, height = _placed(legend, width)
+    _draw_squares(axes, [(square, left + x, top + y) for square, _, x, y in keys], (0.26, 0.19), 8)
+    for _, lines, x, y in keys:
+        axes.text(left + x + 0.32, top + y + 0.035 + 0.065 * len(lines), "\n".join(lines), va="center", size=8)
+    return top + height
+
+
+def _placed(
+    legend: Sequence[tuple[Square, str]], width: float
+) -> tuple[list[tuple[Square, list[str], float, float]], float]:
+    """Short keys in columns, and then each long one across the width; and the height of them all."""
+    across = max(int(width // _KEY_WIDTH), 1)
+    short = [(square, meaning) for square, meaning in legend if len(meaning) <= _KEY_LETTERS]
+    keys = [(square, [text], n % across * _KEY_WIDTH, n // across * 0.24) for n, (square, text) in enumerate(short)]
+    height = -(-len(short) // across) * 0.24
+    for square, meaning in legend:
+        if len(meaning) > _KEY_LETTERS:
+            keys.append((square, lines := textwrap.wrap(meaning, int((width - 0.32) / 0.06)), 0, height))
+            height += 0.11 + 0.13 * len(lines)
+    return keys, height
 
 
 def grids_figure(grids: Sequence[Grid], subtitle: str) -> Figure:
-    """One below another, each with hard hands on the left, and soft hands and pairs on the right."""
+    """One below another: hard hands on the left, then soft hands and pairs, then any free and doubled hands."""
     first = grids[0]
     cell = (0.33 if len(first.columns) < 15 else 0.27, 0.24)
-    block = 0.8 + cell[0] * max(len(first.columns), 10)
-    sides = [
-        side for on_left in (True, False) if (side := [part for part in first.parts if (part == "hard") == on_left])
-    ]
+    kinds = (["hard"], ["soft", "pairs"], [part for part in first.parts if part not in PARTS])
+    sides = [side for kind in kinds if (side := [part for part in kind if part in first.parts])]
+    margins = [label_width(first, side) for side in sides]
+    blocks = [margin + 0.18 + cell[0] * max(len(first.columns), 10) for margin in [*margins, 0.62, 0.62]]
     tallest = max((sum((len(first.parts[part]) + 1) * cell[1] + 0.15 for part in side) for side in sides), default=0)
-    width = 2 * block + 0.3
-    heights = [tallest + 1.05 + 0.24 * -(-len(grid.legend) // int((width - 0.4) // 1.85)) for grid in grids]
+    width = sum(blocks[: max(len(sides), 2)]) + 0.3
+    about = textwrap.wrap(subtitle, int(15 * width))
+    more = 0.14 * max(len(about) - 2, 0)
+    heights = [tallest + 1.05 + more + _placed(grid.legend, width - 0.4)[1] for grid in grids]
     figure, axes = canvas(width, sum(heights))
     for grid, start in zip(grids, accumulate(heights, initial=0.0), strict=False):
         axes.text(0.2, start + 0.3, printable(grid.title)[:80], size=14, weight="bold", va="center")
-        axes.text(
-            0.2,
-            start + 0.62,
-            textwrap.fill(subtitle, int(15 * width)),
-            size=8.5,
-            color="#444444",
-            va="center",
-        )
-        for number, side in enumerate(sides):
-            top = start + 0.8
+        axes.text(0.2, start + 0.62 + more / 2, "\n".join(about), size=8.5, color="#444444", va="center")
+        for side, margin, left in zip(sides, margins, accumulate(blocks, initial=0.2), strict=False):
+            top = start + 0.8 + more
             for part in side:
-                top = draw_part(axes, grid, part, 0.2 + number * block, top, cell) + 0.15
-        draw_legend(axes, grid.legend, 0.2, start + 0.9 + tallest, width - 0.4)
+                top = draw_part(axes, grid, part, left + margin, top, cell) + 0.15
+        draw_legend(axes, grid.legend, 0.2, start + 0.9 + more + tallest, width - 0.4)
     return figure
 
 
@@ -152,7 +167,7 @@ def _draw_squares(
             square.text,
             ha="center",
             va="center",
-            size=size,
+            size=min(size, 112 * cell[0] / max(len(square.text), 1)),
             color=square.ink,
             weight=weight,
         )

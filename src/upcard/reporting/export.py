@@ -15,14 +15,12 @@ from upcard.games.rules import Rules
 from upcard.reporting.card_notes import holds_probabilities
 from upcard.reporting.latex import latex_document
 from upcard.reporting.sections import describe_rules, printable, sections_html
-from upcard.reporting.views import game_grid
 from upcard.storage.files import write_atomically
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import Chart
-from upcard.strategy.markup import COLOURS, STYLE, chart_grid
+from upcard.strategy.markup import STYLE, Grid
+from upcard.strategy.page import page_grid
 from upcard.strategy.strategy import Strategy
-
-_LEGEND = "; ".join(f"{code}: {meaning}" for code, meaning in MEANINGS.items()) + "."
 
 
 def write_strategy(strategy: Strategy, rules: Rules, path: Path) -> list[str]:
@@ -53,6 +51,25 @@ def _title(strategy: Strategy) -> str:
     return f"Upcard chart: {' '.join(printable(strategy.name).split())[:200]}"
 
 
+def _page(strategy: Strategy) -> Grid:
+    """Of the likeliest codes. It leaves nothing out, whatever the game, so that it reads back as the same chart."""
+    chart = strategy.chart
+    return page_grid(Chart.from_codes(chart.codes, chart.insure > 0.5, chart.hands))
+
+
+def _rows(grid: Grid) -> list[list[str]]:
+    lines = ([hand, *(one.text for one in squares)] for hands in grid.parts.values() for hand, squares in hands.items())
+    return [["hand", *grid.columns], *lines]
+
+
+def _notes(grid: Grid) -> list[str]:
+    return [f"{square.text}: {meaning}." for square, meaning in grid.notes]
+
+
+def _legend(grid: Grid) -> str:
+    return "\n\n".join(["; ".join(f"{code}: {meaning}" for code, meaning in MEANINGS.items()) + ".", *_notes(grid)])
+
+
 def _json(strategy: Strategy, rules: Rules) -> str:
     return (
         json.dumps(to_document(replace(strategy, rules=strategy.rules or rules)), indent=2, ensure_ascii=False) + "\n"
@@ -64,18 +81,17 @@ def _tsv(strategy: Strategy, rules: Rules) -> str:
 
 
 def _markdown(strategy: Strategy, rules: Rules) -> str:
-    header, *rows = chart_rows(strategy.chart)
+    header, *rows = _rows(grid := _page(strategy))
     title = "".join(
         f"\\{letter}" if letter in "\\`*_[]#|~$!" else letter for letter in escape(_title(strategy), quote=False)
     )
     lines = ["| " + " | ".join(row) + " |" for row in (header, ["---", *[":-:"] * (len(header) - 1)], *rows)]
-    return "\n".join([f"# {title}", "", describe_rules(rules), "", *lines, "", _LEGEND, ""])
+    return "\n".join([f"# {title}", "", describe_rules(rules), "", *lines, "", _legend(grid), ""])
 
 
 def _html(strategy: Strategy, rules: Rules) -> str:
     title = escape(_title(strategy))
-    likeliest = Chart.from_codes(strategy.chart.codes, strategy.chart.insure > 0.5, strategy.chart.hands)
-    body = sections_html([describe_rules(rules), chart_grid(likeliest)])
+    body = sections_html([describe_rules(rules), _page(strategy)])
     return (
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
         f"<title>{title}</title>\n<style>body{{font-family:system-ui,sans-serif;margin:2rem}}{STYLE}</style>\n<h1>{title}</h1>\n{body}\n</html>\n"
@@ -83,7 +99,8 @@ def _html(strategy: Strategy, rules: Rules) -> str:
 
 
 def _latex(strategy: Strategy, rules: Rules) -> str:
-    return latex_document(strategy.chart, _title(strategy), describe_rules(rules), _LEGEND)
+    grid = _page(strategy)
+    return latex_document(grid, _title(strategy), describe_rules(rules), _legend(grid))
 
 
 def _xlsx(strategy: Strategy, rules: Rules) -> bytes:
@@ -93,14 +110,20 @@ def _xlsx(strategy: Strategy, rules: Rules) -> bytes:
     book = Workbook()
     sheet = book.active
     sheet.title, sheet.freeze_panes = "Chart", "B2"
-    for row in chart_rows(strategy.chart):
+    grid = _page(strategy)
+    squares = [line for hands in grid.parts.values() for line in hands.values()]
+    for row in _rows(grid):
         sheet.append(row)
+    sheet.column_dimensions["A"].width = max(11, *(len(cell.value) for cell in sheet["A"])) + 2
+    sheet.sheet_properties.pageSetUpPr.fitToPage = True
     for cell in (cell for row in sheet.iter_rows() for cell in row):
         cell.alignment = Alignment(horizontal="center" if cell.column > 1 else "left")
         if cell.row == 1 or cell.column == 1:
             cell.font = Font(bold=True)
         else:
-            cell.fill = PatternFill("solid", fgColor=COLOURS[cell.value[0]][1:])
+            cell.fill = PatternFill("solid", fgColor=squares[cell.row - 2][cell.column - 2].colour[1:])
+    for note in _notes(grid):
+        sheet.append([note])
     about = book.create_sheet("About")
     about.column_dimensions["A"].width = about.column_dimensions["B"].width = 24
     for key, value in {"name": printable(strategy.name)[:200], **rules.to_dict(), **MEANINGS}.items():
@@ -120,7 +143,7 @@ def _picture(kind: str) -> Callable[[Strategy, Rules], bytes]:
             if kind == "pdf":
                 return rendered(card_figure(strategy, rules), kind)
             return rendered(
-                grids_figure([game_grid(strategy.chart, rules, strategy.name)], describe_rules(rules)), kind
+                grids_figure([page_grid(strategy.chart, strategy.name, rules)], describe_rules(rules)), kind
             )
 
     return draw

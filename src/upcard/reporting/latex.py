@@ -1,8 +1,7 @@
 """A chart as a LaTeX document, which needs only the packages that come with every LaTeX."""
 
-from upcard.formats.chart_csv import chart_rows
-from upcard.strategy.chart import Chart
-from upcard.strategy.markup import COLOURS
+from upcard.games.squares import HANDS, PARTS
+from upcard.strategy.markup import Grid, Square
 
 _SPECIALS = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -36,25 +35,24 @@ _PREAMBLE = r"""\documentclass{article}
 \newcommand{\upright}[1]{\rotatebox{90}{#1}}"""
 
 
-def latex_document(chart: Chart, title: str, about: str, legend: str) -> str:
-    header, *rows = chart_rows(chart)
-    if chart.exposed:
-        header[1:] = [rf"\upright{{{name}}}" for name in header[1:]]
-    table = [
-        rf"\begin{{tabular}}{{l{'c' * (len(header) - 1)}}}",
-        " & ".join(header) + r" \\",
-        r"\hline",
-        *(" & ".join([hand, *map(_cell, codes)]) + r" \\" for hand, *codes in rows),
-        r"\end{tabular}",
-    ]
-    if chart.exposed:
+def latex_document(grid: Grid, title: str, about: str, legend: str) -> str:
+    exposed = "soft 12" in grid.columns
+    header = [rf"\upright{{{name}}}" if exposed else name for name in grid.columns]
+    table = [rf"\begin{{tabular}}{{l{'c' * len(header)}}}", " & ".join(["hand", *header]) + r" \\", r"\hline"]
+    for part, hands in grid.parts.items():
+        table += [r"\hline"] * (part not in PARTS)
+        table += [" & ".join([hand, *map(_cell, squares)]) + r" \\" for hand, squares in hands.items()]
+    table.append(r"\end{tabular}")
+    if exposed:
         table = [r"\setlength{\tabcolsep}{4pt}%", r"\resizebox{\textwidth}{!}{%", *table, "}"]
+    if sum(map(len, grid.parts.values())) > len(HANDS):
+        table = [r"\resizebox*{!}{\ifdim\totalheight>0.75\textheight 0.75\textheight\else\totalheight\fi}{%", *table, "}"]
     heading = [r"\begin{document}", rf"\section*{{\raggedright {_text(title)}}}", _text(about), "", r"\medskip"]
     return "\n".join([_PREAMBLE, *heading, *table, "", rf"\medskip {legend}", r"\end{document}", ""])
 
 
-def _cell(code: str) -> str:
-    return rf"\cellcolor[RGB]{{{','.join(map(str, bytes.fromhex(COLOURS[code[0]][1:])))}}}{code}"
+def _cell(square: Square) -> str:
+    return rf"\cellcolor[RGB]{{{','.join(map(str, bytes.fromhex(square.colour[1:])))}}}{square.text}"
 
 
 def _text(words: str) -> str:

@@ -1,6 +1,6 @@
 """Sections in a terminal. Everything goes in as plain text, so that no user's words are read as markup."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from rich import box
 from rich.columns import Columns
@@ -8,8 +8,11 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from upcard.games.squares import PARTS
 from upcard.reporting.sections import Section, TextTable, printable
 from upcard.strategy.markup import Grid, Square
+
+_SHORT_KEY = 36
 
 
 def show_sections(console: Console, sections: Iterable[Section]) -> None:
@@ -50,10 +53,14 @@ def _grid(grid: Grid) -> RenderableType:
     def drawn(square: Square) -> Text:
         return Text((square.text + "*" * square.marked).center(width), f"{square.ink} on {square.colour}")
 
-    header = Text(" " * 8 + "".join(name.center(width) for name in grid.headings), "bold")
-    parts = [
-        Text("\n").join([header, *(Text.assemble(f"{hand:8}", *map(drawn, row)) for hand, row in hands.items())])
-        for hands in grid.parts.values()
-    ]
-    legend = Columns([Text.assemble(drawn(square), f" {meaning}") for square, meaning in grid.legend], padding=(0, 2))
-    return Group(Columns(parts, padding=(1, 2)), Text(), legend)
+    def block(hands: Mapping[str, list[Square]]) -> Text:
+        margin = max(7, *map(len, hands)) + 1
+        header = Text(" " * margin + "".join(name.center(width) for name in grid.headings), "bold")
+        lines = (Text.assemble(hand.ljust(margin), *map(drawn, row)) for hand, row in hands.items())
+        return Text("\n").join([header, *lines])
+
+    blocks = [[block(hands) for part, hands in grid.parts.items() if (part in PARTS) == plain] for plain in (True, False)]
+    keys = [Text.assemble(drawn(square), f" {meaning}") for square, meaning in grid.legend]
+    short, long = ([key for key in keys if (len(key) > _SHORT_KEY) == is_long] for is_long in (False, True))
+    spaced = (one for parts in blocks if parts for one in (Columns(parts, padding=(1, 2)), Text()))
+    return Group(*spaced, Columns(short, padding=(0, 2)), *long)

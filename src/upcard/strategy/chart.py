@@ -21,10 +21,10 @@ from upcard.games.squares import (
     column_total,
     followed_row,
     in_chart_order,
+    row_named,
     short_column,
 )
 from upcard.games.tables import compiled
-from upcard.strategy.markup import STYLE, chart_grid, grid_html
 
 Cell = str | dict[str, float]
 
@@ -134,11 +134,11 @@ class Chart:
 
     def __eq__(self, other: object) -> bool:
         """A qualified row that only repeats the row it would follow makes no difference."""
-        return (
-            isinstance(other, Chart)
-            and np.array_equal(self._with_rows(other.hands).probabilities, other._with_rows(self.hands).probabilities)
-            and np.array_equal(self.insure, other.insure)
-        )
+        if not isinstance(other, Chart):
+            return False
+        own = with_implied_rows(self._with_rows(other.hands))
+        same_plays = np.array_equal(own.probabilities, with_rows(other, own.hands).probabilities)
+        return same_plays and np.array_equal(self.insure, other.insure)
 
     def __hash__(self) -> int:
         return hash(self.codes[:ROWS].tobytes())
@@ -153,7 +153,11 @@ class Chart:
         return "\n".join(f"{line[0]:{width}}" + "".join(f"{word:>4}" for word in line[1:]) for line in lines)
 
     def _repr_html_(self) -> str:
-        return f"<style>{STYLE}</style>{grid_html(chart_grid(self))}"
+        # Drawing builds on this module.
+        from upcard.strategy.markup import STYLE, grid_html
+        from upcard.strategy.page import page_grid
+
+        return f"<style>{STYLE}</style>{grid_html(page_grid(self))}"
 
 
 def with_rows(chart: Chart, hands: tuple[str, ...]) -> Chart:
@@ -161,20 +165,30 @@ def with_rows(chart: Chart, hands: tuple[str, ...]) -> Chart:
     if hands == chart.hands:
         return chart
     rows = dict(zip(chart.hands, chart.probabilities, strict=True))
-    return Chart([rows[hand] if hand in rows else _followed(hand, rows) for hand in hands], chart.insure, hands)
+    return Chart([rows[hand] if hand in rows else followed(hand, rows) for hand in hands], chart.insure, hands)
+
+
+def with_implied_rows(chart: Chart) -> Chart:
+    """With each row by cards held also as a free row, and each free one also without its cards.
+
+    A free row that repeats the plain one still keeps free hands from the plain rows by cards. These rows show that.
+    """
+    qualified = [row_named(hand) for hand in chart.hands[ROWS:]]
+    implied = [row._replace(free=True, cards=cards) for row in qualified if row.cards for cards in (0, row.cards)]
+    return with_rows(chart, in_chart_order([*chart.hands, *map(str, implied)]))
 
 
 def compact(chart: Chart) -> Chart:
     """Without the qualified rows that only repeat what they would follow."""
     rows: dict[str, NDArray[np.float64]] = {}
-    chart = with_rows(chart, in_chart_order(chart.hands))
+    chart = with_implied_rows(chart)
     for hand, row in zip(chart.hands, chart.probabilities, strict=True):
-        if hand in HANDS or not np.array_equal(row, _followed(hand, rows)):
+        if hand in HANDS or not np.array_equal(row, followed(hand, rows)):
             rows[hand] = row
     return with_rows(chart, tuple(rows))
 
 
-def _followed(hand: str, rows: Mapping[str, NDArray[np.float64]]) -> NDArray[np.float64]:
+def followed(hand: str, rows: Mapping[str, NDArray[np.float64]]) -> NDArray[np.float64]:
     wider = followed_row(hand, rows)
     return rows[wider] if wider else np.broadcast_to(weights_of("S"), rows[HANDS[0]].shape)
 

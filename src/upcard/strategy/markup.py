@@ -1,16 +1,14 @@
 """A chart as a grid of coloured cells, which the terminal, HTML, plots and spreadsheets all draw from."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import NamedTuple, Protocol
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple
 
 from upcard.games.actions import CODES, MEANINGS
-from upcard.games.squares import HANDS, PARTS, short_column
+from upcard.games.squares import HANDS, PARTS, row_named, short_column
+from upcard.strategy.chart import Chart
 
 # Tints of Okabe and Ito's palette, which people with any common colour blindness can tell apart.
 COLOURS = {
@@ -27,19 +25,6 @@ INSURE = "insure"
 _COST_SHADES = {"under 0.001": "#f3b48a", "to 0.01": "#e07b39", "to 0.1": "#a83c00", "over 0.1": "#4d1a00"}
 
 
-class Cells(Protocol):
-    """What is drawn of a chart."""
-
-    probabilities: NDArray[np.float64]
-    insure: NDArray[np.float64]
-
-    @property
-    def columns(self) -> tuple[str, ...]: ...
-
-    @property
-    def codes(self) -> NDArray[np.uint8]: ...
-
-
 class Square(NamedTuple):
     text: str
     colour: str
@@ -50,6 +35,9 @@ class Square(NamedTuple):
     def ink(self) -> str:
         red, green, blue = bytes.fromhex(self.colour[1:])
         return "#111111" if 0.3 * red + 0.59 * green + 0.11 * blue > 125 else "#ffffff"
+
+
+COST_LEGEND = [(Square("", shade, True), f"wrong, {cost} points") for cost, shade in _COST_SHADES.items()]
 
 
 @dataclass(frozen=True)
@@ -63,6 +51,19 @@ class Grid:
     def headings(self) -> list[str]:
         return ["ins" if name == INSURE else short_column(name) for name in self.columns]
 
+    @property
+    def notes(self) -> list[tuple[Square, str]]:
+        """What the legend says beyond the meanings of codes."""
+        return [(square, meaning) for square, meaning in self.legend if meaning not in MEANINGS.values()]
+
+
+def part_of(hand: str) -> str:
+    """One of PARTS, which take in their rows by cards held; or `free`, `doubled` or `free doubled`."""
+    if hand in HANDS:
+        return next(part for part, rows in PARTS.items() if HANDS.index(hand) in rows)
+    row = row_named(hand)
+    return " ".join(["free"] * row.free + ["doubled"] * row.doubled) or ("soft" if row.soft else "hard")
+
 
 def grid_of(
     title: str,
@@ -70,13 +71,14 @@ def grid_of(
     square: Callable[[int, int], Square],
     legend: list[tuple[Square, str]],
     rows: Iterable[int] = range(len(HANDS)),
+    hands: Sequence[str] = HANDS,
 ) -> Grid:
-    names, shown = tuple(columns), set(rows)
-    parts = {
-        part: {HANDS[row]: [square(row, column) for column in range(len(names))] for row in members if row in shown}
-        for part, members in PARTS.items()
-    }
-    return Grid(title, names, {part: hands for part, hands in parts.items() if hands}, legend)
+    """A line for each of the `rows`, which are positions in `hands`."""
+    names = tuple(columns)
+    parts: dict[str, dict[str, list[Square]]] = {}
+    for row in sorted(rows):
+        parts.setdefault(part_of(hands[row]), {})[hands[row]] = [square(row, column) for column in range(len(names))]
+    return Grid(title, names, parts, legend)
 
 
 def code_square(code: str, tip: str = "") -> Square:
@@ -88,36 +90,39 @@ def code_legend(used: Iterable[str]) -> list[tuple[Square, str]]:
     return [(code_square(code), meaning) for code, meaning in MEANINGS.items() if code in present]
 
 
-def chart_grid(
-    chart: Cells,
-    title: str = "",
-    wrong: Mapping[tuple[str, str], tuple[str, float]] | None = None,
-    rows: Iterable[int] = range(len(HANDS)),
-) -> Grid:
-    """`wrong` gives, by hand and dealer, the right code and what the chart's own costs. Those cells are shaded."""
-    columns = (*chart.columns, *([INSURE] if chart.insure.any() else []))
+def cell_square(chances: Sequence[float]) -> Square:
+    """From the probability of each code."""
+    return _likeliest(CODES[chances.index(max(chances))], max(chances))
+
+
+def insure_square(share: float) -> Square:
+    return _likeliest("Y", share) if share > 0.5 else _likeliest("N", 1 - share)
+
+
+def _likeliest(code: str, share: float) -> Square:
+    if share == 1:
+        return code_square(code)
+    return code_square(f"{code}{min(round(100 * share), 99)}", f"{code} {share:.1%} of the time")
+
+
+def shaded(square: Square, right: str, cost: float) -> Square:
+    """As a wrong cell."""
     shades = list(_COST_SHADES.values())
+    shade = shades[min(max(math.floor(math.log10(max(cost, 1e-9))) + 6, 0), len(shades) - 1)]
+    return Square(square.text, shade, True, f"basic strategy: {right}; costs {100 * cost:.4f} points")
+
+
+def chart_grid(chart: Chart, title: str = "") -> Grid:
+    """A line for every row, as an editor needs. For reading, there is `page_grid`."""
+    columns = (*chart.columns, *([INSURE] if chart.insure.any() else []))
 
     def square(row: int, column: int) -> Square:
         if columns[column] == INSURE:
-            code, share = ("Y", chart.insure[row]) if chart.insure[row] > 0.5 else ("N", 1 - chart.insure[row])
-        else:
-            code, share = CODES[chart.codes[row, column]], chart.probabilities[row, column].max()
-        plain = (
-            code_square(code)
-            if share == 1
-            else code_square(f"{code}{min(round(100 * share), 99)}", f"{code} {share:.1%} of the time")
-        )
-        if not wrong or (HANDS[row], columns[column]) not in wrong:
-            return plain
-        right, cost = wrong[HANDS[row], columns[column]]
-        shade = shades[min(max(math.floor(math.log10(max(cost, 1e-9))) + 6, 0), len(shades) - 1)]
-        return Square(plain.text, shade, True, f"basic strategy: {right}; costs {100 * cost:.4f} points")
+            return insure_square(chart.insure[row]) if row < len(HANDS) else Square("", BLANK)
+        return cell_square(chart.probabilities[row, column].tolist())
 
     legend = code_legend(CODES[code] for code in chart.codes.flat)
-    if wrong:
-        legend += [(Square("", shade, True), f"wrong, {cost} points") for cost, shade in _COST_SHADES.items()]
-    return grid_of(title, columns, square, legend, rows)
+    return grid_of(title, columns, square, legend, range(len(chart.hands)), chart.hands)
 
 
 STYLE = (

@@ -1,0 +1,193 @@
+"""A chart on one page, as published charts have it.
+
+Rows by cards held fold into a number in the cell: `S4` stands, but hits with 4 or more cards, and `Ds4S6` doubles, stands
+from 4 cards and hits from 6. Free and doubled rows are shown only where they differ, with equal rows merged.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.games.actions import CODES, MEANINGS, H
+from upcard.games.rules import Rules
+from upcard.games.squares import HANDS, plain_row, row_named
+from upcard.games.tables import compiled
+from upcard.strategy.canonical import canonical_table
+from upcard.strategy.chart import Chart, fitted, followed, with_implied_rows
+from upcard.strategy.markup import (
+    BLANK,
+    COST_LEGEND,
+    INSURE,
+    Grid,
+    Square,
+    cell_square,
+    code_legend,
+    code_square,
+    insure_square,
+    part_of,
+    shaded,
+)
+
+NUMBERS_COUNT_CARDS = "a number counts cards"
+"""Every legend of numbered cells says this. Without it the reader takes none, as other charts' numbers can be counts."""
+
+_LONGEST_CELL = 5
+
+Place = tuple[str, str]
+Plays = NDArray[np.float64]
+
+
+class _Step(NamedTuple):
+    """What a cell plays from so many cards on."""
+
+    cards: int
+    chances: tuple[float, ...]
+
+    @property
+    def code(self) -> int:
+        return self.chances.index(max(self.chances))
+
+
+class _Line(NamedTuple):
+    hands: tuple[str, ...]
+    """The chart's rows that it stands for."""
+    cells: tuple[tuple[_Step, ...], ...]
+
+
+def page_grid(
+    chart: Chart,
+    title: str = "",
+    rules: Rules | None = None,
+    wrong: Mapping[Place, tuple[str, float]] | None = None,
+    boxed: Collection[Place] = (),
+) -> Grid:
+    """With `rules`, rows that the game can't reach are left out, and so are differences that make none in it.
+
+    `wrong` gives, by hand and dealer, the right code and what the chart's own costs. Those cells are shaded.
+    """
+    wrong = wrong or {}
+    chart = with_implied_rows(fitted(chart, rules) if rules else chart)
+    rows = _rows_that_differ(chart, rules, {*wrong, *boxed}, {hand for hand, _ in wrong})
+    lines = [line for family in _families(rows) for line in _folded({hand: rows[hand] for hand in family})]
+    legend = code_legend(CODES[step.code] for line in lines for cell in line.cells for step in cell)
+    if rules:
+        game = compiled(rules)
+        met = {game.rows[row] for row in np.flatnonzero(game.reachable.any(1))}
+        met |= {HANDS[row] for row in np.flatnonzero(game.insurable & (chart.insure > 0))}
+        lines = [line for line in lines if met.intersection(line.hands)]
+    numbered = [cell for line in lines for cell in line.cells if cell[1:]]
+    columns = (*chart.columns, *[INSURE] * bool(chart.insure.any()))
+
+    def square(line: _Line, column: int) -> Square:
+        first, dealer = line.hands[0], columns[column]
+        if dealer == INSURE:
+            found = insure_square(chart.insure[HANDS.index(first)]) if first in HANDS else Square("", BLANK)
+        elif line.cells[column][1:]:
+            found = _numbered_square(line.cells[column])
+        else:
+            found = cell_square(line.cells[column][0].chances)
+        if numbered and found.text[-2:].isdecimal():
+            found = found._replace(text=f"{found.text}%")
+        if faults := {hand: wrong[hand, dealer] for hand in line.hands if (hand, dealer) in wrong}:
+            rights = (f"{code} with {hand}" if line.hands[1:] else code for hand, (code, _) in faults.items())
+            return shaded(found, ", ".join(rights), sum(cost for _, cost in faults.values()))
+        return found._replace(marked=any((hand, dealer) in boxed for hand in line.hands))
+
+    parts: dict[str, dict[str, list[Square]]] = defaultdict(dict)
+    for label, line in _merged(lines, columns, {*wrong, *boxed}):
+        parts[part_of(line.hands[0])][label] = [square(line, column) for column in range(len(columns))]
+    return Grid(title, columns, dict(parts), legend + _variant_legend(numbered, parts) + COST_LEGEND * bool(wrong))
+
+
+def _families(hands: Collection[str]) -> list[list[str]]:
+    """Each row, with its rows by cards held."""
+    found = defaultdict(list)
+    for hand in hands:
+        found[hand if hand in HANDS else str(row_named(hand)._replace(cards=0))].append(hand)
+    return list(found.values())
+
+
+def _rows_that_differ(
+    chart: Chart, rules: Rules | None, marked: Collection[Place], kept: Collection[str]
+) -> dict[str, Plays]:
+    """A qualified cell that plays as the one that it would follow takes that one's code, unless a mark turns on it."""
+    own = dict(zip(chart.hands, chart.probabilities, strict=True))
+    canonical = dict(zip(compiled(rules).rows, canonical_table(rules), strict=True)) if rules else {}
+    literal = {(plain_row(hand), dealer) for hand, dealer in marked}
+    shown = {hand: own[hand] for hand in HANDS}
+
+    def follows(hand: str) -> NDArray[np.bool]:
+        gap = own[hand] - followed(hand, shown)
+        if rules and hand not in canonical:
+            return np.ones(len(gap), bool)
+        if rules:
+            gathered = np.einsum("ck,ckj->cj", gap, canonical[hand][..., None] == np.arange(len(CODES)))
+            is_literal = np.array([(plain_row(hand), dealer) in literal for dealer in chart.columns])
+            gap = np.where(is_literal[:, None], gap, gathered)
+        return np.asarray(abs(gap).max(1) < 1e-12)
+
+    for family in _families(chart.hands):
+        if family[0] in HANDS or any(hand in kept or not follows(hand).all() for hand in family):
+            for hand in family[family[0] in HANDS :]:
+                shown[hand] = np.where(follows(hand)[:, None], followed(hand, shown), own[hand])
+    return shown
+
+
+def _folded(family: Mapping[str, Plays]) -> list[_Line]:
+    """One line; or, where a cell would be too long or is left to chance, a line for each row that changes a play."""
+    cards = [0, *(row_named(hand).cards for hand in list(family)[1:])]
+    cells = tuple(
+        tuple(next(run) for _, run in groupby(map(_Step, cards, map(tuple, column)), lambda step: step.chances))
+        for column in np.stack(list(family.values()), 1).tolist()
+    )
+    if all(
+        all(1 in step.chances for step in cell) and len(_numbered_square(cell).text) <= _LONGEST_CELL
+        for cell in cells
+        if cell[1:]
+    ):
+        return [_Line(tuple(family), cells)]
+    return [
+        _Line(tuple(hands), tuple((_Step(0, tuple(chances)),) for chances in plays))
+        for plays, hands in groupby(family, lambda hand: family[hand].tolist())
+    ]
+
+
+def _merged(lines: Sequence[_Line], columns: Sequence[str], marked: Collection[Place]) -> Iterator[tuple[str, _Line]]:
+    """With their labels. Free or doubled lines of consecutive totals that read alike become one."""
+    by_cards = {row_named(line.hands[0])._replace(cards=0) for line in lines if line.hands[0].endswith("cards)")}
+
+    def likeness(numbered: tuple[int, _Line]) -> object:
+        place, line = numbered
+        if line.hands[0] in HANDS or (row := row_named(line.hands[0]))._replace(cards=0) in by_cards:
+            return place
+        marks = [any((hand, dealer) in marked for hand in line.hands) for dealer in columns]
+        return row._replace(total=row.total - place), line.cells, marks
+
+    for _, group in groupby(enumerate(lines), likeness):
+        run = [line for _, line in group]
+        span = f"-{row_named(run[-1].hands[0]).total}" if run[1:] else ""
+        yield run[0].hands[0] + span, run[0]._replace(hands=tuple(hand for line in run for hand in line.hands))
+
+
+def _numbered_square(cell: Sequence[_Step]) -> Square:
+    first, *changes = cell
+    text = CODES[first.code] + "".join(f"{step.cards}{CODES[step.code]}" for step in changes)
+    later = ", and ".join(f"{MEANINGS[CODES[step.code]]} with {step.cards} or more" for step in changes)
+    meaning = f"{MEANINGS[CODES[first.code]]}; but {later} cards"
+    return code_square(text[:-1] if cell[-1].code == H else text, meaning)
+
+
+def _variant_legend(numbered: Sequence[Sequence[_Step]], parts: Collection[str]) -> list[tuple[Square, str]]:
+    """With one example of each form that a numbered cell takes."""
+    forms = {(len(cell), cell[-1].code != H): cell for cell in reversed(numbered)}
+    examples = [_numbered_square(cell) for _, cell in sorted(forms.items())]
+    legend = [(one, f"{NUMBERS_COUNT_CARDS}: " * (not place) + one.tip) for place, one in enumerate(examples)]
+    if "free" in parts or "free doubled" in parts:
+        legend.append((Square("free", BLANK), "a hand with a free bet on it; if not listed, play it as any other"))
+    if "doubled" in parts or "free doubled" in parts:
+        legend.append((code_square("Rs"), "when doubled, rescue; a doubled hand that is not listed stands"))
+    return legend
