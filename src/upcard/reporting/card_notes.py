@@ -1,14 +1,17 @@
 """All that a card says beside its chart, so that a strategy can be played from the card alone."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from upcard.games.actions import CODES
 from upcard.games.cards import DECK_SIZE, RANK_NAMES
 from upcard.games.rules import Rules
+from upcard.games.squares import HANDS, plain_row
 from upcard.games.tables import compiled
 from upcard.reporting.sections import printable
 from upcard.strategy.bets import Bet
-from upcard.strategy.chart import Chart
+from upcard.strategy.chart import Chart, compact, fitted
 from upcard.strategy.count import Count
 from upcard.strategy.indices import COUNT_RANGE, codes_by_count
 from upcard.strategy.strategy import Strategy
@@ -40,7 +43,7 @@ def notes(strategy: Strategy, rules: Rules) -> dict[str, list[str]]:
 
 def holds_probabilities(chart: Chart) -> bool:
     """Whether there is room to list the cells that are left to chance."""
-    return bool((chart.probabilities.max(2) < 1).sum() <= _MOST_MIXED_CELLS)
+    return bool((compact(chart).probabilities.max(2) < 1).sum() <= _MOST_MIXED_CELLS)
 
 
 def varying_cells(strategy: Strategy, rules: Rules) -> dict[tuple[str, str], str]:
@@ -49,11 +52,14 @@ def varying_cells(strategy: Strategy, rules: Rules) -> dict[tuple[str, str], str
     Whole codes are given, where an index names one action: they also say what is played short of the index, where
     the action is not allowed, and with a pair that follows its total.
     """
-    chart = strategy.chart
+    chart, game = fitted(strategy.chart, rules), compiled(rules)
+    met = game.reachable
+    for row, hand in enumerate(game.rows):
+        met[plain_row(hand)] |= met[row] & ("doubled" not in hand)
     indices = [index for index in strategy.indices if index.action != "surrender" or rules.surrender != "none"]
-    by_count, lists_chances = codes_by_count(chart, indices), holds_probabilities(chart)
+    by_count, lists_chances = codes_by_count(chart, indices), holds_probabilities(strategy.chart)
     found = {}
-    for row, column in np.argwhere(compiled(rules).reachable):
+    for row, column in np.argwhere(met):
         codes, cell = by_count[:, row, column], chart.cell(row, column)
         if (codes != chart.codes[row, column]).any():
             turns = (f"{CODES[codes[n]]} from {_signed(COUNT_RANGE[n])}" for n in np.flatnonzero(np.diff(codes)) + 1)
@@ -64,12 +70,25 @@ def varying_cells(strategy: Strategy, rules: Rules) -> dict[tuple[str, str], str
     return found
 
 
+def without_shared(varying: Mapping[tuple[str, str], str], chart: Chart) -> dict[tuple[str, str], str]:
+    """Those that need listing. A qualified cell's turns are the plain one's, and a row that follows has no others."""
+    own = compact(chart).hands
+    return {
+        (hand, dealer): plays
+        for (hand, dealer), plays in varying.items()
+        if hand in HANDS or (hand in own and "%" in plays)
+    }
+
+
 def _playing(strategy: Strategy, rules: Rules) -> list[str]:
     lines = ["Stand on 21.", *["A pair that may not be split goes by its total."] * (rules.max_hands > 1)]
     if strategy.chart.exposed:
         lines.append("The dealer's s12 to s20 are soft totals.")
     if strategy.chart.mixed:
-        lines.append("A number in a cell is the percentage of times that its play is made.")
+        number = "A number" if compact(strategy.chart).hands == HANDS else "A number of two digits"
+        lines.append(f"{number} in a cell is the percentage of times that its play is made.")
+    if strategy.indices and compiled(rules).rows != HANDS:
+        lines.append("A boxed play holds with more cards or a free bet too, unless the chart then gives another code.")
     if not rules.offers_insurance:
         return lines
     if index := next((index for index in strategy.indices if index.action == "insure"), None):
