@@ -14,9 +14,9 @@ from upcard.games.squares import PARTS, short_column
 from upcard.reporting.card_notes import notes, varying_cells, without_shared
 from upcard.reporting.drawing import canvas, draw_legend, draw_part, label_width
 from upcard.reporting.sections import describe_rules, printable
+from upcard.reporting.views import game_grid
 from upcard.strategy.chart import Chart
 from upcard.strategy.markup import Grid, code_legend
-from upcard.strategy.page import page_grid
 from upcard.strategy.strategy import Strategy
 
 # Inches, and the inches that a letter and a line take for each point of their size.
@@ -55,7 +55,7 @@ def _grid(strategy: Strategy, rules: Rules, boxed: Mapping[tuple[str, str], str]
     chart = strategy.chart
     if not rules.offers_insurance or any(index.action == "insure" for index in strategy.indices):
         chart = Chart(chart.probabilities, hands=chart.hands)
-    grid = page_grid(chart, rules=rules, boxed=boxed)
+    grid = game_grid(chart, rules, boxed=boxed)
     codes = {play.split()[0] for plays in boxed.values() for play in plays.split(", ")}
     return replace(grid, legend=code_legend(codes | {square.text for square, _ in grid.legend}) + grid.notes)
 

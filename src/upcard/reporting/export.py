@@ -15,6 +15,7 @@ from upcard.games.rules import Rules
 from upcard.reporting.card_notes import holds_probabilities
 from upcard.reporting.latex import latex_document
 from upcard.reporting.sections import describe_rules, printable, sections_html
+from upcard.reporting.views import game_grid
 from upcard.storage.files import write_atomically
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import Chart
@@ -143,7 +144,7 @@ def _picture(kind: str) -> Callable[[Strategy, Rules], bytes]:
             if kind == "pdf":
                 return rendered(card_figure(strategy, rules), kind)
             return rendered(
-                grids_figure([page_grid(strategy.chart, strategy.name, rules)], describe_rules(rules)), kind
+                grids_figure([game_grid(strategy.chart, rules, strategy.name)], describe_rules(rules)), kind
             )
 
     return draw

@@ -46,7 +46,11 @@ def latex_document(grid: Grid, title: str, about: str, legend: str) -> str:
     if exposed:
         table = [r"\setlength{\tabcolsep}{4pt}%", r"\resizebox{\textwidth}{!}{%", *table, "}"]
     if sum(map(len, grid.parts.values())) > len(HANDS):
-        table = [r"\resizebox*{!}{\ifdim\totalheight>0.75\textheight 0.75\textheight\else\totalheight\fi}{%", *table, "}"]
+        table = [
+            r"\resizebox*{!}{\ifdim\totalheight>0.75\textheight 0.75\textheight\else\totalheight\fi}{%",
+            *table,
+            "}",
+        ]
     heading = [r"\begin{document}", rf"\section*{{\raggedright {_text(title)}}}", _text(about), "", r"\medskip"]
     return "\n".join([_PREAMBLE, *heading, *table, "", rf"\medskip {legend}", r"\end{document}", ""])
 

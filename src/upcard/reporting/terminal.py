@@ -59,7 +59,9 @@ def _grid(grid: Grid) -> RenderableType:
         lines = (Text.assemble(hand.ljust(margin), *map(drawn, row)) for hand, row in hands.items())
         return Text("\n").join([header, *lines])
 
-    blocks = [[block(hands) for part, hands in grid.parts.items() if (part in PARTS) == plain] for plain in (True, False)]
+    blocks = [
+        [block(hands) for part, hands in grid.parts.items() if (part in PARTS) == plain] for plain in (True, False)
+    ]
     keys = [Text.assemble(drawn(square), f" {meaning}") for square, meaning in grid.legend]
     short, long = ([key for key in keys if (len(key) > _SHORT_KEY) == is_long] for is_long in (False, True))
     spaced = (one for parts in blocks if parts for one in (Columns(parts, padding=(1, 2)), Text()))

@@ -1,7 +1,7 @@
 """Sections for a strategy and for a run, shared by the terminal, notebooks, exports and the report."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,18 +14,22 @@ from upcard.learn.methods import installed_class
 from upcard.reporting.sections import Section, TextTable, compact, percent, points, with_margin
 from upcard.simulation.estimates import Z_95, Estimate, estimate_in
 from upcard.strategy.bets import Bet
-from upcard.strategy.chart import Chart
+from upcard.strategy.canonical import canonical_table
+from upcard.strategy.chart import Chart, fitted
 from upcard.strategy.count import Count
-from upcard.strategy.markup import Grid, chart_grid
+from upcard.strategy.markup import Grid
+from upcard.strategy.page import Place, page_grid
 from upcard.strategy.strategy import Strategy
 
 
-def game_grid(chart: Chart, rules: Rules, title: str = "", wrong: Sequence[Difference] = ()) -> Grid:
-    """Only the rows that the game can reach."""
-    rows = np.flatnonzero(compiled(rules).reachable.any(1) | (compiled(rules).insurable & (chart.insure > 0)))
-    return chart_grid(
-        chart, title, {(cell.hand, cell.dealer): (cell.reference, cell.cost) for cell in wrong}, rows.tolist()
-    )
+def game_grid(
+    chart: Chart, rules: Rules, title: str = "", wrong: Sequence[Difference] = (), boxed: Collection[Place] = ()
+) -> Grid:
+    """Only the rows that the game can reach, and the differences that make one in it."""
+    game, table = compiled(rules), canonical_table(rules)
+    met = np.union1d(np.flatnonzero(game.reachable.any(1)), np.flatnonzero(game.insurable & (chart.insure > 0)))
+    costs = {(cell.hand, cell.dealer): (cell.reference, cell.cost) for cell in wrong}
+    return page_grid(fitted(chart, rules), title, {game.rows[row]: table[row] for row in met}, costs, boxed)
 
 
 def differences_table(title: str, cells: Sequence[Difference], reference: str, most: int = 15) -> list[Section]:

@@ -1,6 +1,6 @@
 """The chart: a code, or probabilities of codes, for each hand against each dealer column."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Self
 
@@ -19,12 +19,11 @@ from upcard.games.squares import (
     UP_CARDS,
     column_names,
     column_total,
-    followed_row,
     in_chart_order,
-    row_named,
     short_column,
 )
 from upcard.games.tables import compiled
+from upcard.strategy.rows import followed, row_of, with_implied
 
 Cell = str | dict[str, float]
 
@@ -136,7 +135,7 @@ class Chart:
         """A qualified row that only repeats the row it would follow makes no difference."""
         if not isinstance(other, Chart):
             return False
-        own = with_implied_rows(self._with_rows(other.hands))
+        own = with_rows(self, with_implied(in_chart_order([*self.hands, *other.hands])))
         same_plays = np.array_equal(own.probabilities, with_rows(other, own.hands).probabilities)
         return same_plays and np.array_equal(self.insure, other.insure)
 
@@ -153,7 +152,7 @@ class Chart:
         return "\n".join(f"{line[0]:{width}}" + "".join(f"{word:>4}" for word in line[1:]) for line in lines)
 
     def _repr_html_(self) -> str:
-        # Drawing builds on this module.
+        # Kernels import this module, and recompile when anything that it imports at the top changes.
         from upcard.strategy.markup import STYLE, grid_html
         from upcard.strategy.page import page_grid
 
@@ -165,32 +164,17 @@ def with_rows(chart: Chart, hands: tuple[str, ...]) -> Chart:
     if hands == chart.hands:
         return chart
     rows = dict(zip(chart.hands, chart.probabilities, strict=True))
-    return Chart([rows[hand] if hand in rows else followed(hand, rows) for hand in hands], chart.insure, hands)
-
-
-def with_implied_rows(chart: Chart) -> Chart:
-    """With each row by cards held also as a free row, and each free one also without its cards.
-
-    A free row that repeats the plain one still keeps free hands from the plain rows by cards. These rows show that.
-    """
-    qualified = [row_named(hand) for hand in chart.hands[ROWS:]]
-    implied = [row._replace(free=True, cards=cards) for row in qualified if row.cards for cards in (0, row.cards)]
-    return with_rows(chart, in_chart_order([*chart.hands, *map(str, implied)]))
+    return Chart([row_of(hand, rows) for hand in hands], chart.insure, hands)
 
 
 def compact(chart: Chart) -> Chart:
     """Without the qualified rows that only repeat what they would follow."""
     rows: dict[str, NDArray[np.float64]] = {}
-    chart = with_implied_rows(chart)
+    chart = with_rows(chart, with_implied(chart.hands))
     for hand, row in zip(chart.hands, chart.probabilities, strict=True):
         if hand in HANDS or not np.array_equal(row, followed(hand, rows)):
             rows[hand] = row
     return with_rows(chart, tuple(rows))
-
-
-def followed(hand: str, rows: Mapping[str, NDArray[np.float64]]) -> NDArray[np.float64]:
-    wider = followed_row(hand, rows)
-    return rows[wider] if wider else np.broadcast_to(weights_of("S"), rows[HANDS[0]].shape)
 
 
 def weights_of(cell: Cell) -> list[float]:

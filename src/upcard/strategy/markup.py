@@ -4,11 +4,13 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from upcard.games.actions import CODES, MEANINGS
 from upcard.games.squares import HANDS, PARTS, row_named, short_column
-from upcard.strategy.chart import Chart
 
 # Tints of Okabe and Ito's palette, which people with any common colour blindness can tell apart.
 COLOURS = {
@@ -23,6 +25,22 @@ COLOURS = {
 BLANK = "#ffffff"
 INSURE = "insure"
 _COST_SHADES = {"under 0.001": "#f3b48a", "to 0.01": "#e07b39", "to 0.1": "#a83c00", "over 0.1": "#4d1a00"}
+
+
+class Cells(Protocol):
+    """What is drawn of a chart."""
+
+    probabilities: NDArray[np.float64]
+    insure: NDArray[np.float64]
+
+    @property
+    def hands(self) -> tuple[str, ...]: ...
+
+    @property
+    def columns(self) -> tuple[str, ...]: ...
+
+    @property
+    def codes(self) -> NDArray[np.uint8]: ...
 
 
 class Square(NamedTuple):
@@ -112,7 +130,7 @@ def shaded(square: Square, right: str, cost: float) -> Square:
     return Square(square.text, shade, True, f"basic strategy: {right}; costs {100 * cost:.4f} points")
 
 
-def chart_grid(chart: Chart, title: str = "") -> Grid:
+def chart_grid(chart: Cells, title: str = "") -> Grid:
     """A line for every row, as an editor needs. For reading, there is `page_grid`."""
     columns = (*chart.columns, *([INSURE] if chart.insure.any() else []))
 

@@ -1,7 +1,7 @@
 """A chart on one page, as published charts have it.
 
-Rows by cards held fold into a number in the cell: `S4` stands, but hits with 4 or more cards, and `Ds4S6` doubles, stands
-from 4 cards and hits from 6. Free and doubled rows are shown only where they differ, with equal rows merged.
+Rows by cards held fold into a number in the cell: `S4` stands, but hits with 4 or more cards, and `Ds4S6` doubles,
+stands from 4 cards and hits from 6. Free and doubled rows are shown only where they differ, with equal rows merged.
 """
 
 from collections import defaultdict
@@ -13,15 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.games.actions import CODES, MEANINGS, H
-from upcard.games.rules import Rules
 from upcard.games.squares import HANDS, plain_row, row_named
-from upcard.games.tables import compiled
-from upcard.strategy.canonical import canonical_table
-from upcard.strategy.chart import Chart, fitted, followed, with_implied_rows
 from upcard.strategy.markup import (
     BLANK,
     COST_LEGEND,
     INSURE,
+    Cells,
     Grid,
     Square,
     cell_square,
@@ -31,14 +28,16 @@ from upcard.strategy.markup import (
     part_of,
     shaded,
 )
+from upcard.strategy.rows import Plays, followed, row_of, with_implied
 
 NUMBERS_COUNT_CARDS = "a number counts cards"
-"""Every legend of numbered cells says this. Without it the reader takes none, as other charts' numbers can be counts."""
+"""Every legend of numbered cells says this. The reader takes none without it: elsewhere a number can be an index."""
 
 _LONGEST_CELL = 5
 
 Place = tuple[str, str]
-Plays = NDArray[np.float64]
+Canonical = Mapping[str, NDArray[np.int8]]
+"""For each row that a game can reach, by column and code, the first code that plays the same there."""
 
 
 class _Step(NamedTuple):
@@ -59,26 +58,21 @@ class _Line(NamedTuple):
 
 
 def page_grid(
-    chart: Chart,
+    chart: Cells,
     title: str = "",
-    rules: Rules | None = None,
+    canonical: Canonical | None = None,
     wrong: Mapping[Place, tuple[str, float]] | None = None,
     boxed: Collection[Place] = (),
 ) -> Grid:
-    """With `rules`, rows that the game can't reach are left out, and so are differences that make none in it.
+    """With `canonical`, rows that its game can't reach are left out, and so are differences that make none in it.
 
     `wrong` gives, by hand and dealer, the right code and what the chart's own costs. Those cells are shaded.
     """
     wrong = wrong or {}
-    chart = with_implied_rows(fitted(chart, rules) if rules else chart)
-    rows = _rows_that_differ(chart, rules, {*wrong, *boxed}, {hand for hand, _ in wrong})
+    rows = _rows_that_differ(chart, canonical, {*wrong, *boxed}, {hand for hand, _ in wrong})
     lines = [line for family in _families(rows) for line in _folded({hand: rows[hand] for hand in family})]
     legend = code_legend(CODES[step.code] for line in lines for cell in line.cells for step in cell)
-    if rules:
-        game = compiled(rules)
-        met = {game.rows[row] for row in np.flatnonzero(game.reachable.any(1))}
-        met |= {HANDS[row] for row in np.flatnonzero(game.insurable & (chart.insure > 0))}
-        lines = [line for line in lines if met.intersection(line.hands)]
+    lines = [line for line in lines if canonical is None or canonical.keys() & line.hands]
     numbered = [cell for line in lines for cell in line.cells if cell[1:]]
     columns = (*chart.columns, *[INSURE] * bool(chart.insure.any()))
 
@@ -112,25 +106,25 @@ def _families(hands: Collection[str]) -> list[list[str]]:
 
 
 def _rows_that_differ(
-    chart: Chart, rules: Rules | None, marked: Collection[Place], kept: Collection[str]
+    chart: Cells, canonical: Canonical | None, marked: Collection[Place], kept: Collection[str]
 ) -> dict[str, Plays]:
     """A qualified cell that plays as the one that it would follow takes that one's code, unless a mark turns on it."""
-    own = dict(zip(chart.hands, chart.probabilities, strict=True))
-    canonical = dict(zip(compiled(rules).rows, canonical_table(rules), strict=True)) if rules else {}
+    given = dict(zip(chart.hands, chart.probabilities, strict=True))
+    own = {hand: row_of(hand, given) for hand in with_implied(chart.hands)}
     literal = {(plain_row(hand), dealer) for hand, dealer in marked}
     shown = {hand: own[hand] for hand in HANDS}
 
     def follows(hand: str) -> NDArray[np.bool]:
         gap = own[hand] - followed(hand, shown)
-        if rules and hand not in canonical:
+        if canonical and hand not in canonical:
             return np.ones(len(gap), bool)
-        if rules:
+        if canonical:
             gathered = np.einsum("ck,ckj->cj", gap, canonical[hand][..., None] == np.arange(len(CODES)))
             is_literal = np.array([(plain_row(hand), dealer) in literal for dealer in chart.columns])
             gap = np.where(is_literal[:, None], gap, gathered)
         return np.asarray(abs(gap).max(1) < 1e-12)
 
-    for family in _families(chart.hands):
+    for family in _families(own):
         if family[0] in HANDS or any(hand in kept or not follows(hand).all() for hand in family):
             for hand in family[family[0] in HANDS :]:
                 shown[hand] = np.where(follows(hand)[:, None], followed(hand, shown), own[hand])
@@ -177,7 +171,7 @@ def _numbered_square(cell: Sequence[_Step]) -> Square:
     first, *changes = cell
     text = CODES[first.code] + "".join(f"{step.cards}{CODES[step.code]}" for step in changes)
     later = ", and ".join(f"{MEANINGS[CODES[step.code]]} with {step.cards} or more" for step in changes)
-    meaning = f"{MEANINGS[CODES[first.code]]}; but {later} cards"
+    meaning = f"{MEANINGS[CODES[first.code]].removesuffix(', else hit')}, but {later} cards"
     return code_square(text[:-1] if cell[-1].code == H else text, meaning)
 
 
