@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from support import REFERENCE
 
-from upcard import InputError, UpcardWarning, files
+from upcard import InputError, UpcardWarning
+from upcard.storage import files
 from upcard.storage.files import check_destination, decode, safe_name, write_atomically
 
 CHART = (REFERENCE / "charts" / "textbook-s17.csv").read_text()

@@ -8,11 +8,14 @@ from .api.simulation import AtCount, Risk, Simulation, simulate
 from .api.studies import bankroll_study
 from .api.tables import DealerOutcomes, RemovalEffects, Squares, dealer_outcomes, removal_effects, squares
 from .api.tally import Tally
+from .api.worth import RuleChange, RuleWorth, rule_worth
 from .errors import InputError, UpcardWarning
 from .exact.composition import Departure
 from .exact.regret import Difference
 from .games.actions import CODES, Action
+from .games.bonuses import Bonus
 from .games.cards import Card, Hand
+from .games.decks import Deck
 from .games.presets import game
 from .games.rules import Rules
 from .learn.protocol import Context, Learner, LearnerSettings
@@ -35,6 +38,7 @@ __all__ = [
     "AtCount",
     "Bankroll",
     "Bet",
+    "Bonus",
     "Card",
     "Catalogue",
     "Chart",
@@ -42,6 +46,7 @@ __all__ = [
     "Context",
     "Count",
     "DealerOutcomes",
+    "Deck",
     "Departure",
     "Difference",
     "Estimate",
@@ -57,6 +62,8 @@ __all__ = [
     "Player",
     "RemovalEffects",
     "Risk",
+    "RuleChange",
+    "RuleWorth",
     "Rules",
     "Run",
     "Shoe",
@@ -93,6 +100,7 @@ __all__ = [
     "removal_effects",
     "report",
     "resume",
+    "rule_worth",
     "run",
     "score_policy",
     "show",

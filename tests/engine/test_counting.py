@@ -109,3 +109,15 @@ def test_a_side_count_of_aces_raises_bets_when_aces_are_left():
 )
 def test_index_plays(count, cards, rules, expected):
     assert table_at(count, cards, **rules).partition("The dealer shows")[2].partition(". ")[2].startswith(expected)
+
+
+def test_a_counts_balance_and_true_count_follow_the_deck():
+    """A Spanish deck has 48 cards, and Hi-Lo gains 4 over them."""
+    shoe = upcard.Shoe(upcard.game(decks=2, deck="spanish", penetration=1), seed=1)
+    assert (shoe.running_count("ko"), shoe.true_count("hi-lo")) == (-8, 0)
+    shoe.stack("5x8,7x8,8x8")
+    for _ in range(24):
+        shoe.draw()
+    assert shoe.running_count("hi-lo") == 8
+    assert shoe.true_count("hi-lo") == pytest.approx((8 - 4 * 24 / 48) / 1.5)
+    assert shoe.true_count({"values": {5: 3, 10: -1}}) == pytest.approx(24 / 1.5)

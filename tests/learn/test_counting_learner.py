@@ -65,3 +65,13 @@ def test_the_best_ramp_is_in_proportion_to_the_edge():
     assert ramp / ramp[1] == pytest.approx([0, 1, 2, 4])
     assert best_ramp(rounds, -rounds * abs(edges), rounds, 12).tolist() == [1] * 4
     assert rising(np.array([1.0, 3, 2, 9, 4]), np.array([1.0, 1, 1, 0, 1])).tolist() == [1, 2.5, 2.5, 2.5, 4]
+
+
+@pytest.mark.filterwarnings("ignore::upcard.UpcardWarning")
+def test_it_learns_a_count_that_is_balanced_on_a_variants_deck(tmp_path):
+    settings = {"rounds": "2M", "generations": 3, "start": "basic"}
+    game = upcard.game("spanish-21", deck={10: 0, 2: 7})
+    config = {"game": game.to_dict(), "learners": {"counting": settings}, "score": {"rounds": 1000}}
+    learned = upcard.run(config, tmp_path).strategy("counting")
+    assert sum(value * cards for value, cards in zip(learned.count.values, game.deck.by_value, strict=True)) == 0
+    assert learned.chart["doubled 16", "A"] == "Rs"

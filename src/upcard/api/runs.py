@@ -17,7 +17,7 @@ from upcard.formats.chart_csv import chart_csv
 from upcard.games.presets import GameLike
 from upcard.games.rules import Rules
 from upcard.loading.library import strategy_for
-from upcard.reporting.sections import Section, describe_rules
+from upcard.reporting.sections import Section, describe_games
 from upcard.reporting.views import ranking_sections, sweep_sections
 from upcard.simulation.jobs import Compute, Progress
 from upcard.storage.files import exists, write_atomically
@@ -60,7 +60,7 @@ class Run(Result):
     def _sections(self) -> list[Section]:
         results = sweep_sections(self.summary) if "groups" in self.summary else ranking_sections(self.summary)
         return [
-            f"{self.summary['name']}: {describe_rules(self.rules)}",
+            f"{self.summary['name']}: {describe_games(self.summary)}",
             *results,
             f"Report: {self.folder / REPORT}",
         ]

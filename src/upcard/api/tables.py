@@ -10,7 +10,7 @@ from upcard.api.result import Tabular, plain
 from upcard.exact import tables
 from upcard.exact.calculator import calculator
 from upcard.games.actions import CODES, PLAYS
-from upcard.games.cards import RANK_NAMES, TEN, VALUES
+from upcard.games.cards import RANK_NAMES
 from upcard.games.presets import GameLike, load_game
 from upcard.games.rules import Rules
 from upcard.games.squares import column_names
@@ -65,9 +65,7 @@ class RemovalEffects(Tabular):
 
     def correlations(self, count: CountLike) -> tuple[float, float]:
         """The betting and insurance correlations of a `count` in this game."""
-        system = count_of(count)
-        effects, tens = np.array(list(self.effects.values())), np.equal(VALUES, TEN) * -1.0
-        return tables.correlation(system.betting_values(), effects), tables.correlation(system.playing_values(), tens)
+        return tables.correlations(count_of(count), self.rules)
 
     def records(self) -> list[dict[str, Any]]:
         return [{"rank": rank, "effect": effect} for rank, effect in self.effects.items()]
@@ -76,7 +74,7 @@ class RemovalEffects(Tabular):
         named = {
             name: dict(zip(("betting", "insurance"), self.correlations(name), strict=True)) for name in COUNT_SYSTEMS
         }
-        return {**super().to_dict(), "correlations": named}
+        return {**super().to_dict(), "correlations": plain(named)}
 
     def _sections(self) -> list[Section]:
         return [

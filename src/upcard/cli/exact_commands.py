@@ -73,6 +73,21 @@ def squares(*, out: o.TableFile = None, game: o.Game, as_json: o.AsJson = False)
     _emit_table(upcard.squares(game.rules), out, as_json)
 
 
+def worth(
+    *,
+    changes: Annotated[
+        list[str] | None,
+        o.option("A change to value alone, in place of every usual one. Repeatable.", "KEY=VALUE", "--try"),
+    ] = None,
+    out: o.TableFile = None,
+    game: o.Game,
+    as_json: o.AsJson = False,
+) -> None:
+    """What each rule is worth, and the cells that it changes."""
+    prepare(out)
+    _emit_table(upcard.rule_worth(game.rules, o.assignments("--try", changes)), out, as_json)
+
+
 def _emit_table(table: Any, out: Path | None, as_json: bool) -> None:
     if out:
         table.to_csv(out)

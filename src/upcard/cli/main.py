@@ -32,7 +32,7 @@ app = typer.Typer(
 _COMMANDS: list[Any] = [
     *(run_commands.run, run_commands.resume, run_commands.report, run_commands.tally, run_commands.parents),
     *(exact_commands.solve, exact_commands.evaluate, exact_commands.advise),
-    *(exact_commands.dealer, exact_commands.removal, exact_commands.squares),
+    *(exact_commands.dealer, exact_commands.removal, exact_commands.squares, exact_commands.worth),
     *(simulation_commands.simulate, simulation_commands.compare, simulation_commands.bankroll),
     *(chart_commands.show, chart_commands.export),
 ]

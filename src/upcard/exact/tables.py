@@ -11,9 +11,10 @@ from upcard.exact.hands import RANKS
 from upcard.exact.passes import DECIDES, SUNK
 from upcard.exact.tree import Floats, Tree, chart_columns, full_shoe
 from upcard.games.actions import MAY_STAND, plays_in
-from upcard.games.cards import RANKS_PER_DECK
+from upcard.games.cards import TEN, VALUES
 from upcard.games.rules import Rules
 from upcard.games.tables import compiled
+from upcard.strategy.count import Count, DeckCount
 
 
 def dealer_table(rules: Rules, after_peek: bool) -> Floats:
@@ -34,16 +35,19 @@ def removal_effects(rules: Rules) -> Floats:
     if rules.decks == "infinite":
         raise InputError("removing a card has no effect on an infinite shoe: give a number of decks")
     full = calculator(rules)
-    shoes = full_shoe(rules) - np.eye(RANKS, dtype=np.int64)
+    shoes = np.maximum(full_shoe(rules) - np.eye(RANKS, dtype=np.int64), 0)
     return np.array(
         [Calculator(Tree(full.graph, shoe, full.tree.shown)).ev(full.basic) - full.basic_ev for shoe in shoes]
     )
 
 
-def correlation(values: Floats, effects: Floats) -> float:
-    """Over the 52 cards of a deck."""
-    covariance = np.cov(values, effects, fweights=RANKS_PER_DECK)
-    return float(covariance[0, 1] / np.sqrt(covariance[0, 0] * covariance[1, 1]))
+def correlations(count: Count, rules: Rules) -> tuple[float, float]:
+    """With the effects of removal on a round and on insurance, over a deck's cards. NaN where either is constant."""
+    kept = DeckCount(count, rules.deck)
+    figures = kept.betting_values, removal_effects(rules), kept.playing_values, -1.0 * np.equal(VALUES, TEN)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        table = np.corrcoef(np.repeat(figures, rules.deck.by_value, axis=1))
+    return float(table[0, 1]), float(table[2, 3])
 
 
 def square_values(rules: Rules) -> tuple[Floats, Floats]:

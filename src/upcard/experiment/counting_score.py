@@ -4,14 +4,11 @@ import math
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from upcard.engine.random import stream_of
 from upcard.errors import warn
 from upcard.exact.calculator import calculator
-from upcard.exact.tables import correlation, removal_effects
+from upcard.exact.tables import correlations
 from upcard.experiment.config import Config
-from upcard.games.cards import TEN, VALUES
 from upcard.games.rules import Rules
 from upcard.learn.protocol import HasBets
 from upcard.loading.fit import misfits
@@ -47,8 +44,7 @@ def counting_figures(
     for name, estimate in estimates.items():
         figures |= {name: estimate.value, f"{name}_stderr": estimate.stderr}
     if system := strategy.count:
-        figures["betting_correlation"] = correlation(system.betting_values(), removal_effects(rules))
-        figures["insurance_correlation"] = correlation(system.playing_values(), -1.0 * np.equal(VALUES, TEN))
+        figures["betting_correlation"], figures["insurance_correlation"] = correlations(system, rules)
     figures = {name: value if math.isfinite(value) else None for name, value in figures.items()}
     return {**figures, "values": system and list(system.values)}
 

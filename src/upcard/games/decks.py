@@ -13,24 +13,25 @@ MAX_OF_A_RANK = 100
 
 
 class Deck(tuple[int, ...]):
-    """How many cards it has of each of DECK_RANKS."""
+    """A game's deck: how many cards it has of 2 to 10, J, Q, K and A."""
 
     @property
     def size(self) -> int:
+        """Its cards in all."""
         return sum(self)
 
     @property
     def by_value(self) -> tuple[int, ...]:
-        """For 2 to 9, ten and ace."""
+        """Its cards of each value: 2 to 9, ten and ace."""
         return tuple(sum(n for rank, n in zip(DECK_RANKS, self, strict=True) if _VALUE[rank] == one) for one in VALUES)
 
     @property
     def values(self) -> tuple[int, ...]:
-        """Those of which it has any."""
+        """The values of which it has any cards."""
         return tuple(value for value, cards in zip(VALUES, self.by_value, strict=True) if cards)
 
     def cards(self, decks: int | str) -> list[Card]:
-        """Each rank goes through the suits in turn. For an infinite shoe, as many decks as bring them out even."""
+        """A shoe of so many `decks`. Each rank goes through the suits in turn; `infinite` brings them out even."""
         even = len(SUITS) if any(n % len(SUITS) for n in self) else 1
         return [
             _CARDS[rank, SUITS[(deck * n + copy) % len(SUITS)]]

@@ -25,7 +25,7 @@ from upcard.learn.methods import installed_class
 from upcard.reporting.card import card_figure
 from upcard.reporting.drawing import grids_figure, rendered, styled
 from upcard.reporting.run_plots import curves_figure, diversity_figure, ranking_figure
-from upcard.reporting.sections import Section, TextTable, describe_rules, percent, points, sections_html
+from upcard.reporting.sections import Section, TextTable, describe_games, describe_rules, percent, points, sections_html
 from upcard.reporting.tally_views import TallyView
 from upcard.reporting.views import (
     counting_sections,
@@ -47,7 +47,7 @@ def write_report(folder: Path) -> Path:
     warn_of_another_game(folder, rules)
     page = {
         "summary": summary,
-        "rules": describe_rules(rules),
+        "rules": describe_games(summary),
         "config": read_text(folder / CONFIG),
         "command": command_line("run", f"{folder.resolve().name}/{CONFIG}"),
         "style": Markup(STYLE),

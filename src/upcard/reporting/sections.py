@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import Any
 
 from upcard.games.rules import Rules
 from upcard.simulation.estimates import with_margin as with_margin
@@ -50,8 +51,22 @@ def describe_rules(rules: Rules) -> str:
         words.append("DAS" if rules.double_after_split else "no DAS")
     said = ("decks", "soft_17", "blackjack_pays", "double_after_split")
     others = {key: value for key, value in rules.differences(Rules()).items() if key not in said}
-    shown = {key: f"{value:.4g}" if isinstance(value, float) else str(value).lower() for key, value in others.items()}
-    return ", ".join([*words, *(f"{key}: {value}" for key, value in shown.items())])
+    return ", ".join([*words, *(f"{key}: {rule_text(value)}" for key, value in others.items())])
+
+
+def describe_games(summary: Mapping[str, Any]) -> str:
+    """Of a run; or of a sweep, whose runs may each play another."""
+    swept = [key for group in summary.get("groups", ())[:1] for key in group["settings"] if key.split(".")[0] == "game"]
+    return f"games that differ in {', '.join(swept)}" if swept else describe_rules(Rules.parse(summary["rules"]))
+
+
+def rule_text(value: object) -> str:
+    """A value of `Rules.to_dict`, in a few words."""
+    if isinstance(value, Mapping):
+        return " ".join(f"{rank}x{cards}" for rank, cards in value.items())
+    if isinstance(value, list) and all(isinstance(bonus, Mapping) for bonus in value):
+        return f"{len(value)} hand{'s' * (len(value) > 1)}" if value else "none"
+    return f"{value:.4g}" if isinstance(value, float) else str(value).lower()
 
 
 def sections_html(sections: Iterable[Section]) -> str:

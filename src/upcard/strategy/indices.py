@@ -164,10 +164,15 @@ def codes_by_count(chart: Chart, plays: Sequence[Index]) -> NDArray[np.uint8]:
                 wants |= {"split": True, "surrender": own == RP}
             codes[:, row, column] = _code(**wants | turns.get((row, column), {}))
     for row, hand in enumerate(chart.hands[ROWS:], ROWS):
-        # So does a qualified row, where it plays as the plain one does.
-        shared = (chart.codes[row] == chart.codes[plain_row(hand)]) & (not row_named(hand).doubled)
+        shared = follows_plain_row(chart, row)
         codes[:, row, shared] = codes[:, plain_row(hand), shared]
     return codes
+
+
+def follows_plain_row(chart: Chart, row: int) -> NDArray[np.bool]:
+    """By column, whether a qualified row plays as the plain one does, and so shares its indices."""
+    hand = chart.hands[row]
+    return np.asarray((chart.codes[row] == chart.codes[plain_row(hand)]) & (not row_named(hand).doubled))
 
 
 def _wants(code: int) -> dict[str, Any]:

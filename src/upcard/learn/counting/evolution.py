@@ -8,10 +8,12 @@ from typing import Any, TypedDict
 import numpy as np
 from deap import base, tools
 
-from upcard.games.cards import RANKS_PER_DECK
+from upcard.errors import InputError
+from upcard.games.decks import Deck
 from upcard.learn.counting.settings import CountingSettings
 
 POPULATION = 100
+_MOST_MOVES = 100_000
 Values = tuple[int, ...]
 
 
@@ -38,13 +40,13 @@ def complexity(values: Sequence[int]) -> int:
 class Evolution:
     """Draws from the global generator, as DEAP does."""
 
-    def __init__(self, settings: CountingSettings, score: Callable[[Any], float]) -> None:
-        self.settings = settings
+    def __init__(self, settings: CountingSettings, deck: Deck, score: Callable[[Any], float]) -> None:
+        self.settings, self.cards = settings, deck.by_value
         self.score = cache(lambda values: score(np.array(values, float)))
 
     def first_generation(self) -> list[Values]:
         limit = self.settings.max_value
-        return [self._allowed([random.randint(-limit, limit) for _ in RANKS_PER_DECK]) for _ in range(POPULATION)]
+        return [self._allowed([random.randint(-limit, limit) for _ in self.cards]) for _ in range(POPULATION)]
 
     def next_generation(self, population: list[Values]) -> list[Values]:
         children = []
@@ -72,14 +74,15 @@ class Evolution:
     def _allowed(self, values: list[int]) -> Values:
         """Move values a step at a time, at random, until they keep the user's limits."""
         limit, most = self.settings.max_value, self.settings.max_complexity or 100
-        while True:
-            imbalance = int(np.dot(values, RANKS_PER_DECK)) * self.settings.balanced
+        for _ in range(_MOST_MOVES):
+            imbalance = int(np.dot(values, self.cards)) * self.settings.balanced
             rank = random.randrange(len(values))
             if complexity(values) > most:
                 values[rank] -= int(np.sign(values[rank]))
-            elif imbalance and abs(imbalance) >= RANKS_PER_DECK[rank]:
+            elif imbalance and (abs(imbalance) >= self.cards[rank] or abs(imbalance) < min(filter(None, self.cards))):
                 values[rank] = min(max(values[rank] - int(np.sign(imbalance)), -limit), limit)
             elif len(set(values)) == 1:
                 values[rank] = random.randint(-limit, limit)
             elif not imbalance:
                 return tuple(values)
+        raise InputError("no count within these limits is balanced for this deck: raise them, or set balanced: false")

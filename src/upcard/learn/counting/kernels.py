@@ -6,7 +6,7 @@ import numpy as np
 
 from upcard.compiling.jit import inlined, kernel, never_inlined, signed
 from upcard.engine.counting import betting_slot, playing_slot
-from upcard.engine.play import choose, choose_at
+from upcard.engine.play import choose, choose_at, code_at
 from upcard.engine.players import BY_COUNT
 from upcard.engine.round import deal_round, take_action
 from upcard.engine.shoe import is_spent, open_shoe
@@ -23,7 +23,7 @@ from upcard.games.actions import (
     STAND,
     SURRENDER,
 )
-from upcard.games.cards import DECK_SIZE, RANKS_PER_DECK
+from upcard.games.decks import Deck
 from upcard.games.records import Record, Records, record
 from upcard.games.squares import UNSPLIT_ROW
 from upcard.strategy.count import COUNT_LIMIT
@@ -39,16 +39,23 @@ TIMES, GAIN, GAIN_SQUARED, RISK, BET, BET_SQUARED = range(6)
 # surpluses by rank, and those times the gain.
 SURPLUS, SURPLUS_GAIN, EFFECT_FIELDS = 3, 13, 23
 
-SCRATCH = record(
+_SCRATCH = record(
     seen_before=("i2", 12),
     seen_after=("i2", 12),
+    deck=("f8", 10),  # cards of each rank in one
+    deck_size="f8",
     surplus=("f8", 10),
     slots=("u1", MAX_DECISIONS),
     log=(DECISION, MAX_DECISIONS),
 )
 
 _UNSPLIT_ROW = np.array(UNSPLIT_ROW)
-_SHARES = np.array(RANKS_PER_DECK) / DECK_SIZE
+
+
+def new_scratch(deck: Deck) -> Records:
+    scratch = np.zeros(1, _SCRATCH)
+    scratch["deck"], scratch["deck_size"] = deck.by_value, deck.size
+    return scratch
 
 
 @kernel
@@ -78,7 +85,7 @@ def play_both_ways(
             bet = player.bettor.stakes[betting_slot(player.counter, shoe)] / player.bettor.least
             _copy(shoe.seen, work.seen_before)
             if not tally.size:
-                _measure_surplus(shoe, work.surplus)
+                _measure_surplus(shoe, work)
             deal_round(game, table)
             while table.phase != FINISHED:
                 work.slots[table.logged] = slot = playing_slot(player.counter, shoe)
@@ -153,9 +160,9 @@ def _instead(player: Record, decision: Record, column: int, slot: int) -> Any:
     if decision.action == STAND:
         return HIT
     row = _UNSPLIT_ROW[decision.row] if decision.action == SPLIT else signed(decision.row)
-    code = player.codes[row, column]
+    code = signed(player.codes[row, column])
     if code == BY_COUNT:
-        code = player.code_at[row, column, slot]
+        code = code_at(player, row, column, slot)
     # Surrender was passed up already, even where the total of a pair that was split would take it.
     return signed(CHOICE[decision.legal & ~(1 << decision.action | 1 << SURRENDER), code])
 
@@ -177,14 +184,14 @@ def _replay(game: Record, table: Record, player: Record, work: Record, number: i
 
 
 @inlined
-def _measure_surplus(shoe: Record, surplus: Any) -> None:
+def _measure_surplus(shoe: Record, work: Record) -> None:
     """By rank, the cards seen beyond their share, per deck left. Any true count is a weighted sum of these."""
     seen = 0
     for rank in range(10):
         seen += shoe.seen[rank + 2]
-    per_deck = DECK_SIZE / max(signed(shoe.size) - seen, 1)
+    per_deck = work.deck_size / max(signed(shoe.size) - seen, 1)
     for rank in range(10):
-        surplus[rank] = (shoe.seen[rank + 2] - seen * _SHARES[rank]) * per_deck
+        work.surplus[rank] = (shoe.seen[rank + 2] - seen * (work.deck[rank] / work.deck_size)) * per_deck
 
 
 @inlined

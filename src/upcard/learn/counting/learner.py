@@ -14,7 +14,7 @@ from upcard.engine.state import new_tables
 from upcard.errors import warn
 from upcard.games.actions import RP, P
 from upcard.games.rules import Rules
-from upcard.games.squares import UNSPLIT_ROW
+from upcard.games.squares import ROWS, UNSPLIT_ROW
 from upcard.games.tables import compiled
 from upcard.learn.counting import kernels
 from upcard.learn.counting.betting import ResultsByCount, widest_spread
@@ -31,7 +31,7 @@ from upcard.simulation.dealing import SimulationJob
 from upcard.simulation.estimates import estimate_in, with_margin
 from upcard.storage.checkpoints import State
 from upcard.strategy.bets import Bet
-from upcard.strategy.chart import Chart
+from upcard.strategy.chart import Chart, fitted
 from upcard.strategy.count import count
 from upcard.strategy.strategy import Strategy
 
@@ -131,10 +131,11 @@ class CountingLearner(HasBets):
         if not self.context.start:
             self.tally_agent.advance()
             self.rounds = self.state.done = self.tally_agent.rounds
-        chart = self.context.start or self.tally_agent.strategy()
+        chart = fitted(self.context.start or self.tally_agent.strategy(), self.rules)
         # A pair that isn't split is played as its total, so that the two can share their indices.
-        codes = np.where(np.isin(chart.codes, (P, RP)), chart.codes, chart.codes[list(UNSPLIT_ROW)])
-        self._adopt(chart=Chart.from_codes(codes))
+        codes = chart.codes.copy()
+        codes[:ROWS] = np.where(np.isin(codes[:ROWS], (P, RP)), codes[:ROWS], codes[list(UNSPLIT_ROW)])
+        self._adopt(chart=Chart.from_codes(codes, hands=chart.hands))
         return bool(self.context.start) or self.tally_agent.progress >= 1
 
     def _learn_effects(self) -> bool:
@@ -155,7 +156,7 @@ class CountingLearner(HasBets):
         if settings.count:
             return True
         effects, spread = self._effects(), widest_spread(settings, self.rules)
-        evolution = Evolution(settings, lambda values: effects.score(values, spread, settings.sit_out))
+        evolution = Evolution(settings, self.rules.deck, lambda values: effects.score(values, spread, settings.sit_out))
         with seeded(self.context.stream("values", state.done)):
             state.population = state.population or evolution.first_generation()
             for _ in range(min(_GENERATIONS_IN_A_STEP, settings.generations - state.done)):
@@ -217,7 +218,7 @@ class CountingLearner(HasBets):
             sums = tally, np.zeros_like(state.effect_sums), np.zeros((_SAMPLED_SHOES * (not state.surpluses.size), 10))
             tables = new_tables(self.rules, self.context.stream("questions", self.rounds, chunk))
             rounds = min(math.ceil(left / chunks), _CHUNK)
-            game, scratch = compiled(self.rules).record, np.zeros(1, kernels.SCRATCH)
+            game, scratch = compiled(self.rules).record, kernels.new_scratch(self.rules.deck)
             return kernels.play_both_ways(game, tables, players, scratch, ids, rounds, *sums), *sums
 
         played = 0

@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from upcard.games.actions import CODES, INSURE, PREFERENCES, RP, SPLIT, SURRENDER, Action, P
 from upcard.games.rules import Rules
-from upcard.games.squares import FIRST_PAIR, ROWS, UNSPLIT_ROW
+from upcard.games.squares import FIRST_PAIR, ROWS, UNSPLIT_ROW, plain_row
 from upcard.games.tables import compiled
 from upcard.learn.counting.kernels import ACTION_ORDER
 from upcard.strategy.chart import Chart
+from upcard.strategy.indices import follows_plain_row
 
 
 class Play(NamedTuple):
@@ -32,7 +33,7 @@ def plays_of(chart: Chart, rules: Rules) -> list[Play]:
 
 
 def play_ids(plays: list[Play], close: NDArray[np.bool], chart: Chart) -> NDArray[np.int64]:
-    ids = np.full((ROWS, len(chart.columns), len(Action)), -1)
+    ids = np.full((len(chart.hands), len(chart.columns), len(Action)), -1)
     for number in np.flatnonzero(close):
         row, column, action, _ = plays[number]
         ids[slice(None) if action == INSURE else row, column, action] = number
@@ -43,4 +44,7 @@ def play_ids(plays: list[Play], close: NDArray[np.bool], chart: Chart) -> NDArra
             np.isin(chart.codes[row], (P, RP)), ids[row, :, SURRENDER], shared[:, SURRENDER]
         )
         ids[row] = shared
+    for row, hand in enumerate(chart.hands[ROWS:], ROWS):
+        shared = follows_plain_row(chart, row)
+        ids[row, shared] = ids[plain_row(hand), shared]
     return ids
