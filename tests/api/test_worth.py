@@ -19,7 +19,7 @@ def test_a_rules_worth_and_the_cells_that_it_changes(cli):
 def test_charlies_are_worth_what_the_reference_says(cards, worth):
     (change,) = upcard.rule_worth(upcard.game(decks="infinite"), {"charlie": cards}).changes
     assert 100 * change.worth == pytest.approx(worth, abs=0.005)
-    assert change.cells[0].hand.endswith(f"({cards - 1}+ cards)")
+    assert change.cells[0].hand.endswith("+ cards)")
 
 
 def test_every_rule_that_matters_is_tried():

@@ -72,6 +72,10 @@ def test_ranks_that_the_deck_lacks_leave_no_cells():
     assert np.flatnonzero(~game.reachable.any(0)).tolist() == [game.columns.index("5")]
 
 
+def test_a_chart_tells_a_free_double_from_one_after_a_hit():
+    assert upcard.solve(upcard.game("free-bet", double_after_hit=True)).ev >= upcard.solve("free-bet").ev
+
+
 def test_a_deck_rich_in_tens_insures():
     solution = upcard.solve(upcard.game(deck={"K": 12}), composition=True)
     assert solution.chart.insure.any()

@@ -166,7 +166,8 @@ def _cards_that_count(rules: Rules) -> int:
     # One suit gets less likely with every card.
     suited = [21 * (bonus.suits != "any") for bonus in rules.bonuses if not bonus.ranks]
     asked = [len(bonus.ranks) if bonus.ranks else bonus.cards or 0 for bonus in rules.bonuses]
-    return max([0, *suited, *asked]) if rules.charlie == "none" else rules.charlie
+    paid_double = 3 * (rules.free_double != "none" and rules.double_after_hit)
+    return max([paid_double, *suited, *asked]) if rules.charlie == "none" else rules.charlie
 
 
 def _added(total: int, soft: bool, value: int) -> tuple[int, bool]:
