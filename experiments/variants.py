@@ -53,10 +53,12 @@ def row(learner: str, game: str, entries: list[dict]) -> list[object]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("learners", nargs="*", choices=LEARNERS)
+    parser.add_argument("learners", nargs="*", help=", ".join(LEARNERS))
     parser.add_argument("--games", nargs="+", choices=GAMES, default=GAMES)
     parser.add_argument("--seeds", nargs="+", type=int, choices=SEEDS, default=SEEDS)
     asked = parser.parse_args()
+    if unknown := set(asked.learners) - set(LEARNERS):
+        parser.error(f"no such learner: {', '.join(unknown)}")
     for learner in asked.learners:
         for seed in asked.seeds:
             for game in asked.games:

@@ -19,7 +19,7 @@ class Tally(Tabular):
         self.rules = book.rules
         self._tally_record, self._view = book, TallyView(book)
         self._grids = self._view.grids(part)
-        self._square = parse_square(square, book.rules.exposed) if square else None
+        self._square = parse_square(square, book.rules, book.traced) if square else None
 
     def only(self, *, part: str | None = None, square: str | None = None) -> "Tally":
         """One `part` (`hard`, `soft`, `pairs` or `insurance`), or one `square`, such as `hard 16 vs 10`."""

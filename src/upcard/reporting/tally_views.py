@@ -1,9 +1,10 @@
 """A tally for people: its two coloured views, and a square's counts as a table."""
 
 import math
+from collections.abc import Iterable
 
 from upcard.errors import unknown
-from upcard.games.squares import FIRST_PAIR, HANDS, PARTS
+from upcard.games.squares import FIRST_PAIR, HANDS, PARTS, ROWS
 from upcard.reporting.sections import Section, TextTable, percent, with_margin
 from upcard.simulation.estimates import Z_95, Estimate
 from upcard.strategy.markup import BLANK, INSURE, Grid, Square, code_legend, code_square, grid_of
@@ -25,7 +26,7 @@ class TallyView(TallySummary):
             *(self.columns if part != "insurance" else ()),
             *[INSURE] * (part == "insurance" or (not part and self.rules.offers_insurance)),
         ]
-        shown = self.game.reachable.any(1) * (part != "insurance") | self.game.insurable * (INSURE in columns)
+        shown = self.reachable[:ROWS].any(1) * (part != "insurance") | self.game.insurable * (INSURE in columns)
         rows = [row for row in PARTS.get(part or "", range(len(HANDS))) if shown[row]]
 
         def winning_at(row: int, column: int) -> float:
@@ -59,29 +60,27 @@ class TallyView(TallySummary):
 
     def square_sections(self, row: int, column: int | None) -> list[Section]:
         records = self.square(row, column)
-        title = f"{HANDS[row]} against {records[0]['dealer']}" if column is not None else f"{HANDS[row]}: insurance"
-        counts = OUTCOME_NAMES if column is None else OUTCOME_NAMES[:3]
-        rows = [
-            [
-                one["action"],
-                *(f"{one[name]:,}" if name in one else "" for name in counts),
-                percent(one["gain"], 1),
-            ]
-            for one in records
-        ]
-        header = ["Action", *(name.replace("_", " ").capitalize() for name in counts), "Gain"]
-        notes = (
-            f"Best play: {records[0]['best']}{' (undecided)' * records[0].get('undecided', False)}. "
-            f"Winning percentage: {percent(records[0]['winning'], 1)}."
-        )
+        first, hand = records[0], self.rows[row]
+        title = f"{hand} against {first['dealer']}" if column is not None else f"{hand}: insurance"
+        header, rows = ["Action"], [[one["action"]] for one in records]
+        notes = f"Best play: {first['best']}{' (undecided)' * first.get('undecided', False)}."
+
+        def add(heading: str, texts: Iterable[str]) -> None:
+            header.append(heading)
+            for line, text in zip(rows, texts, strict=True):
+                line.append(text)
+
+        if row < ROWS:
+            for name in OUTCOME_NAMES if column is None else OUTCOME_NAMES[:3]:
+                add(name.replace("_", " ").capitalize(), (f"{one[name]:,}" if name in one else "" for one in records))
+            add("Gain", (percent(one["gain"], 1) for one in records))
+            notes += f" Winning percentage: {percent(first['winning'], 1)}."
+        else:
+            notes += f" It was met {first['visits']:,} times. Hands won and lost are counted by plain row."
         if column is not None:
-            header += ["Frequency", "Value, ± 95%"]
-            for line, one in zip(rows, records, strict=True):
-                line += [
-                    percent(one["frequency"], 0, False),
-                    with_margin(Estimate(one["value"], one["stderr"])),
-                ]
-            notes += f" Doubling was available {records[0]['could_double']:,} times in {records[0]['visits']:,}." * (
-                row < FIRST_PAIR
-            )
+            if row < ROWS:
+                add("Frequency", (percent(one["frequency"], 0, False) for one in records))
+            add("Value, ± 95%", (with_margin(Estimate(one["value"], one["stderr"])) for one in records))
+            if row < FIRST_PAIR:
+                notes += f" Doubling was available {first['could_double']:,} times in {first['visits']:,}."
         return [TextTable(title, header, rows), notes]

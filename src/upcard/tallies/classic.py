@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from upcard.games.actions import DOUBLE, HIT, PLAYS, SPLIT, STAND, code_for, plays_in
 from upcard.games.records import Records
 from upcard.games.rules import Rules
-from upcard.games.squares import FIRST_PAIR, ROWS, column_names
-from upcard.games.tables import compiled
+from upcard.games.squares import FIRST_PAIR, ROWS, column_names, plain_row, row_named
+from upcard.games.tables import Game, compiled
 from upcard.tallies.recording import LOST, WON
 
 Floats = NDArray[np.float64]
@@ -38,7 +38,7 @@ class ClassicView:
         self.could_double = counts["could_double"][0, :, :columns]
         self.insured, self.declined = counts["insured"][0], counts["declined"][0]
         self.gains = gain(self.plays)
-        self.legal = plays_in(compiled(rules).legal)
+        self.legal = plays_in(_legal_by_plain_row(compiled(rules)))
         pairs = self.plays[FIRST_PAIR:]
         self.pairs = np.stack([pairs.sum(2) - pairs[:, :, SPLIT], pairs[:, :, SPLIT]], 2)
         insured_gain = _ratio(self.insured @ INSURED_PAYOFFS, INSURED_STAKE * self.insured.sum(1))
@@ -85,6 +85,15 @@ class ClassicView:
         totals, pairs, insurance = map(_one_ahead, self.measures())
         offers = self.insured.sum(1) + self.declined.sum(1)
         return np.vstack([totals, pairs]) & (self.visits >= tries), insurance & (offers >= tries)
+
+
+def _legal_by_plain_row(game: Game) -> NDArray[np.uint8]:
+    """A plain row's counts take in its qualified rows, short of a double."""
+    legal = game.legal[:ROWS].copy()
+    for name, plays in zip(game.rows[ROWS:], game.legal[ROWS:], strict=True):
+        if not row_named(name).doubled:
+            legal[plain_row(name)] |= plays
+    return legal
 
 
 def _one_ahead(measure: Floats) -> NDArray[np.bool]:

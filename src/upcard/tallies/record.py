@@ -6,54 +6,71 @@ from collections.abc import Iterable
 import numpy as np
 
 from upcard.errors import InputError, quoted
-from upcard.games.actions import HIT, PLAYS, SPLIT
+from upcard.games.actions import DOUBLE, PLAYS, STAND, SURRENDER
 from upcard.games.rules import Rules
-from upcard.games.squares import PARTS, column_names
+from upcard.games.squares import PARTS, ROWS
+from upcard.games.tables import compiled
 from upcard.storage.checkpoints import State
 from upcard.strategy.chart import locate
 from upcard.tallies.classic import ClassicView
-from upcard.tallies.recording import as_numbers, new_counts, new_paths
+from upcard.tallies.migration import traces_from_version_1
+from upcard.tallies.model import Pooling
+from upcard.tallies.recording import TallyArrays, as_numbers, new_counts
+from upcard.tallies.tracing import DRAWS, new_traces
 from upcard.tallies.values import Values
+
+_SQUARE = re.compile(
+    r"((?:free )?(?:hard|soft|pair|doubled soft|doubled)) ?(\w+) ?(\(\d\+ cards\))? ?(?:,|:| vs?\.? | against ) ?(.+)"
+)
 
 
 class TallyRecord:
-    """Only a `traced` tally notes where each draw led; the paths of any other are empty."""
+    """Every tally has the classic counts, by plain row. Only a `traced` one has traces, and so values."""
 
     def __init__(self, rules: Rules, traced: bool) -> None:
-        self.rules = rules
+        self.rules, self.game = rules, compiled(rules)
         self.counts = new_counts()
-        self.action_sums, self.transitions = new_paths(len(column_names(rules.exposed)) if traced else 0)
+        self.traces = new_traces(self.game, traced)
+        self.pooling = Pooling()
 
     @property
     def traced(self) -> bool:
-        return bool(self.action_sums.size)
+        return bool(self.traces.size)
+
+    @property
+    def arrays(self) -> TallyArrays:
+        return self.counts, self.traces
 
     def add(self, other: "TallyRecord") -> None:
         as_numbers(self.counts)[:] += as_numbers(other.counts)
-        self.action_sums += other.action_sums
-        self.transitions += other.transitions
+        self.traces.view(float)[:] += other.traces.view(float)
 
     def classic(self) -> ClassicView:
         return ClassicView(self.counts, self.rules)
 
     def values(self) -> Values:
-        return Values(self.action_sums, self.transitions, self.counts, self.rules)
+        return Values(self.game, self.traces, self.counts, self.pooling)
 
     def save(self) -> State:
         return {
             "tally_counts": as_numbers(self.counts),
-            "tally_figures": self.action_sums,
-            "tally_leads": self.transitions,
+            "tally_traces": self.traces.view(float),
+            "tally_pooling": self.pooling._asdict(),
         }
 
     def restore(self, state: State) -> None:
         as_numbers(self.counts)[:] = state["tally_counts"]
-        if state["tally_figures"].shape == self.action_sums.shape:
-            self.action_sums[:], self.transitions[:] = state["tally_figures"], state["tally_leads"]
+        if not (self.traced and _has_traces(state)):
+            return
+        if "tally_traces" in state:
+            self.traces.view(float)[:] = state["tally_traces"]
+        else:
+            self.traces[:] = traces_from_version_1(self.game, state["tally_figures"], state["tally_leads"])
 
     def erase(self, targets: Iterable[str]) -> None:
         """Each target is `everything`, a part, an action, or a square such as `hard 16 vs 10` or `hard 16 vs
-        insure`."""
+        insure`. A part takes in its qualified rows."""
+        hands = self.game.hands[: len(self.traces)]
         for target in (str(target).strip() for target in targets):
             word = {"draw": "hit", "all": "everything"}.get(target.lower(), target.lower())
             if word == "everything":
@@ -61,46 +78,56 @@ class TallyRecord:
             elif word == "insurance":
                 self.counts["insured"] = self.counts["declined"] = 0
             elif word in PARTS:
-                self._erase_squares(slice(PARTS[word].start, PARTS[word].stop), slice(None))
+                self._erase_counts(slice(PARTS[word].start, PARTS[word].stop), slice(None))
+                self.traces[np.isin(hands["plain_row"], PARTS[word])] = 0
             elif word in PLAYS:
                 self._erase_play(PLAYS.index(word))
             else:
-                row, column = parse_square(target, self.rules.exposed)
+                row, column = parse_square(target, self.rules, self.traced)
                 if column is None:
                     self.counts["insured"][0, row] = self.counts["declined"][0, row] = 0
                 else:
-                    self._erase_squares(slice(row, row + 1), slice(column, column + 1))
+                    self._erase_counts(slice(row, row + 1), slice(column, column + 1))
+                    self.traces[hands["row"] == row, column] = 0
 
-    def _erase_squares(self, rows: slice, columns: slice) -> None:
+    def _erase_counts(self, rows: slice, columns: slice) -> None:
         for field in ("plays", "visits", "could_double"):
             self.counts[field][0, rows, columns] = 0
-        self.action_sums[:, rows, columns] = self.transitions[:, rows, columns] = 0
 
     def _erase_play(self, play: int) -> None:
-        self.counts["plays"][0, :, :, play] = self.action_sums[:, :, :, play, 1:] = 0
-        if play in (HIT, SPLIT):
-            self.transitions[:, :, :, int(play == SPLIT)] = 0
+        self.counts["plays"][0, :, :, play] = 0
+        if play in DRAWS:
+            self.traces["cards"][:, :, DRAWS.index(play)] = 0
+        ended_by = [SURRENDER if one.surrendered else DOUBLE if one.doubled else STAND for one in self.game.states]
+        for field in ("endings", "bonuses"):
+            self.traces[field][np.equal(ended_by, play)[: len(self.traces)]] = 0
 
 
-def parse_square(text: str, exposed: bool) -> tuple[int, int | None]:
-    """A row, and a column or None for insurance."""
-    parts = re.fullmatch(r"(hard|soft|pair) *(\w+) *(?:,|:| vs?\.? | against ) *(.+)", text.strip(), re.IGNORECASE)
+def parse_square(text: str, rules: Rules, traced: bool) -> tuple[int, int | None]:
+    """A row, and a column or None for insurance. Only a traced tally has qualified rows, and none for insurance."""
+    parts = _SQUARE.fullmatch(" ".join(text.lower().split()))
     if not parts:
         raise InputError(
             f"{quoted(text)} is not a square such as 'hard 16 vs 10', an action ({', '.join(PLAYS)}), "
             f"a part ({', '.join(PARTS)}, insurance) or 'everything'"
         )
-    hand, dealer = f"{parts[1].lower()} {parts[2].upper().replace('T', '10')}", parts[3].lower()
+    hand, dealer = f"{parts[1]} {parts[2].upper().replace('T', '10')} {parts[3] or ''}".strip(), parts[4]
     if dealer in ("insure", "insurance"):
         return locate(hand, "A", False)[0], None
-    return locate(hand, {"a": "A", "t": "10"}.get(dealer, dealer), exposed)
+    rows = compiled(rules).rows[: None if traced else ROWS]
+    return locate(hand, {"a": "A", "t": "10"}.get(dealer, dealer), rules.exposed, rows)
 
 
 def record_from(state: State, rules: Rules) -> TallyRecord:
     """From a learner's checkpoint, or from a bankroll study's totals, which hold only the counts."""
-    tally = TallyRecord(rules, traced=bool(np.size(state.get("tally_figures", ()))))
+    tally = TallyRecord(rules, _has_traces(state))
+    tally.pooling = Pooling(**state.get("tally_pooling", {}))
     if "tally" in state:
         as_numbers(tally.counts)[:] = state["tally"]
     else:
         tally.restore(state)
     return tally
+
+
+def _has_traces(state: State) -> bool:
+    return bool(np.size(state.get("tally_traces", state.get("tally_figures", ()))))

@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from upcard.games.actions import CODES, PLAYS
-from upcard.games.squares import FIRST_PAIR, HANDS, column_names
+from upcard.games.actions import CODES, PLAYS, plays_in
+from upcard.games.squares import FIRST_PAIR, HANDS, ROWS, column_names
 from upcard.games.tables import compiled
 from upcard.strategy.markup import INSURE
 from upcard.tallies.classic import STAKES
 from upcard.tallies.record import TallyRecord
-from upcard.tallies.recording import DEALT
 
 OUTCOME_NAMES = ("won", "lost", "tied", "both_naturals", "dealer_natural")
 """The last two are counted only for insurance."""
@@ -28,7 +27,10 @@ class TallySummary:
         self.columns = column_names(tally_record.rules.exposed)
         self.winning, self.insurance_winning = self.classic.winning()
         self.frequencies = self.classic.frequencies()
-        self.undecided = self.values.undecided(z) & self.game.reachable if self.values else None
+        self.rows = self.game.rows if self.values else HANDS
+        self.legal = plays_in(self.game.legal) if self.values else self.classic.legal
+        self.reachable = self.legal.any(2)
+        self.undecided = self.values.undecided(z) & self.reachable if self.values else None
         if self.values:
             self.best = np.array(CODES)[self.values.codes()]
             self.insures = self.values.insurance()[0] > 0
@@ -38,7 +40,7 @@ class TallySummary:
 
     def records(self) -> Iterator[dict[str, Any]]:
         """One for each square and action."""
-        for row, column in np.argwhere(self.game.reachable).tolist():
+        for row, column in np.argwhere(self.reachable).tolist():
             yield from self.square(row, column)
         for row in np.flatnonzero(self.game.insurable).tolist():
             yield from self.square(row, None)
@@ -46,7 +48,7 @@ class TallySummary:
     def square(self, row: int, column: int | None) -> list[dict[str, Any]]:
         view = self.classic
         if column is None:
-            shared = {
+            shared: dict[str, Any] = {
                 "hand": HANDS[row],
                 "dealer": INSURE,
                 "best": "Y" if self.insures[row] else "N",
@@ -66,45 +68,40 @@ class TallySummary:
                     strict=True,
                 )
             ]
-        shared = {
-            "hand": HANDS[row],
-            "dealer": self.columns[column],
-            "best": str(self.best[row, column]),
-            "winning": float(self.winning[row, column]),
-            "visits": int(view.visits[row, column]),
-            "could_double": int(view.could_double[row, column]),
-        }
+        shared = {"hand": self.rows[row], "dealer": self.columns[column], "best": str(self.best[row, column])}
+        if row < ROWS:
+            shared["winning"] = float(self.winning[row, column])
+            shared |= {"visits": int(view.visits[row, column]), "could_double": int(view.could_double[row, column])}
+        elif self.values:
+            shared["visits"] = int(self.values.visits[:, row, column].sum())
         if self.undecided is not None:
             shared["undecided"] = bool(self.undecided[row, column])
-        records = []
-        for play in np.flatnonzero(view.legal[row, 0]).tolist():
-            counts, gain = view.plays[row, column, play], float(view.gains[row, column, play])
-            value, stderr = self._value(row, column, play)
-            records.append(
-                {
-                    **shared,
-                    "action": PLAYS[play],
-                    **dict(zip(OUTCOME_NAMES, counts.tolist(), strict=False)),
-                    "gain": gain,
-                    "frequency": float(self.frequencies[row, column, play]) if row < FIRST_PAIR else math.nan,
-                    "value": value,
-                    "stderr": stderr,
-                }
-            )
-        return records
+        return [
+            {
+                **shared,
+                "action": PLAYS[play],
+                **(self._classic_counts(row, column, play) if row < ROWS else {}),
+                **dict(zip(("value", "stderr"), self._value(row, column, play), strict=True)),
+            }
+            for play in np.flatnonzero(self.legal[row].any(0)).tolist()
+        ]
+
+    def _classic_counts(self, row: int, column: int, play: int) -> dict[str, float]:
+        """A qualified row has none: its hands are counted in its plain row."""
+        return {
+            **dict(zip(OUTCOME_NAMES, self.classic.plays[row, column, play].tolist(), strict=False)),
+            "gain": float(self.classic.gains[row, column, play]),
+            "frequency": float(self.frequencies[row, column, play]) if row < FIRST_PAIR else math.nan,
+        }
 
     def _value(self, row: int, column: int, play: int) -> tuple[float, float]:
         """In bets, with its standard error.
 
-        Without paths, it is the classic measure, which counts any exploring later in the hand.
+        Without traces, it is the classic measure, which counts any exploring later in the hand.
         """
         if self.values:
-            stage = int(self.values.legal[:, row, column, play].argmax()) if PLAYS[play] == "surrender" else DEALT
-            tried = self.values.tries[stage, row, column, play] > 0
-            return (
-                float(self.values.mean[stage, row, column, play]) if tried else math.nan,
-                float(self.values.error[stage, row, column, play]),
-            )
+            means, errors = self.values.by_play
+            return float(means[row, column, play]), float(errors[row, column, play])
         won, lost, tied = self.classic.plays[row, column, play].tolist()
         gain, tries = float(self.classic.gains[row, column, play]), won + lost + tied
         error = math.sqrt(max((won + lost) / tries - gain**2, 0) / (tries - 1)) if tries > 1 else math.nan

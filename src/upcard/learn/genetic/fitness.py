@@ -36,11 +36,10 @@ class Tournament:
             seats, chunk, rounds = task
             players, tally = self.players[seats], TallyRecord(rules, self.tally.traced)
             won = np.zeros((len(players) + 1, columns), np.int64)
-            sums = tally.counts, tally.action_sums, tally.transitions
             seating = np.arange(MAX_SEATS, dtype=np.uint8)
             if self.settings.cards == "table":
                 tables = new_tables(rules, self.context.stream("table", generation, seats.start), seats=len(players))
-                play_table(game.record, tables, players, seating, rounds, won, sums)
+                play_table(game.record, tables, players, seating, rounds, won, tally.arrays)
             else:
                 bits = 1 << np.arange(len(players))
                 by_code = np.einsum("p,prck->rck", bits, codes[seats, ..., None] == np.arange(len(CODES)), order="C")
@@ -54,7 +53,7 @@ class Tournament:
                     bits @ (insure[seats] > 0),
                     rounds,
                     won,
-                    sums,
+                    tally.arrays,
                 )
             return seats, won[:-1] + won[-1], tally
 

@@ -1,4 +1,4 @@
-"""The tally agent: the one that credits each draw with the square it led to, and the classic one."""
+"""The tally agent: the one that values each play by the chances it has seen, and the classic one."""
 
 import math
 from collections.abc import Mapping
@@ -9,16 +9,19 @@ from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field
 
 from upcard.engine.state import new_tables
+from upcard.formats.document import from_document
 from upcard.games.actions import MAY_HIT, MAY_STAND, P, code_for
 from upcard.games.rules import MAX_SEATS
-from upcard.games.squares import FIRST_PAIR, ROWS, UNSPLIT_ROW, column_names
+from upcard.games.squares import FIRST_PAIR, HANDS, ROWS, UNSPLIT_ROW, column_names
 from upcard.games.tables import compiled
 from upcard.learn.protocol import Context, HasTally, LearnerSettings
 from upcard.learn.tally import kernels
 from upcard.settings import Positive, Whole, Word
 from upcard.simulation.estimates import Z_95
 from upcard.storage.checkpoints import State
-from upcard.strategy.chart import Chart
+from upcard.storage.files import read_json
+from upcard.strategy.chart import Chart, with_rows
+from upcard.tallies.model import Pooling
 from upcard.tallies.record import TallyRecord
 
 CLASSIC_BALANCE, CLASSIC_BET = 500, 5
@@ -38,6 +41,10 @@ class TallySettings(LearnerSettings):
     """Rounds to play in all."""
     agent: Annotated[Literal["best-square", "classic"], Word] = "best-square"
     """`best-square` credits a draw with the best value of the square it led to; `classic` is the 1997 agent."""
+    pool_dealer: bool = True
+    """Best-square: whether the dealer's ending behind one hand counts for all, at what each would have been paid."""
+    pool_cards: bool = True
+    """Best-square: whether a card drawn to one hand counts as a try at every hit, double and split."""
     tries: Positive = 200
     """Classic: how many times each action is tried before it is judged."""
     hands: Positive = Field(default=1000, le=10**6)
@@ -58,6 +65,9 @@ class TallyAgent(HasTally):
         self.game = compiled(context.rules)
         self.classic = settings.agent == "classic"
         self.tally = TallyRecord(context.rules, traced=not self.classic)
+        self.tally.pooling = Pooling(settings.pool_dealer, settings.pool_cards)
+        self._version_1: tuple[State, Chart] | None = None
+        """An older checkpoint and the chart that it was read as then. Both stand until the tally changes."""
         self.started = {"pairs": False, "insurance": False}
         self.erase([])
 
@@ -66,10 +76,14 @@ class TallyAgent(HasTally):
         return self.rounds / self.settings.rounds
 
     def advance(self) -> Mapping[str, float]:
+        self._version_1 = None
         step = min(max(_FIRST_STEP, self.rounds // 10), _LARGEST_STEP, self.settings.rounds - self.rounds)
         return self._play_classic_tables(step) if self.classic else self._explore(step)
 
     def strategy(self) -> Chart:
+        if self._version_1:
+            return self._version_1[1]
+        rows = HANDS if self.classic else self.game.rows
         if self.classic:
             codes, insure = self._classic_plays()
             known, insurance_known = self.tally.classic().settled(self.settings.tries)
@@ -77,26 +91,34 @@ class TallyAgent(HasTally):
             gain, error = self.values.insurance()
             codes, insure = self.values.codes(), gain > 0
             known, insurance_known = ~self.values.undecided(Z_95), abs(gain) > Z_95 * error
-        if start := self.context.start:
+        if self.context.start:
+            start = with_rows(self.context.start, rows)
             if not self.classic:
                 known |= np.take_along_axis(self.values.by_code[1], start.codes[..., None], 2)[..., 0] > Z_95
             codes = np.where(known, codes, start.codes)
             insure = np.where(insurance_known, insure, start.insure)
-        return Chart.from_codes(codes, insure)
+        return Chart.from_codes(codes, insure, rows)
 
     def probabilities(self) -> Chart | None:
-        return None if self.classic else Chart(self.values.beliefs(), self.strategy().insure)
+        if self.classic or self._version_1:
+            return None
+        return Chart(self.values.beliefs(), self.strategy().insure, self.game.rows)
 
     def save(self) -> State:
-        return {**self.tally.save(), "started": self.started}
+        return self._version_1[0] if self._version_1 else {**self.tally.save(), "started": self.started}
 
     def restore(self, state: State) -> None:
         self.tally.restore(state)
         self.started = state["started"]
         self.erase([])
+        saved = self.context.folder / "strategy.json"
+        if "tally_figures" in state and not self.classic and saved.exists():
+            own = {key: state[key] for key in ("tally_counts", "tally_figures", "tally_leads", "started")}
+            self._version_1 = own, from_document(read_json(saved), str(saved)).chart
 
     def erase(self, targets: list[str]) -> None:
         self.tally.erase(targets)
+        self._version_1 = None
         if not self.classic:
             self.values = self.tally.values()
 
@@ -108,8 +130,7 @@ class TallyAgent(HasTally):
             tally = TallyRecord(rules, traced=True)
             tables = new_tables(rules, self.context.stream("cards", self.rounds, chunk))
             seed = np.uint64(self.context.stream("coins", self.rounds, chunk))
-            sums = tally.counts, tally.action_sums, tally.transitions
-            kernels.explore(self.game.record, tables, weights, seed, (rounds + chunk) // chunks, sums)
+            kernels.explore(self.game.record, tables, weights, seed, (rounds + chunk) // chunks, tally.arrays)
             return tally
 
         for tally in self.context.map(play, range(chunks)):

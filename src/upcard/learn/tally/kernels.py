@@ -14,7 +14,6 @@ from upcard.games.actions import (
     DOUBLE,
     HIT,
     INSURE,
-    MAY_HIT,
     MAY_SPLIT,
     PLAYS,
     SPLIT,
@@ -24,15 +23,16 @@ from upcard.games.actions import (
 from upcard.games.records import Record, Records
 from upcard.games.squares import UNSPLIT_ROW
 from upcard.tallies.classic import INSURED_PAYOFFS, STAKES
-from upcard.tallies.recording import BEFORE_PEEK, LOST, TIED, WON, TallyArrays, count_round, stage_of, tally_round
+from upcard.tallies.recording import LOST, TIED, WON, TallyArrays, count_round, tally_round
 
 _UNSPLIT_ROW = np.array(UNSPLIT_ROW)
 _PLAYS = len(PLAYS)
+_ANY = (1 << _PLAYS) - 1
 
 
 @kernel
 def explore(game: Record, tables: Records, weights: Any, seed: Any, rounds: int, tally: TallyArrays) -> None:
-    """Choose among the legal plays at random, by their weights; insure half of the time."""
+    """Choose among the legal plays at random, by their weights for the hand's state; insure half of the time."""
     table = tables[0]
     samples = 0
     for _ in range(rounds):
@@ -44,12 +44,11 @@ def explore(game: Record, tables: Records, weights: Any, seed: Any, rounds: int,
             if table.phase == INSURANCE:
                 take_action(game, table, INSURE if uniform < 0.5 else DECLINE)
                 continue
-            seat = table.seats[0]
-            stage = stage_of(table.legal, seat.hands[table.hand].size, seat.count)
-            play = _sample_play(
-                weights[stage, table.row, table.column], table.legal | MAY_HIT * (stage == BEFORE_PEEK), uniform
-            )
-            take_action(game, table, DECLINE if stage == BEFORE_PEEK and play == HIT else play)
+            odds = weights[table.seats[0].hands[table.hand].state, table.column]
+            if table.phase == PLAY:
+                take_action(game, table, _sample_play(odds, table.legal, uniform))
+            else:
+                take_action(game, table, SURRENDER if _sample_play(odds, _ANY, uniform) == SURRENDER else DECLINE)
         tally_round(game, table, tally)
 
 
@@ -77,22 +76,25 @@ def play_classic_table(
     counts: Records,
     nets: Any,
 ) -> None:
-    """The seats share one tally, which every round adds to before the next is dealt."""
+    """The seats share one tally, which every round adds to before the next is dealt. They keep to plain rows."""
     table = tables[0]
     open_shoe(game, table.shoe, first_shoe)
     for _ in range(hands):
         shuffle_if_due(game, table.shoe)
         deal_round(game, table)
         while table.phase != FINISHED:
+            hand = game.hands[table.seats[table.turn].hands[table.hand].state]
+            row, column = hand.plain_row, table.column
             if table.phase == INSURANCE:
-                action = INSURE if insuring and classic_insures(counts, table.row, tries) else DECLINE
+                action = INSURE if insuring and classic_insures(counts, row, tries) else DECLINE
             elif table.phase != PLAY:
-                surrenders = classic_play(counts, table.row, table.column, (1 << _PLAYS) - 1, tries) == SURRENDER
-                action = SURRENDER if surrenders else DECLINE
-            elif splitting and table.legal & MAY_SPLIT and classic_splits(counts, table.row, table.column, tries):
+                action = SURRENDER if classic_play(counts, row, column, _ANY, tries) == SURRENDER else DECLINE
+            elif hand.doubled:
+                action = STAND
+            elif splitting and table.legal & MAY_SPLIT and classic_splits(counts, row, column, tries):
                 action = SPLIT
             else:
-                action = classic_play(counts, table.row, table.column, table.legal, tries)
+                action = classic_play(counts, row, column, table.legal, tries)
             take_action(game, table, action)
         count_round(game, table, counts[0])
         for seat in range(table.seated):

@@ -1,0 +1,160 @@
+"""What each play is worth, by the chances that a tally has seen and the game's rules.
+
+This is certainty equivalence (Sutton and Barto, Reinforcement Learning: An Introduction, 2nd edition, sections 4.4
+and 6.3). For a hand's state s against one dealer column:
+
+    Q(s, stand) = sum over the dealer's endings e of p(e | s) pays(s, e)
+    Q(s, draw)  = sum over card values v of p(v | s, draw) V(after(s, draw, v))
+    V(s)        = Q(s, the play of the best code for the row of s)
+
+Each p is a share of counts. Pooling adds to a state's own counts some imagined ones, in the shares of the whole column.
+Errors come from doing it all again on replicas of the tally, whose counts are each moved by one standard deviation.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.games.actions import CHOICE, DOUBLE, HIT, MAY_STAND, MAY_SURRENDER, SPLIT, STAND, SURRENDER, plays_in
+from upcard.games.cards import VALUES
+from upcard.games.records import Records
+from upcard.games.rules import Rules
+from upcard.games.tables import Game
+from upcard.tallies.tracing import DRAWS
+
+Floats = NDArray[np.float64]
+
+_REPLICAS = 32
+_FEWEST_VISITS = 1e-3
+"""What a hand that was never held weighs in its square, as pooling may have valued it."""
+
+
+class Pooling(NamedTuple):
+    """Whether what one hand saw counts for every hand against the same column."""
+
+    dealer: bool = True
+    cards: bool = True
+
+
+def pooled_tries(rules: Rules) -> float:
+    """What a pool is worth to one hand, whose cards change the shoe's chances by about 1 / 45 of a deck's."""
+    return 1e12 if rules.decks == "infinite" else 2000 * (rules.decks * rules.deck.size / 52) ** 2
+
+
+class Model:
+    """`values` is Q, by replica, state, column and play. Replica 0 is the tally itself; `legal` and `tries` are its."""
+
+    def __init__(self, game: Game, traces: Records, pooling: Pooling) -> None:
+        self._game, self._hands = game, game.hands
+        self.legal = plays_in(game.plays) & np.array([state.cards > 1 for state in game.states])[:, None, None]
+        # A resplit is no decision: only a chart that split the pair meets it.
+        self.resplits = np.array([state.split and state.pair > 0 for state in game.states])
+        deciding = self.legal.any(2) & (game.plays != MAY_STAND) & ~self.resplits[:, None]
+        self.visits = np.maximum(traces["visits"], traces["peeks"][..., 0]) * deciding
+        self.weights = self.visits + _FEWEST_VISITS * deciding
+        self.tries = np.zeros(self.legal.shape)
+        self.values = np.zeros((1 + _REPLICAS, *self.legal.shape))
+        self._best = np.zeros(self.values.shape[:-1])
+        self._value_endings(traces, pooling.dealer)
+        self._value_draws(traces["cards"], pooling.cards)
+
+    def _value_endings(self, traces: Records, pooled: bool) -> None:
+        game, hands = self._game, self._hands
+        endings, pays = traces["endings"][..., : len(game.endings)], hands["pays"][:, : len(game.endings)] / game.ticks
+        # Against any other hand the dealer may not have drawn.
+        shares, tries = self._shares(endings, endings[hands["in_play"]].sum(0) * pooled)
+        wins, bonuses = np.einsum("sce,se->sc", endings, pays > 0), traces["bonuses"] / game.ticks
+        if pooled:
+            wins, bonuses = wins.sum(1, keepdims=True), bonuses.sum(1, keepdims=True)
+        paid = pays[:, None] + (pays[:, None] > 0) * (bonuses / np.maximum(wins, 1))[..., None]
+        standing = np.einsum("ksce,sce->ksc", shares, paid)
+        self.values[..., STAND], self.tries[..., STAND] = standing, tries
+        self.values[..., SURRENDER] = standing[:, hands["given_up"]]
+        self.tries[..., SURRENDER] = tries[hands["given_up"]]
+        self.surrender_pays = self.values[0, ..., SURRENDER].copy()
+        self._credit_early_surrender(traces["peeks"], pays[:, -1], pooled)
+
+    def _credit_early_surrender(self, peeks: Floats, against_natural: Floats, pooled: bool) -> None:
+        """Plays are compared given no dealer natural, so add what surrender saves against one, times the odds."""
+        early = self._hands["offers"][:, : peeks.shape[1]] & MAY_SURRENDER > 0
+        states = np.flatnonzero(early.any(1))
+        natural = self._shares(peeks[states], peeks.sum(0) * pooled)[0][..., 1].clip(max=0.5)
+        saved = (against_natural[self._hands["given_up"]] - against_natural)[:, None] * early
+        self.values[..., SURRENDER][:, states] += saved[states] * natural / (1 - natural)
+
+    def _value_draws(self, cards: Floats, pooled: bool) -> None:
+        """A card raises a hand's hard total, so one pass down from the highest values every state."""
+        hands, pool = self._hands, cards.sum((0, 2)) * pooled
+        hard_totals = hands["total"] - 10 * hands["soft"]
+        for total in np.unique(hard_totals)[::-1]:
+            for play in (HIT, DOUBLE):
+                states = np.flatnonzero((hard_totals == total) & self.legal[..., play].any(1))
+                shares, self.tries[states, :, play] = self._shares(cards[states, :, DRAWS.index(play)], pool)
+                after = hands["after"][states, int(play == DOUBLE), VALUES[0] :]
+                self.values[..., play][:, states] = np.einsum("kscv,ksvc->ksc", shares, self._best[:, after])
+            self._follow_best_codes(np.flatnonzero(hard_totals == total))
+        pairs = np.flatnonzero([state.dealt and state.pair for state in self._game.states])
+        shares, self.tries[pairs, :, SPLIT] = self._shares(cards[pairs, :, DRAWS.index(SPLIT)], pool)
+        self.values[..., SPLIT][:, pairs] = self._splitting(pairs, shares)
+
+    def _follow_best_codes(self, states: NDArray[np.intp]) -> None:
+        """A chart plays all the hands of a row by one code, even one that alone might earn a bonus."""
+        values, plays = self.values[:, states], CHOICE[self._game.plays[states]]
+        known = self.legal[states] & (self.tries[states] > 0)
+        worth = self.weights[states, :, None] * np.take_along_axis(untried_last(values[0], known), plays, 2)
+        rows = self._hands["row"][states]
+        codes = np.tensordot(np.equal.outer(rows, rows), worth, 1).argmax(2)[..., None]
+        play = np.take_along_axis(plays, codes, 2)
+        play = np.where(np.take_along_axis(known, play, 2), play, untried_last(values[0], known).argmax(2)[..., None])
+        self._best[:, states] = np.take_along_axis(values, play[None], 3)[..., 0]
+
+    def _splitting(self, pairs: NDArray[np.intp], shares: Floats) -> Floats:
+        """A chart that splits a pair splits it again for as long as it may."""
+        hands, states = self._hands, self._game.states
+        after = hands["after"][hands["halves"][pairs].T, 0, VALUES[0] :]
+        is_pair = np.array([state.pair > 0 for state in states])[after[0]]
+        worth = [np.einsum("kscv,ksvc->kscv", shares, self._best[:, hands["unpaired"][half]]) for half in after]
+        any_card = [one.sum(3) for one in worth]
+        no_pair = [np.einsum("kscv,sv->ksc", one, ~is_pair) for one in worth]
+        again = np.einsum("kscv,sv->ksc", shares, is_pair)
+
+        def hands_from(half: int, waiting: int, splits_left: int) -> Floats:
+            """The hand in turn, the first (0) or a new one (1), and the new ones that wait for their second card."""
+            if not splits_left:
+                return np.asarray(any_card[half] + waiting * any_card[1])
+            rest = hands_from(1, waiting - 1, splits_left) if waiting else 0
+            return np.asarray(
+                no_pair[half] + (1 - again) * rest + again * hands_from(half, waiting + 1, splits_left - 1)
+            )
+
+        return hands_from(0, 1, max(self._game.rules.max_hands - 2, 0))
+
+    def _shares(self, own: Floats, pool: Floats) -> tuple[Floats, Floats]:
+        """From counts by state, column and outcome, and by column and outcome: each replica's shares, and the tries."""
+        worth = pooled_tries(self._game.rules)
+        counts = own + worth * _normalised(_moved(pool[None]))
+        return _normalised(_moved(counts)), own.sum(2) + np.minimum(pool.sum(1), worth)
+
+
+def untried_last(values: Floats, known: NDArray[np.bool]) -> Floats:
+    """With any play that is not known taken to be a bet behind the best."""
+    best = np.nan_to_num(np.where(known, values, -np.inf).max(-1, keepdims=True), neginf=0)
+    return np.where(known, values, best - 1)
+
+
+def _moved(counts: Floats) -> Floats:
+    return np.asarray(np.maximum(counts + _signs(counts.shape[-3:]) * np.sqrt(counts), 0))
+
+
+@lru_cache(maxsize=64)
+def _signs(shape: tuple[int, ...]) -> NDArray[np.int8]:
+    """Fixed, so that a tally always reads the same."""
+    signs = np.random.default_rng(shape).choice(np.array([-1, 1], np.int8), (1 + _REPLICAS, *shape))
+    signs[0] = 0
+    return signs
+
+
+def _normalised(counts: Floats) -> Floats:
+    return np.asarray(counts / np.maximum(np.einsum("...o->...", counts), 1e-9)[..., None])

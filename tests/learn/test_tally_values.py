@@ -1,0 +1,141 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import random_rules
+
+import upcard
+from upcard.api.tally import Tally
+from upcard.games.actions import DOUBLE, HIT, SPLIT, STAND
+from upcard.games.tables import compiled
+from upcard.learn.protocol import Context
+from upcard.learn.tally.agent import TallyAgent, TallySettings
+from upcard.tallies.model import Model, Pooling
+from upcard.tallies.record import TallyRecord, record_from
+from upcard.tallies.tracing import DRAWS
+
+FIVE_CARD = Path(__file__).parents[2] / "experiments/five-card.yaml"
+
+
+def taught(rules, **settings):
+    agent = TallyAgent(TallySettings(**settings), Context(rules, 1, None, map, None, None))
+    while agent.progress < 1:
+        agent.advance()
+    return agent
+
+
+def told_the_chances(rules):
+    """A tally that has seen an infinite shoe's cards, and the dealer's endings, in their exact shares."""
+    tally, game = TallyRecord(rules, traced=True), compiled(rules)
+    chances = np.array(rules.deck.by_value) / rules.deck.size
+    dealer, after = game.dealer, game.dealer["after"][:, 2:]
+    endings = np.eye(len(game.endings))[dealer["ending"]]
+    for _ in range(17):
+        endings = np.where(dealer["draws"][:, None], np.einsum("v,dve->de", chances, endings[after]), endings)
+    shown = after[0] if not rules.exposed else after[after[0]].ravel()
+    for state in shown[~dealer["natural"][shown]]:
+        column, natural = dealer["column"][state], endings[state, -1] * (not rules.natural_takes_all)
+        tally.traces["endings"][:, column, : len(game.endings)] = 1e12 * endings[state]
+        tally.traces["endings"][:, column, len(game.endings) - 1] -= 1e12 * natural
+        tally.traces["peeks"][:, column] = 1e12 * (1 - natural), 1e12 * natural
+    tally.traces["cards"] = 1e12 * chances
+    return tally
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {},
+        {"base": "free-bet"},
+        {"base": FIVE_CARD, "bonuses": []},
+        {"base": "european", "max_hands": 2},
+        {"base": "double-exposure"},
+    ],
+)
+def test_the_true_chances_give_the_calculators_values(rules):
+    rules = upcard.game(**rules, decks="infinite")
+    game = compiled(rules)
+    values = told_the_chances(rules).values().by_play[0]
+    truth = upcard.squares(rules).records()
+    dealt = {game.rows[row] for row, state in zip(game.hands["row"], game.states, strict=True) if state.dealt}
+    compared = [
+        (
+            values[game.rows.index(one["hand"]), game.columns.index(one["dealer"]), play],
+            one[upcard.Action(play).name.lower()],
+        )
+        for one in truth
+        for play in (STAND, HIT, DOUBLE, SPLIT)
+        if one["hand"] in dealt and one["hand"].startswith("pair") and one["dealer"] in game.columns
+    ]
+    learned, exact = np.array([pair for pair in compared if pair[1] is not None], float).T
+    assert len(exact) > 300
+    assert learned == pytest.approx(exact, abs=1e-9, nan_ok=True)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_both_agents_run_on_any_game_and_their_tallies_can_be_read(seed):
+    rules = random_rules(seed)
+    game = compiled(rules)
+    for agent, rows in (("classic", game.rows[:38]), ("best-square", game.rows)):
+        learner = taught(rules, agent=agent, rounds=4000)
+        assert learner.strategy().hands == rows
+        tally = Tally(record_from(learner.save(), rules))
+        assert {one["hand"] for one in tally.records()} <= set(rows) and "Best play" in str(tally)
+    assert learner.probabilities().hands == game.rows
+
+
+def test_it_learns_qualified_rows_and_erases_them():
+    rules = upcard.game(FIVE_CARD)
+    agent = taught(rules, rounds=12_000)
+    chart = agent.strategy()
+    assert (chart["hard 15", "6"], chart["hard 15 (4+ cards)", "6"], chart["doubled 14", "A"]) == ("S", "H", "Rs")
+
+    def visits(square):
+        return Tally(agent.tally).only(square=square).records()[0]["visits"]
+
+    assert visits("Hard 15 (3+ cards) vs T") > 0
+    agent.erase(["hard 15 (3+ cards) vs 10"])
+    assert visits("hard 15 (3+ cards) vs 10") == 0 < min(visits("hard 15 vs 10"), visits("hard 14 (3+ cards) vs 10"))
+    agent.erase(["everything"])
+    assert not agent.tally.traces.view(float).any()
+
+
+def test_a_draw_is_worth_what_the_chart_can_play_after_it():
+    """Three fives would stand for their bonus, but share a row with fifteens that hit."""
+    rules = upcard.game(FIVE_CARD, decks="infinite")
+    game, tally = compiled(rules), told_the_chances(rules)
+    tally.traces["peeks"] = 0
+    tally.traces["visits"][game.state_of([2, 3, 10])] = 1000
+    fives = game.state_of([5, 5, 5])
+    hitting = Model(game, tally.traces, Pooling()).values[0, game.state_of([5, 5]), -2, HIT]
+    tally.traces["visits"][fives] = 10**6
+    values = Model(game, tally.traces, Pooling()).values[0, :, -2]
+    gained = (values[fives, STAND] - values[fives, HIT]) * 4 / rules.deck.size
+    assert values[game.state_of([5, 5]), HIT] - hitting == pytest.approx(gained) and gained > 0.05
+
+
+def test_a_hand_learns_from_others_only_by_the_pooling_that_is_on():
+    rules = upcard.game()
+    game, traces = compiled(rules), TallyRecord(rules, traced=True).traces
+    seen, other = game.state_of([10, 6]), game.state_of([10, 9])
+    traces["endings"][seen, 0, game.endings.index("18")] = traces["cards"][seen, 0, DRAWS.index(HIT), -2] = 100
+    for pooling in (Pooling(False, False), Pooling(True, False), Pooling(False, True)):
+        assert tuple(Model(game, traces, pooling).tries[other, 0, [STAND, DOUBLE]] > 0) == pooling
+    pooled = Model(game, traces, Pooling())
+    assert pooled.values[0, other, 0, [STAND, HIT, DOUBLE]] == pytest.approx([1, -1, -2])
+    assert not pooled.tries[:, 1].any()
+    agent = taught(rules, rounds=100, pool_cards=False)
+    assert record_from(agent.save(), rules).pooling == Pooling(dealer=True, cards=False)
+
+
+def test_a_version_1_tally_keeps_every_stand_and_draw():
+    stored = dict(np.load(Path(__file__).parents[1] / "formats/v1/run/tally/checkpoint-000001.npz"))
+    tally = record_from(stored, upcard.game())
+    _, tried, ticks, _ = np.moveaxis(stored["tally_figures"].sum(0), -1, 0)
+    hands, traces = tally.game.hands, tally.traces
+    in_row = np.equal.outer(range(38), hands["row"])
+    assert tried[..., [STAND, HIT, SPLIT]].sum((0, 1)).all()
+    assert in_row @ traces["endings"].sum(2) == pytest.approx(tried[..., STAND])
+    assert in_row @ np.einsum("sce,se->sc", traces["endings"], hands["pays"]) == pytest.approx(ticks[..., STAND])
+    for play, cards in ((HIT, 1), (SPLIT, 2)):
+        assert in_row @ traces["cards"][:, :, DRAWS.index(play)].sum(2) == pytest.approx(cards * tried[..., play])
