@@ -60,6 +60,9 @@ class Findings:
     sections: dict[str, str] = field(default_factory=dict)
     """The parts that the file announces, and where. One that gives no entries was not understood."""
 
+    numbers_count_cards: bool = False
+    """Whether the file's legend says so of cells such as `S4`."""
+
     def assume(self, assumption: str) -> None:
         if assumption not in self.assumptions:
             self.assumptions.append(assumption)

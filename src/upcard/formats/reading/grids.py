@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise, zip_longest
+from itertools import groupby, pairwise, takewhile, zip_longest
 from typing import NamedTuple
 
 from upcard.errors import InputError, quoted
 from upcard.formats.reading.entries import Entry, Findings, Reading, Text
 from upcard.formats.reading.hands import ROWS_HINT, named_rows
-from upcard.formats.reading.labels import dealer_columns, hand_label, plain, section_of
-from upcard.formats.reading.plays import looks_like_code, meaning_of
+from upcard.formats.reading.labels import dealer_columns, hand_label, is_qualified, plain, section_of
+from upcard.formats.reading.plays import looks_like_code, meaning_of, steps_of
+from upcard.formats.reading.qualifiers import GAPS, QUALIFIER_HINT, seems_qualified
 from upcard.formats.reading.records import read_records
 from upcard.games.squares import HANDS, UP_CARDS
 from upcard.strategy.markup import INSURE
@@ -18,7 +19,7 @@ Row = Sequence[Text]
 Columns = list[tuple[str, ...]]
 
 _FOUR_GRIDS = re.compile(r"table ?\[ ?\(? ?(0|1|false|true) ?,? ?(0|1|false|true) ?\)? ?\]")
-_MOST_LABEL_CELLS = 4
+_MOST_LABEL_CELLS, _MOST_QUALIFIED_CELLS = 4, 9
 
 
 class Header(NamedTuple):
@@ -137,10 +138,10 @@ class _Grid:
                 section, totals = ("soft" if flag in ("1", "true") else "hard" for flag in grids.groups())
             elif headers := _headers(row, totals):
                 header = headers[0]
-                section = section_of(_joined(row[: header.start])) or section
+                section = _opened(row[: header.start]) or section
             elif section == "surrender" and (few := _few_columns(row)):
                 header = few
-            elif opened := section_of(line):
+            elif opened := _opened(row):
                 section = opened
                 # "Late surrender" may be no more than a title.
                 if opened != "surrender" or (below and (_few_columns(below) or hand_label(below[0].text))):
@@ -154,6 +155,7 @@ class _Grid:
             elif line:
                 self.findings.prose.append(line)
                 self._check_is_not_a_header(row, below, header)
+                self._check_is_not_a_qualified_row(row)
 
     def finish(self) -> None:
         self._check_guessed_columns()
@@ -167,8 +169,10 @@ class _Grid:
         """None for a line of prose."""
         row = self._spread(row, len(header.columns) if header else len(UP_CARDS))
         filled = [cell.text for cell in row if cell.text]
-        known = sum(meaning_of(text) is not None or text.isdecimal() or text in self.reading.codes for text in filled)
+        known = sum(map(self._is_known, filled))
         labelled = list(_label_sizes(row))
+        if header and labelled and is_qualified(_joined(row[: labelled[-1]])):
+            row = _padded(row, header)
         if labelled and len(row) > labelled[-1]:
             rest = [cell.text for cell in row[labelled[-1] :] if cell.text]
             is_data = (
@@ -192,6 +196,22 @@ class _Grid:
         if header is None and self.reading.columns is None:
             self.guessed_columns.append([plain(cell.text) for cell in codes])
         return row[:size], columns, codes
+
+    def _is_known(self, text: str) -> bool:
+        return bool(meaning_of(text) or text.isdecimal() or text in self.reading.codes or steps_of(text))
+
+    def _check_is_not_a_qualified_row(self, row: Row) -> None:
+        """Such a row often has few codes, and would pass for a note."""
+        words = [cell.text for cell in row if cell.text]
+        codes = len(list(takewhile(lambda word: self._is_known(word) and not word.isdecimal(), reversed(words))))
+        label = " ".join(words[: len(words) - codes])
+        names_a_hand = is_qualified(label) or (seems_qualified(label) and re.search(r"\d", label))
+        if not (codes and names_a_hand) or label.startswith(("#", "//")):
+            return
+        if codes > 1:
+            fix = "Give a cell for each dealer card, with - where it follows" if hand_label(label) else QUALIFIER_HINT
+            raise InputError(f"{row[0].where}: the row for {quoted(label)} can't be read. {fix}")
+        self.findings.assume(f"{quoted(' '.join(words))} ({row[0].where}) is a note, and not a row of the chart")
 
     def _spread(self, row: Row, width: int) -> Row:
         """A row that says `always hit`, as a merged cell does, or that has all of its letters in one cell."""
@@ -259,9 +279,29 @@ class _Grid:
 
 def _label_sizes(row: Row) -> Iterator[int]:
     """Each number of leading cells that reads as a hand, as `hard`, `12` does, or an unquoted `8,8`."""
-    for size in range(1, min(len(row), _MOST_LABEL_CELLS) + 1):
-        if hand_label(_joined(row[:size])) and not (size > 1 and meaning_of(row[size - 1].text)):
+    for size in range(1, min(len(row), _MOST_QUALIFIED_CELLS) + 1):
+        if size > 1 and meaning_of(row[size - 1].text):
+            continue
+        label = _joined(row[:size])
+        if row[size - 1].text in GAPS and is_qualified(_joined(row[: size - 1])):
+            return
+        if hand_label(label) if size <= _MOST_LABEL_CELLS else is_qualified(label):
             yield size
+
+
+def _padded(row: Row, header: Header) -> Row:
+    """A qualified row whose gaps put its codes in their columns, with its last empty cells left off."""
+    has_gaps = any(not cell.text for cell in row[header.start :])
+    return [*row, *[Text("", row[-1].where)] * (header.stop - len(row))] if has_gaps else row
+
+
+def _opened(heading: Row) -> str | None:
+    section = section_of(text := _joined(heading))
+    if section == "surrender" and re.search(r"(?i)after (a )?doubl|doubled|rescue", text):
+        raise InputError(
+            f"{heading[0].where}: name each row of a rescue table, as in 'doubled 14', and drop this heading"
+        )
+    return section
 
 
 def _joined(cells: Row) -> str:

@@ -6,15 +6,16 @@ from collections import defaultdict
 from upcard.errors import InputError, quoted
 from upcard.formats.reading.entries import Entry, Findings
 from upcard.formats.reading.labels import Label, hand_label
+from upcard.formats.reading.qualifiers import QUALIFIER_HINT, seems_qualified
 from upcard.games.cards import ACE
-from upcard.games.squares import HANDS, HARD_ROW, PAIR_ROW, SOFT_ROW
+from upcard.games.squares import HANDS, HARD_ROW, PAIR_ROW, SOFT_ROW, TOTALS, Row
 
 ROWS_HINT = "Name the rows in order with --rows, as in --rows 'hard 5-21, soft 13-21, pair 2-A'"
 
 Key = tuple[str | None, str]
 
 
-def rows_by_label(findings: Findings) -> dict[Key, tuple[list[int], bool]]:
+def rows_by_label(findings: Findings) -> dict[Key, tuple[list[str], bool]]:
     """For each section and label: its chart rows, and whether it only says when to surrender."""
     firsts: dict[Key, Entry] = {}
     for entry in findings.entries:
@@ -48,13 +49,18 @@ def rows_by_label(findings: Findings) -> dict[Key, tuple[list[int], bool]]:
             return SOFT_ROW + number if 12 <= number <= 21 else None
         return HARD_ROW + number if 4 <= number <= 21 else None
 
-    return {
-        key: (
-            [found for n in label.numbers if (found := row(label, n, firsts[key].where)) is not None],
-            label.surrender,
-        )
-        for key, label in labels.items()
-    }
+    def hands(label: Label, entry: Entry) -> list[str]:
+        rows = [found for n in label.numbers if (found := row(label, n, entry.where)) is not None]
+        if not any(label.qualifiers):
+            return [HANDS[found] for found in rows]
+        if label.kind == "pair" or not rows:
+            raise InputError(
+                f"{entry.where}: {quoted(entry.label)} is not a hand that a chart has: only hard and soft totals "
+                f"are qualified. {QUALIFIER_HINT}"
+            )
+        return [str(Row(*TOTALS[found], *label.qualifiers)) for found in rows]
+
+    return {key: (hands(label, firsts[key]), label.surrender) for key, label in labels.items()}
 
 
 def named_rows(option: str) -> list[str]:
@@ -62,8 +68,11 @@ def named_rows(option: str) -> list[str]:
     names: list[str] = []
     for part in re.split(r"[,;]", option):
         label = hand_label(part)
+        if label and any(label.qualifiers) and label.kind != "pair":
+            names += [str(Row(total, label.kind in ("soft", "s"), *label.qualifiers)) for total in label.numbers]
+            continue
         offset = {"hard": HARD_ROW, "soft": SOFT_ROW, "pair": PAIR_ROW}.get(label.kind or "") if label else None
-        if label is None or offset is None:
+        if label is None or offset is None or any(label.qualifiers):
             raise InputError(f"--rows: {quoted(part.strip())} is not a hand or a range of hands, such as 'hard 5-21'")
         names += [
             HANDS[offset + ACE] if (label.kind, n) == ("pair", ACE) else f"{label.kind} {n}" for n in label.numbers
@@ -74,7 +83,14 @@ def named_rows(option: str) -> list[str]:
 def _label(entry: Entry) -> Label:
     label = hand_label(entry.label)
     if label is None:
-        raise InputError(f"{entry.where}: {quoted(entry.label)} is not a hand that a chart has. {ROWS_HINT}")
+        hint = QUALIFIER_HINT if seems_qualified(entry.label) else ROWS_HINT
+        raise InputError(f"{entry.where}: {quoted(entry.label)} is not a hand that a chart has. {hint}")
+    if label.qualifiers.doubled and label.kind is None and entry.section == "soft":
+        raise InputError(
+            f"{entry.where}: {quoted(entry.label)} stands among soft hands. Write 'doubled hard' or 'doubled soft'"
+        )
+    if any(label.qualifiers) and entry.section == "pair":
+        return label
     if entry.section == "surrender":
         return label._replace(surrender=True)
     if entry.section == "soft" and label.kind == "pair" and label.numbers == (ACE,):
@@ -90,7 +106,9 @@ def _settle_22(labels: dict[Key, Label]) -> None:
         if label.numbers == (22,) and label.kind in (None, "pair", "hard") and doubled_digits:
             labels[key] = label._replace(kind="pair", numbers=(2,), exact=True)
         elif label.kind == "soft or pair":
-            labels[key] = Label("soft", (12,), True) if aces_among_pairs else label._replace(kind="pair")
+            labels[key] = (
+                label._replace(kind="soft", numbers=(12,)) if aces_among_pairs else label._replace(kind="pair")
+            )
 
 
 def _settle_letter_s(labels: dict[Key, Label], firsts: dict[Key, Entry], findings: Findings) -> None:

@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from upcard.formats.reading.qualifiers import Qualifiers, split_qualifiers
 from upcard.games.cards import ACE, RANK_NAMES, total_of
 from upcard.games.squares import EXPOSED_HANDS
 from upcard.strategy.markup import INSURE
@@ -50,6 +51,7 @@ class Label(NamedTuple):
     numbers: tuple[int, ...]
     exact: bool = False  # the numbers are totals, or for a pair card values, whatever the other rows use
     surrender: bool = False
+    qualifiers: Qualifiers = Qualifiers()
 
 
 def plain(text: str) -> str:
@@ -89,6 +91,8 @@ def dealer_columns(text: str, totals: str | None = None) -> tuple[str, ...] | No
         spans = len(values) == 2 and re.search("-| to ", text)
         return tuple(dict.fromkeys(RANK_NAMES[value - 2] for value in (_from_to(*values) if spans else values))) or None
     label = hand_label(text)
+    if label and any(label.qualifiers):
+        return None
     if label and label.exact and label.kind == "pair":
         total, soft = total_of(label.numbers * 2)
         return _exposed("soft" if soft else "hard", [total])
@@ -122,6 +126,18 @@ def section_of(text: str, loosely: bool = False) -> str | None:
 def hand_label(text: str) -> Label | None:
     if len(text) > LONGEST_LABEL:
         return None
+    in_figures = re.sub(r"[a-z]+", lambda word: _CARD_WORDS.get(word[0], word[0]), plain(text).replace("_", " "))
+    if (parts := split_qualifiers(in_figures)) is None:
+        return None
+    label = _unqualified(parts[0])
+    return label and label._replace(qualifiers=parts[1])
+
+
+def is_qualified(text: str) -> bool:
+    return bool((label := hand_label(text)) and any(label.qualifiers))
+
+
+def _unqualified(text: str) -> Label | None:
     kinds: list[str] = []
 
     def note_word(match: re.Match[str]) -> str:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from upcard.errors import InputError
+from upcard.errors import InputError, quoted
 from upcard.formats.reading.entries import Entry, Findings, Reading, Text
 from upcard.formats.reading.grids import read_sheet
 from upcard.formats.reading.labels import dealer_columns, hand_label, section_of
 from upcard.formats.reading.plays import meaning_of
+from upcard.formats.reading.qualifiers import QUALIFIER_HINT, seems_qualified
 from upcard.games.squares import UP_CARDS
 from upcard.storage.yaml_files import MAX_DEPTH, MAX_VALUES
 from upcard.strategy.markup import INSURE
@@ -33,6 +34,8 @@ def read_nested(data: Any, source: str, section: str | None, reading: Reading, f
         )
         part = next(filter(None, map(section_of, reversed(path))), section)
         row = _as_row(value)
+        if row or (keys and meaning_of(_text(value))):
+            _check_qualifiers(path, keys, where)
         squares = sum(not section_of(key) for key in keys)
         if part and (squares or isinstance(value, list) or (path and section_of(path[0]) and path[1:])):
             findings.sections.setdefault(part, where)
@@ -59,6 +62,15 @@ def read_nested(data: Any, source: str, section: str | None, reading: Reading, f
         section,
         findings,
     )
+
+
+def _check_qualifiers(path: Path, keys: Path, where: str) -> None:
+    """A key that isn't understood is passed over, which would give its plays to the plain hand, or to none."""
+    names_a_hand = sum(not section_of(key) for key in keys) > (path[-1:] == keys[-1:])
+    for key in path:
+        is_bare = re.fullmatch(r"(?i)(free|doubled|rescue|\d\+? ?cards)([ _](hard|soft|hands?))?", key)
+        if key not in keys and (is_bare or (seems_qualified(key) and re.search(r"\d", key) and not names_a_hand)):
+            raise InputError(f"{where}: {quoted(key)} is not a hand that a chart has. {QUALIFIER_HINT}")
 
 
 def _under(header: list[Text], rows: list[list[Text]]) -> list[list[Text]]:

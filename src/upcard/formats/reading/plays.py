@@ -15,7 +15,7 @@ _WORDS = {
     "S": "s st stand stands stay stick",
     "D": "d db dd dbl double doubles doubledown",
     "P": "p sp spl split splits",
-    "R": "r su sr sur surr surrender",
+    "R": "r su sr sur surr surrender rescue",
     "Y": "y yes true",
     "N": "n no false",
 }
@@ -28,6 +28,7 @@ _FILLERS = frozenset(
     down else or otherwise if allowed possible permitted not then the pair is offered always action actions move
     """.split()  # noqa: SIM905
 )
+_NUMBERED = re.compile(r"(?:(?:[HS]|[DR][hs])[3-9]){1,3}(?:S|[DR][hs])?")
 _LEGEND = re.compile(r"(?<![\w/])([\w/]{1,4}) ?[=:] ?([a-z][a-z ,/()]{2,60}?)(?=[,;.|]? +[\w/]{1,4} ?[=:]|[;.|]|,* *$)")
 
 
@@ -47,8 +48,16 @@ def meaning_of(cell: str) -> str | None:
     return _COMPOUNDS.get("".join(meanings).lower()) if len(meanings) == 2 else None
 
 
+def steps_of(cell: str) -> list[tuple[str, str]]:
+    """A numbered cell's codes, each with the cards from which it holds; none for any other cell."""
+    if not _NUMBERED.fullmatch(cell):
+        return []
+    first, *changes = re.split(r"(\d)", cell)
+    return [("", first), *((cards, code or "H") for cards, code in zip(changes[::2], changes[1::2], strict=True))]
+
+
 def looks_like_code(cell: str) -> bool:
-    return len(cell) <= 3 or meaning_of(cell) is not None
+    return len(cell) <= 3 or meaning_of(cell) is not None or bool(steps_of(cell))
 
 
 def code_meanings(findings: Findings, reading: Reading) -> dict[str, str]:
@@ -68,9 +77,12 @@ def code_meanings(findings: Findings, reading: Reading) -> dict[str, str]:
     if strange := sorted(code for code in firsts if meanings[code] is None):
         places = ", ".join(f"{quoted(firsts[code].code)} ({firsts[code].where})" for code in strange[:8])
         example = ",".join(f"{firsts[code].code[:10]}=..." for code in strange[:8])
+        by_cards = ". If a number counts cards, add rows such as 'hard 14 (4+ cards)' instead" * any(
+            re.match(r"[A-Za-z]{1,2}[3-9](?!\d)", code) for code in strange
+        )
         raise InputError(
             f"unknown {'codes' if strange[1:] else 'code'} {places}. Say what each means with --codes {example}, "
-            "choosing from H, S, Dh, Ds, P, Rh, Rs, Rp"
+            f"choosing from H, S, Dh, Ds, P, Rh, Rs, Rp{by_cards}"
         )
     used = {code: found for code in firsts if (found := meanings[code])}
     letters = {code.lower(): code for code in used if code not in given}

@@ -16,6 +16,7 @@ from upcard.formats.reading.sheets import text_rows, workbook_sheets
 from upcard.games.rules import Rules
 from upcard.storage.files import decode, parse_json, read_bytes
 from upcard.storage.yaml_files import parse_yaml
+from upcard.strategy.page import NUMBERS_COUNT_CARDS
 from upcard.strategy.strategy import Strategy
 
 MAX_CHART_BYTES = 1_000_000
@@ -70,9 +71,11 @@ def _find(data: bytes, source: str, section: str | None, reading: Reading, findi
     if data.startswith(b"PK\x03\x04"):
         sheets = workbook_sheets(data, source)
         for name in _chosen(list(sheets), reading):
+            findings.numbers_count_cards |= any(NUMBERS_COUNT_CARDS in row[0].text for row in sheets[name])
             read_sheet(sheets[name], section_of(name, loosely=len(sheets) > 1) or section, reading, findings)
         return None
     text, suffix = decode(data, source), Path(source).suffix.lower()
+    findings.numbers_count_cards |= NUMBERS_COUNT_CARDS in text
     if suffix == ".json" or (suffix not in (".yaml", ".yml") and re.match(r'\s*(\{\s*"|\[\s*[\[{])', text)):
         nested = parse_json(text, source)
     elif suffix in (".yaml", ".yml"):

@@ -7,10 +7,12 @@ from upcard.errors import InputError, quoted
 from upcard.formats.reading.entries import Entry, Findings, Text
 from upcard.formats.reading.labels import dealer_columns, hand_label, plain, section_of
 from upcard.formats.reading.plays import looks_like_code, meaning_of
+from upcard.formats.reading.qualifiers import seems_qualified
 
 _ACTION = re.compile(r"action|decision|move|\bplay\b|strategy|code|advice|recommend|policy")
 _DEALER = re.compile(r"dealer|up ?card|\bup\b|showing")
 _HAND = re.compile(r"hand|player|total|type|group|kind|soft|pair|split|\bace\b|category|rank|sum|table|section|^value$")
+_QUALIFIER = re.compile(r"(?:is )?(free|doubled)(?: bet| hand)?|(?:min|num|n|number of)? ?(cards)(?: held)?")
 _MISSING = ("", "na", "n/a", "nan", "none", "null", "-")
 
 
@@ -36,7 +38,10 @@ def read_records(rows: Sequence[Sequence[Text]], section: str | None, findings: 
             for line in body:
                 cells = _cells(line, hands, len(row))
                 _enter(
-                    _label({names[place]: cells[place].text for place in hands}),
+                    _label(
+                        {names[place]: cells[place].text for place in hands if not _QUALIFIER.fullmatch(names[place])}
+                    )
+                    + "".join(_qualifier(name, cell.text) for name, cell in zip(names, cells, strict=False)),
                     cells[dealers[0]],
                     cells[actions[0]],
                     section,
@@ -45,7 +50,11 @@ def read_records(rows: Sequence[Sequence[Text]], section: str | None, findings: 
             return True
     short = [[cell for cell in row if cell.text and plain(cell.text) not in ("vs", "v", "->", "=")] for row in rows]
     bare = [
-        row for row in short if 3 <= len(row) <= 5 and dealer_columns(row[-2].text) and looks_like_code(row[-1].text)
+        row
+        for row in short
+        if (3 <= len(row) <= 5 or (len(row) > 5 and seems_qualified(" ".join(cell.text for cell in row[:-2]))))
+        and dealer_columns(row[-2].text)
+        and looks_like_code(row[-1].text)
     ]
     if len(bare) < max(30, len(rows) / 2):
         return False
@@ -62,6 +71,15 @@ def _cells(line: Sequence[Text], hands: list[int], width: int) -> Sequence[Text]
     if len(line) > width and line[width].text and hand_label(joined):
         return [*line[:last], Text(joined, line[last].where), *line[last + 2 :]]
     return line
+
+
+def _qualifier(name: str, value: str) -> str:
+    """What a column such as `free` or `cards` adds to the hand's label."""
+    column, value = _QUALIFIER.fullmatch(name), plain(value)
+    if column and column[1]:
+        return f" {column[1]}" * (value in ("1", "x", column[1]) or meaning_of(value) == "Y")
+    cards = column and re.fullmatch(r"([3-9]) ?\+?", value)
+    return f" ({cards[1]}+ cards)" if cards else ""
 
 
 def _label(fields: dict[str, str]) -> str:
