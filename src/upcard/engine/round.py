@@ -86,7 +86,7 @@ def _advance(game: Record, table: Record) -> None:
         if game.offers[table.column] and _offer_side_decision(game, table):
             return
         table.phase = PLAY
-        table.turn = table.seated if game.dealer[table.dealer.state].natural else 0
+        table.turn = table.seated if game.dealer[table.dealer.state].natural and not game.natural_takes_all else 0
     while table.turn < table.seated:
         seat = table.seats[table.turn]
         while table.hand < seat.count:

@@ -100,7 +100,11 @@ def action_values(
     node = held.argmax()
     plays, payoffs = perfect_values(solver)[0][0, node], solver.tree.payoffs[0, node]
     legal = plays_in(solver.legal[0, solver.kinds[node]])
-    peeked = rules.hole_card != "none" and not (rules.surrenders_early and legal[PLAYS.index("surrender")])
+    peeked = (
+        rules.hole_card != "none"
+        and not rules.natural_takes_all
+        and not (rules.surrenders_early and legal[PLAYS.index("surrender")])
+    )
     if peeked and payoffs[DECIDES] < 1e-9 * payoffs[CHANCE]:
         raise InputError("every card left would give the dealer a natural, so there is nothing to decide")
     natural = payoffs[CHANCE] - payoffs[DECIDES]

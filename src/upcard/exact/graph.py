@@ -28,7 +28,7 @@ class Context(NamedTuple):
     start: int
     """The state of the lone card."""
     may_resplit: bool
-    weights: dict[int, int]
+    weights: Counter[int]
     """By further cards of its rank that other hands have taken; see `splits.py`."""
 
 
@@ -40,9 +40,13 @@ class Graph:
         self._span = len(self.hands.size), len(game.states)
         two_cards = np.array([[self.hands.find([first, second]) for second in range(RANKS)] for first in range(RANKS)])
         dealt = self._key(0, two_cards, self._next[self._next[0, 0], 0])
-        self.contexts = [Context(BUST, 0, False, {0: 1})]
+        self.contexts = [Context(BUST, 0, False, Counter([0]))]
+        self.most_hands: dict[int, int] = {}
+        self.context_of: dict[tuple[int, int, bool], int] = {}
+        """By rank, first hand (0) or later one (1), and whether it may be resplit."""
         for rank in split_ranks:
-            self.contexts += self._split_contexts(rank, dealt[rank, rank] % len(game.states))
+            self._add_split(rank, dealt[rank, rank] % len(game.states))
+        self.split_ranks = sorted(self.most_hands)
         starts = np.array([self._start(number, two_cards) for number in range(1, len(self.contexts))], np.int64)
         split_from = dealt.diagonal()[[context.rank for context in self.contexts[1:]]]
 
@@ -61,16 +65,19 @@ class Graph:
     def _key(self, context: Ints | int, hand: Ints, state: Ints) -> Ints:
         return (context * self._span[0] + hand) * self._span[1] + state
 
-    def _split_contexts(self, rank: int, pair: int) -> list[Context]:
-        """Hands that start in the same state are alike, whichever of them comes first."""
+    def _add_split(self, rank: int, pair: int) -> None:
+        """Hands that start in the same state share a context, whichever of them comes first."""
         if not self._may[pair] & MAY_SPLIT:
-            return []
+            return
         halves = self.game.hands["halves"][pair].tolist()
         resplits = self._may[self._next[halves[0], 0, rank]] & MAY_SPLIT
-        found: dict[tuple[int, bool], Counter[int]] = {}
-        for (half, may_resplit), weights in split_weights(self.game.rules.max_hands if resplits else 2).items():
-            found.setdefault((halves[half], may_resplit), Counter()).update(weights)
-        return [Context(rank, *key, {taken: n for taken, n in weights.items() if n}) for key, weights in found.items()]
+        self.most_hands[rank] = self.game.rules.max_hands if resplits else 2
+        for (half, may_resplit), weights in split_weights(self.most_hands[rank]).items():
+            known, wanted = [context[:3] for context in self.contexts], (rank, halves[half], may_resplit)
+            if wanted not in known:
+                self.contexts.append(Context(*wanted, Counter()))
+            number = self.context_of[rank, half, may_resplit] = [*known, wanted].index(wanted)
+            self.contexts[number].weights.update(weights)
 
     def _start(self, number: int, two_cards: Ints) -> Ints:
         rank, start, may_resplit, _ = self.contexts[number]

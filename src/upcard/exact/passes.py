@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from upcard.compiling.jit import inlined, kernel
-from upcard.exact.hands import BUST
+from upcard.exact.hands import BUST, RANKS
 from upcard.games.actions import DOUBLE, HIT, PLAYS, SPLIT, STAND, SURRENDER
 
 _PLAYS = len(PLAYS)
@@ -87,6 +87,48 @@ def backward(edges: Any, payoffs: Any, kinds: Any, policy: Any, choosing: bool, 
                 elif chance:
                     value = max(value, own)
             worth[column, node] = value
+
+
+@kernel
+def play_out(
+    edges: Any,
+    states: Any,
+    layers: Any,
+    spans: Any,
+    columns: Any,
+    weights: Any,
+    policy: Any,
+    dealt: Any,
+    ways: Any,
+    values: Any,
+) -> None:
+    """`forward` over one context at a time, for each of several runs, with its own policy and weights of the layers.
+
+    The first run is unsplit, and starts from the orders `dealt`. Any other starts once from each second card.
+    """
+    (firsts, targets), (asked, chances) = edges, policy
+    for run in range(len(spans)):
+        first, end = np.uint64(spans[run, 0]), np.uint64(spans[run, 1])
+        for place in range(len(columns)):
+            weight, situations, payoffs = weights[run, place], asked[run, place], layers[columns[place]]
+            matters = False
+            for taken in range(len(weight)):
+                matters |= weight[taken] != 0
+            if not matters:
+                continue
+            ways[first:end] = 0
+            for start in range(RANKS if run else dealt.shape[1]):
+                ways[spans[run, 0] + start] = 1.0 if run else dealt[place, start]
+            value = 0.0
+            for node in range(first, end):
+                for play in range(_PLAYS if ways[node] else 0):
+                    flow = ways[node] * chances[situations[states[node]], play]
+                    if flow:
+                        for taken in range(len(weight)):
+                            value += flow * weight[taken] * payoffs[node, taken, play]
+                        for edge in _edges_of(firsts, node, play):
+                            ways[targets[edge]] += flow
+            values[place] += value
 
 
 @kernel

@@ -17,6 +17,11 @@ from functools import cache
 from math import comb
 
 
+def places(max_hands: int) -> list[tuple[int, int]]:
+    """Each hand's place, from 0, with the hands that there can be as it takes its second card; in order of play."""
+    return [(hand, hands) for hands in range(2, max_hands + 1) for hand in range(hands)]
+
+
 @cache
 def split_weights(max_hands: int) -> dict[tuple[int, bool], Counter[int]]:
     """The coefficient of each p^n V(n): by first hand (0) or later one (1), and whether it may be resplit."""

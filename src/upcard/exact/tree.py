@@ -13,8 +13,8 @@ from upcard.errors import InputError
 from upcard.exact.dealer import Shown, dealer_draws, dealer_outcomes
 from upcard.exact.graph import Graph
 from upcard.exact.hands import RANKS
-from upcard.exact.passes import PAYOFFS, SUNK, fill_payoffs
-from upcard.games.actions import STAND, SURRENDER
+from upcard.exact.passes import CHANCE, PAYOFFS, SUNK, fill_payoffs
+from upcard.games.actions import PLAYS, STAND, SURRENDER
 from upcard.games.cards import VALUES
 from upcard.games.rules import Rules
 from upcard.games.tables import Game
@@ -62,28 +62,45 @@ class Tree:
         """By set of cards removed, column and ending: the chance of them all."""
         self.natural = self._outcomes[graph.removals[graph.dealt, 0], :, -1].T
         """By column and hand dealt, the chance of those cards in one order and a dealer natural."""
-        self.payoffs = self._payoffs(np.ones((RANKS, len(shown))))
+        self.payoffs = self._payoffs(self._weights(np.ones((RANKS, len(shown)))))
         """By column, node, and play or other figure; see `passes.py`."""
 
     def payoffs_with(self, resplit_chances: Floats) -> Floats:
         """For a strategy that resplits with some probability, by rank and column."""
-        return self.payoffs if (resplit_chances == 1).all() else self._payoffs(resplit_chances)
+        return self.payoffs if (resplit_chances == 1).all() else self._payoffs(self._weights(resplit_chances))
 
-    def _payoffs(self, resplit_chances: Floats) -> Floats:
-        graph, sunk = self.graph, not self.graph.game.rules.natural_takes_all
+    def payoffs_by_cards_taken(self) -> Floats:
+        """By column, node, further pair cards that other hands have taken, and play: the V(n) of `splits.py`."""
+        shape = len(self.graph.contexts), self.graph.removals.shape[1], len(self.shown)
+        layers = (np.zeros(shape) + one[:, None] for one in np.eye(shape[1]))
+        return np.stack([self._payoffs(weights)[..., :CHANCE] for weights in layers], 2)
+
+    def _weights(self, resplit_chances: Floats) -> Floats:
+        graph = self.graph
         weights = np.zeros((len(graph.contexts), graph.removals.shape[1], len(self.shown)))
         for own, context in zip(weights, graph.contexts, strict=True):
             for taken, weight in context.weights.items():
                 own[taken] = weight * resplit_chances[context.rank] ** taken
+        return weights
+
+    def _payoffs(self, weights: Floats) -> Floats:
+        graph, sunk = self.graph, not self.graph.game.rules.natural_takes_all
         payoffs = np.zeros((len(self.shown), len(graph.state), PAYOFFS))
         layers = graph.context, graph.removals, weights, self._outcomes
         fill_payoffs(graph.edges, layers, graph.pays, graph.bust_pays, sunk, payoffs)
         if sunk:  # what a natural takes is booked once, on the hand as it was dealt
-            standing, surrendering = graph.pays[graph.dealt, :, -1].T[:, None] * self.natural
-            payoffs[:, graph.dealt, STAND:SURRENDER] += standing[..., None]
-            payoffs[:, graph.dealt, SURRENDER] += surrendering
-            payoffs[:, graph.dealt, SUNK] = standing
+            pays = self._against_a_natural()
+            payoffs[:, graph.dealt, :CHANCE] += pays * self.natural[..., None]
+            payoffs[:, graph.dealt, SUNK] = pays[:, STAND] * self.natural
         return payoffs
+
+    def _against_a_natural(self) -> Floats:
+        """By hand dealt and play. A natural that shows, or is peeked at, leaves no play but early surrender."""
+        rules, (stands, surrenders) = self.graph.game.rules, self.graph.pays[self.graph.dealt, :, -1].T
+        played_out = rules.hole_card == "none"
+        pays = np.tile(np.where(played_out, -1.0, stands)[:, None], len(PLAYS))
+        pays[:, STAND], pays[:, SURRENDER] = stands, surrenders if played_out or rules.surrenders_early else stands
+        return pays
 
 
 def _order_chance(shoe: NDArray[np.int64], removed: NDArray[np.int64], depletes: bool) -> Floats:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from upcard.games.actions import MAY_DOUBLE, MAY_HIT, MAY_INSURE, MAY_SPLIT, MAY_STAND, MAY_SURRENDER
 from upcard.games.bonuses import Bonus, Look, fits_look, fits_values, values_of
 from upcard.games.cards import ACE, TEN
-from upcard.games.rules import Rules
+from upcard.games.rules import Rules, natural_is_plain
 from upcard.games.squares import HANDS, MOST_ROW_CARDS, PAIR_ROW, Row
 
 BUST = 22
@@ -90,10 +90,10 @@ def split(rules: Rules, hand: HandState) -> tuple[HandState, HandState]:
 
 def legal_plays(rules: Rules, hand: HandState, shown: DealerState) -> int:
     """In the hand's turn. MAY_STAND alone leaves nothing to decide."""
-    if hand.total >= 21 or hand.surrendered or _wins_at_once(rules, hand):
+    if hand.total >= 21 + rules.hit_21 or hand.surrendered or _wins_at_once(rules, hand):
         return MAY_STAND
     if hand.doubled:
-        return MAY_STAND | MAY_SURRENDER * rules.double_rescue
+        return MAY_STAND | MAY_SURRENDER * (rules.double_rescue and hand.total < 21)
     legal = MAY_STAND | MAY_SPLIT * bool(hand.pair)
     if hand.split_ace and not rules.hit_split_aces:
         return legal
@@ -130,6 +130,8 @@ def payout(rules: Rules, hand: HandState, dealer: DealerState) -> Fraction | int
     if hand.natural:
         winner = rules.tied_blackjack if dealer.natural else "player"
         return rules.blackjack_pays if winner == "player" else -(winner == "dealer")
+    if natural_is_plain(rules):
+        dealer = dealer._replace(natural=False)
     if hand.surrendered and not hand.doubled:
         return -1 if dealer.natural and not rules.surrenders_early else Fraction(-1, 2)
     if dealer.natural and not rules.natural_takes_all:
@@ -158,7 +160,7 @@ def best_bonus(bonuses: tuple[Bonus, ...], look: Look) -> Fraction | int:
 
 
 def _wins_at_once(rules: Rules, hand: HandState) -> bool:
-    return hand.cards == rules.charlie or (hand.total == 21 and rules.player_21 == "wins")
+    return hand.cards == rules.charlie or (hand.total == 21 and rules.player_21 == "wins" and not hand.natural)
 
 
 def _cards_that_count(rules: Rules) -> int:
@@ -183,7 +185,7 @@ def _may_double(rules: Rules, hand: HandState) -> bool:
 
 def _may_surrender(rules: Rules, hand: HandState, shown: DealerState) -> bool:
     barred = rules.surrender == "none" or (rules.surrender == "early-ten" and shown.soft)
-    return hand.dealt and not hand.natural and not barred
+    return hand.dealt and (rules.hit_21 or not hand.natural) and not barred
 
 
 def _surrenders_early(rules: Rules, shown: DealerState) -> bool:

@@ -101,6 +101,10 @@ class Rules(Settings):
     """Whether a 21 that is not a natural is a `plain` total, or `wins` at once."""
     dealer_22: Annotated[Literal["bust", "push"], Word] = "bust"
     """What a dealer's 22 is: a `bust`, or a `push` for the hands still in play."""
+    dealer_natural: Annotated[Literal["wins", "plain"], Word] = "wins"
+    """A dealer natural `wins`; or it is `plain`: found last, and an ordinary 21 against any hand but a natural."""
+    hit_21: bool = False
+    """Whether a hand of 21, a natural too, is asked like any other, and may be hit."""
     free_double: Annotated[Literal["none", "9-11"], _OR_NONE, Word] = "none"
     """`9-11`: on a two-card hard 9, 10 or 11 the house puts up the double, which is paid on a win and never lost."""
     free_split: Annotated[Literal["none", "all-but-tens"], _OR_NONE, Word] = "none"
@@ -157,7 +161,7 @@ class Rules(Settings):
     @property
     def natural_takes_all(self) -> bool:
         """Whether a dealer natural is found last, and takes doubles and splits too."""
-        return self.hole_card == "none" and self.natural_takes == "all"
+        return (self.hole_card == "none" and self.natural_takes == "all") or natural_is_plain(self)
 
     def doubles_on(self, total: int, soft: bool) -> bool:
         """Whether the key `double` allows a hand of this `total`, `soft` or hard, to double."""
@@ -204,6 +208,11 @@ def _check_bonuses(rules: Rules) -> None:
     payouts = [rules.blackjack_pays, *(bonus.pays for bonus in rules.bonuses)]
     if lcm(*(pays.denominator for pays in payouts)) > MAX_DENOMINATOR:
         raise InputError(f"these payouts need a bet cut into more than {MAX_DENOMINATOR:,} parts: use simpler ratios")
+
+
+def natural_is_plain(rules: Rules) -> bool:
+    """Where both dealer cards show, a natural is never found last."""
+    return rules.dealer_natural == "plain" and not rules.exposed
 
 
 def moot_bonuses(rules: Rules) -> list[str]:

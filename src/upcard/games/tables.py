@@ -112,18 +112,22 @@ class Game:
     @cached_property
     def insurable(self) -> NDArray[np.bool]:
         """By plain row, whether insurance can be offered to such a hand."""
-        states = [number for number in self._dealable if (self.hands["offers"][number, self._shows] & MAY_INSURE).any()]
+        states = [
+            number
+            for number in self.dealable_states
+            if (self.hands["offers"][number, self.shown_columns] & MAY_INSURE).any()
+        ]
         return np.isin(range(len(HANDS)), self.hands["row"][states])
 
     @cached_property
-    def _dealable(self) -> list[int]:
+    def dealable_states(self) -> list[int]:
         """The states that this deck's cards can lead to."""
         hands = self.hands
         after = hands["after"][..., self.rules.deck.values].reshape(len(hands), -1)
         return list(_explored(0, np.column_stack([after, hands["unpaired"], hands["halves"]]).tolist().__getitem__))
 
     @cached_property
-    def _shows(self) -> list[int]:
+    def shown_columns(self) -> list[int]:
         """The columns that this deck's cards can make."""
         starts = product(self.rules.deck.values, repeat=1 + self.rules.exposed)
         return sorted({column_of(values) for values in starts if sum(values) != 21})
@@ -131,7 +135,7 @@ class Game:
     def _choices(self) -> Iterator[tuple[int, int, int]]:
         """Each state and column that leaves something to decide, with the plays to decide among."""
         plays = self.plays.tolist()
-        for state, column in product(self._dealable, self._shows):
+        for state, column in product(self.dealable_states, self.shown_columns):
             if self.states[state].cards > 1 and plays[state][column] != MAY_STAND:
                 yield state, column, plays[state][column]
 
