@@ -37,8 +37,10 @@ def test_an_outside_learner_adds_to_the_summary_and_the_report(monkeypatch, tmp_
     (info / "entry_points.txt").write_text(
         "[upcard.learners]\nplain = outside:Plain\ntelling = outside:Telling\ntally = outside:Plain\n"
     )
+    built_in = upcard.catalogue().methods
+    assert built_in[:5] == ("genetic", "tally", "ppo", "dqn", "counting")
     monkeypatch.syspath_prepend(site)
-    assert upcard.catalogue().methods == ("genetic", "tally", "ppo", "dqn", "counting", "plain", "telling")
+    assert upcard.catalogue().methods == (*built_in, "plain", "telling")
     learners = {"plain": None, "telling": None, "tally": {"rounds": 100}}
     run = upcard.run({"learners": learners, "score": {"rounds": 10}}, folder)
     page = (folder / "report.html").read_text(encoding="utf-8")

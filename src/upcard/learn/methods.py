@@ -6,7 +6,18 @@ from upcard.errors import InputError, unknown
 from upcard.learn.protocol import Learner
 
 GROUP = "upcard.learners"
-_LISTED_FIRST = ("genetic", "tally", "ppo", "dqn", "counting")
+_LISTED_FIRST = (
+    "genetic",
+    "tally",
+    "ppo",
+    "dqn",
+    "counting",
+    "monte-carlo",
+    "q-learning",
+    "sarsa",
+    "reinforce",
+    "cross-entropy",
+)
 
 
 def methods() -> dict[str, EntryPoint]:
