@@ -3,16 +3,20 @@
 import math
 import re
 from fractions import Fraction
-from itertools import combinations, pairwise
+from itertools import combinations, product
 
 import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from support import random_chart
+from support import random_chart, random_chart_for, random_rules
 
 import upcard
+from upcard.games.actions import ACTIONS, CHOICE, actions_in
+from upcard.games.tables import compiled
 from upcard.reporting.card import card_figure
 from upcard.reporting.drawing import styled
+from upcard.strategy.chart import fitted
+from upcard.strategy.indices import COUNT_RANGE, codes_by_count
 
 pytestmark = pytest.mark.filterwarnings("ignore::upcard.UpcardWarning")
 
@@ -31,20 +35,23 @@ class Reader:
     def __init__(self, figure):
         texts = figure.axes[0].texts
         self.words = re.sub(r"\s+", " ", " ".join(text.get_text() for text in texts))
-        lines = {}
-        for text in sorted(texts, key=lambda text: text.get_position()):
-            if text.get_va() == "center":
-                lines.setdefault(text.get_position()[1], []).append(text.get_text())
-        heights = sorted(lines)
-        columns = lines[heights[1]]
-        self.cells = {
-            (lines[height][0], column): code
-            for height, next_height in pairwise(heights)
-            if re.fullmatch(HAND, lines[height][0])
-            for column, code in zip(columns, lines[next_height], strict=True)
-        }
-        key = [text.get_text() for text in texts if text.get_va() == "center" and text.get_size() == 8]
-        self.meanings = dict(zip(key[: len(key) // 2], key[len(key) // 2 :], strict=True))
+        centred = sorted((text for text in texts if text.get_ha() == "center"), key=lambda text: text.get_position())
+        places = np.array([text.get_position() for text in centred])
+        top = places[places[:, 0] < 4.2, 1].min()
+        headings = [text.get_text() for text, (_, y) in zip(centred, places, strict=True) if y == top]
+        columns = list(dict.fromkeys(headings))
+        self.cells = {}
+        for label in (text for text in texts if text.get_ha() == "right"):
+            across, down = (places - label.get_position()).T
+            codes = [centred[n].get_text() for n in np.flatnonzero((across > 0) & (down > 0) & (down < 0.013))]
+            span = re.fullmatch(r"(.+) (\d+)-(\d+)", label.get_text())
+            hands = [f"{span[1]} {n}" for n in range(int(span[2]), int(span[3]) + 1)] if span else [label.get_text()]
+            self.cells |= {(hand, column): codes[n] for hand in hands for n, column in enumerate(columns)}
+        keys = [text for text in texts if text.get_va() == "center" and text.get_ha() == "left" and text.get_size() == 8]
+        self.meanings = {}
+        for key in keys:
+            nearest = abs(places - key.get_position() + (0.19, 0)).sum(1).argmin()
+            self.meanings.setdefault(centred[nearest].get_text(), key.get_text())
         self.boxed = {
             (found[1], found[2]): found[3]
             for text in texts
@@ -87,11 +94,29 @@ class Reader:
                 return "insure" if (count >= int(rule[2])) == (rule[1] == "from") else "decline"
             return "insure" if "Never insure" not in self.words and self.cells[row, "ins"] == "Y" else "decline"
         column = "s" * dealer.soft + str(dealer.total) if len(dealer) == 2 else str(dealer.total).replace("11", "A")
-        code = self.cells[row, column]
-        for turn in self.boxed.get((row, column), code).split(", "):
+        return self.choose(row, column, legal, count, len(hand))
+
+    def code(self, row, column, cards, free, doubled):
+        if doubled:
+            row = "doubled " + row.removeprefix("hard ")
+            listed = free and self.cells.get((f"free {row}", column))
+            return listed or self.cells.get((row, column), "S")
+        row = f"free {row}" if free and (f"free {row}", column) in self.cells else row
+        names = [*(f"{row} ({n}+ cards)" for n in range(cards, 2, -1)), row]
+        cell = next(self.cells[name, column] for name in names if (name, column) in self.cells)
+        code, *changes = re.split(r"(\d)", cell)
+        assert not changes or "a number counts cards" in self.words
+        for least, then in zip(changes[::2], changes[1::2], strict=True):
+            code = then or "H" if cards >= int(least) else code
+        return code
+
+    def choose(self, row, column, legal, count, cards, free=False, doubled=False):
+        code = self.code(row, column, cards, free, doubled)
+        is_boxed = not doubled and (row, column) in self.boxed and code == self.code(row, column, 2, False, False)
+        for turn in self.boxed[row, column].split(", ") if is_boxed else ():
             then, _, at = turn.partition(" from ")
             code = then if not at or count >= int(at) else code
-        wanted = self.meanings[code].split(", else ")
+        wanted = self.meanings.get(code, "stand" * doubled).split(", else ")
         return next((action for action in wanted if action in legal), "decline" if "decline" in legal else "stand")
 
 
@@ -156,11 +181,46 @@ def test_playing_from_the_card_is_playing_the_strategy(case):
             legal = [action.name.lower() for action in table.legal]
             table.act(reader.play(table.hand, table.dealer, legal, reader.count(table.shoe.seen, rules.decks)))
     assert table.log == automatic.log
+    assert_fits_the_page(figure)
 
+
+def assert_fits_the_page(figure):
     renderer = FigureCanvasAgg(figure).get_renderer()
     boxes = [text.get_window_extent(renderer) for text in figure.axes[0].texts if text.get_va() == "top"]
     assert all(figure.bbox.padded(-0.3 * figure.dpi).count_contains(box.corners()) == 4 for box in boxes)
     assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
+
+
+FIVE_CARD = {"charlie": 5, "free_split": "all-but-tens", "free_double": "9-11", "double_rescue": True}
+VARIANTS = {
+    "spanish-21": lambda: (upcard.game("spanish-21"), "basic", ()),
+    "free-bet, counted": lambda: (upcard.game("free-bet"), "basic", "illustrious-18"),
+    "three kinds of row, counted": lambda: (upcard.game(**FIVE_CARD), "basic", many_indices(False, 60)),
+    "drawn": lambda: (rules := random_rules(1, hole_card="peek", **FIVE_CARD), random_chart_for(rules, 1), ()),
+}
+
+
+@pytest.mark.parametrize("case", VARIANTS)
+def test_a_variants_card_gives_the_strategys_play_for_every_hand(case):
+    rules, source, indices = VARIANTS[case]()
+    strategy, game = upcard.load_strategy(source, rules, indices=indices), compiled(rules)
+    reader = Reader(figure := printed(strategy, rules))
+    indices = [index for index in strategy.indices if index.action != "surrender" or rules.surrender != "none"]
+    codes = codes_by_count(fitted(strategy.chart, rules), indices)
+    counts = (-5, -1, 0, 2, 5) if indices else (0,)
+    asked = set()
+    for state, column, legal in game._choices():
+        hand, row = game.states[state], game.hands["row"][state]
+        plain = game.rows[game.hands["plain_row"][state]]
+        facts = hand.cards, hand.risked < hand.stake, hand.doubled
+        asked.add((plain, row, column, legal, facts))
+    for (plain, row, column, legal, facts), count in product(asked, counts):
+        names = [ACTIONS[action] for action in actions_in(legal)]
+        wanted = ACTIONS[CHOICE[legal, codes[count - COUNT_RANGE[0], row, column]]]
+        assert reader.choose(plain, game.columns[column], names, count, *facts) == wanted, (game.rows[row], column)
+    assert {row for _, row, *_ in asked} >= set(range(38, len(game.rows)))
+    assert_fits_the_page(figure)
+    assert max(text.get_position()[1] for text in figure.axes[0].texts) < 10.7
 
 
 def test_a_card_says_where_the_count_starts_and_spells_out_indices():

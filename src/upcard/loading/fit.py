@@ -10,6 +10,8 @@ from upcard.exact.calculator import calculator
 from upcard.exact.tables import square_values
 from upcard.games.actions import PLAYS
 from upcard.games.rules import Rules
+from upcard.games.wording import rule_text
+from upcard.loading.unused_rows import unused_rows
 from upcard.strategy.bets import bet
 from upcard.strategy.canonical import differing
 from upcard.strategy.chart import Chart
@@ -47,7 +49,7 @@ _RIVALS = {
 
 def misfits(strategy: Strategy, rules: Rules) -> list[str]:
     """A sentence for each part of a strategy that was made for something else, where that makes a difference."""
-    found = list(_of_chart(strategy, rules))
+    found = list(_of_chart(strategy, rules)) or list(_of_rows(strategy, rules))
     if strategy.count and rules.decks != "infinite":
         found += [*_of_indices(strategy, strategy.count, rules), *_of_ramp(strategy, rules)]
         if rules.penetration[1] == 0:
@@ -80,6 +82,14 @@ def _of_chart(strategy: Strategy, rules: Rules) -> Iterator[str]:
                 f"{strategy.name} was made for another game ({made_for}), which leaves {wrong} "
                 f"cell{'s' * (wrong > 1)} wrong in this one; choose that game with --game or --rule"
             )
+
+
+def _of_rows(strategy: Strategy, rules: Rules) -> Iterator[str]:
+    if hands := unused_rows(strategy.chart, rules):
+        yield (
+            f"{strategy.name} was made for another game: this one's chart has no row for {_some(hands)}, "
+            "so what it says there is not played; choose that game with --game or --rule"
+        )
 
 
 def _of_indices(strategy: Strategy, system: Count, rules: Rules) -> Iterator[str]:
@@ -127,7 +137,7 @@ def _published_game(rules: Rules) -> Rules:
     )
 
 
-def _off(plays: Sequence[Index], made_for: Rules, rules: Rules, system: Count) -> list[Index]:
+def _off(plays: Sequence[Index], made_for: Rules, rules: Rules, system: Count) -> list[str]:
     """The plays that can arise in this game, and whose two choices compare otherwise than they did."""
     if system.divided and _several_decks(made_for) and _several_decks(rules):
         made_for = made_for.replace(decks=rules.decks, burn_cards=0)
@@ -137,10 +147,10 @@ def _off(plays: Sequence[Index], made_for: Rules, rules: Rules, system: Count) -
     # A running count means something else in a shoe of another size.
     tolerance = 0 if other_decks and not system.divided else _DECISION_SHIFT
     return [
-        index
+        index.play
         for index in plays
         if (
-            other_decks and rules.offers_insurance
+            (other_decks or made_for.deck != rules.deck) and rules.offers_insurance
             if index.action == "insure"
             else abs(_gain(index, rules) - _gain(index, made_for)) > tolerance
         )
@@ -177,8 +187,8 @@ def _several_decks(rules: Rules) -> bool:
 
 def _listed(rules: Rules, other: Rules) -> str:
     differences = rules.differences(other).items()
-    return ", ".join(f"{key}={str(value).lower()}" for key, value in differences if key not in _NO_BEARING_ON_PLAY)
+    return ", ".join(f"{key}={rule_text(value)}" for key, value in differences if key not in _NO_BEARING_ON_PLAY)
 
 
-def _some(plays: Sequence[Index], most: int = 5) -> str:
-    return ", ".join(index.play for index in plays[:most]) + f" and {len(plays) - most} more" * (len(plays) > most)
+def _some(names: Sequence[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)

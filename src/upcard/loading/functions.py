@@ -1,11 +1,14 @@
 """Strategies written as functions of the two hands."""
 
 import inspect
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from upcard.errors import InputError, quoted
 from upcard.exact.graph import graph_of
@@ -14,14 +17,17 @@ from upcard.games.actions import (
     CHOICE,
     CODES,
     MAY_DECLINE,
+    MAY_HIT,
     MAY_SPLIT,
     MAY_STAND,
+    MAY_SURRENDER,
     RP,
     Action,
     P,
     actions_in,
 )
 from upcard.games.cards import VALUES, Hand
+from upcard.games.play import chart_row
 from upcard.games.presets import GameLike, load_game
 from upcard.games.rules import Rules
 from upcard.games.squares import (
@@ -30,13 +36,19 @@ from upcard.games.squares import (
     UNSPLIT_ROW,
     column_names,
     column_of,
+    followed_row,
+    in_chart_order,
 )
 from upcard.games.tables import Game, compiled
-from upcard.strategy.chart import Chart, weights_of
+from upcard.strategy.chart import Chart, fitted, weights_of
 
 PlayFunction = Callable[..., Any]
 """`play(hand, dealer)` or `play(hand, dealer, legal)`. It returns an action or its name, a chart code, True to hit
-and False to stand, or a mapping of any of those to probabilities."""
+and False to stand, or a mapping of any of those to probabilities. Only one that takes `legal` is asked whether to
+rescue a doubled hand."""
+
+Answers = dict[int, list[float]]
+"""By set of legal actions, the probability of each action."""
 
 
 class FunctionStrategy:
@@ -52,6 +64,8 @@ class FunctionStrategy:
 
     def chances(self, hand: Hand, dealer: Hand, legal: int) -> list[float]:
         """The probability of each action."""
+        if legal == MAY_STAND | MAY_SURRENDER and not self.knows_legal:
+            return [float(action == Action.STAND) for action in Action]
         where = f"the strategy {self.name!r}, given {hand} against {dealer},"
         try:
             answer = self.function(hand, dealer, actions_in(legal)) if self.knows_legal else self.function(hand, dealer)
@@ -88,7 +102,8 @@ def _action(choice: object, legal: int) -> int | None:
 def chart_of(function: PlayFunction, game: GameLike = "standard") -> Chart:
     """The chart of a `function` of the player's and dealer's hands that depends only on totals.
 
-    It is checked against every hand of the `game`. The chart never insures.
+    It is checked against every hand of the `game`. Where the game's chart has rows by cards held, it may depend on
+    their number too. Only a function that takes `legal` is asked about rescue. The chart never insures.
 
     >>> upcard.chart_of(lambda hand, dealer: hand.total < 17)["hard 16", "6"]
     'H'
@@ -97,38 +112,62 @@ def chart_of(function: PlayFunction, game: GameLike = "standard") -> Chart:
 
 
 def function_chart(rules: Rules, asked: FunctionStrategy) -> Chart:
-    answers: dict[tuple[int, int], dict[int, tuple[list[float], Hand, Hand]]] = {}
-    dealers = [
-        (Hand(values), column_of(values))
-        for values in combinations_with_replacement(VALUES, 1 + rules.exposed)
-        if sum(values) != 21
-    ]
-    tables = compiled(rules)
-    for hand, state in _hands_that_decide(tables):
-        row = int(tables.hands["row"][state])
-        for dealer, column in dealers:
-            legal = int(tables.plays[state, column])
-            chances = asked.chances(hand, dealer, legal)
-            before, *hands = answers.setdefault((row, column), {}).setdefault(legal, (chances, hand, dealer))
-            if before != chances:
-                raise InputError(
-                    f"{asked.name!r} plays {hands[0]} against {hands[1]} unlike {hand} against {dealer}, "
-                    "so it is not a chart. "
-                    "If it is random, return probabilities such as {'H': 0.76, 'S': "
-                    "0.24}; or else play it at an upcard.Table"
-                )
-    weights = np.tile(weights_of("S"), (ROWS, len(column_names(rules.exposed)), 1))
+    answers = _answers(compiled(rules), asked)
+    hands = in_chart_order(hand for hand, _ in answers)
+    weights = np.tile(weights_of("S"), (len(hands), len(column_names(rules.exposed)), 1))
     for row, column in np.ndindex(weights.shape[:2]):
-        found = {legal: answer[0] for legal, answer in answers.get((row, column), {}).items()}
-        weights[row, column] = (
-            _codes(found, f"{asked.name!r} plays {HANDS[row]}") if found else weights[UNSPLIT_ROW[row], column]
-        )
+        hand = hands[row]
+        own, later = answers.get((hand, column), {}), answers.get((f"{hand} (3+ cards)", column), {})
+        wider = followed_row(hand, hands) if row >= ROWS else HANDS[UNSPLIT_ROW[row]]
+        followed = weights[hands.index(wider), column] if wider else weights[row, column]
+        if not (own or later) or (row >= ROWS and np.allclose(_actions(own) @ followed, np.ravel([*own.values()]))):
+            weights[row, column] = followed
+        # Where two cards leave a code's fallback open, it is the play with three.
+        elif found := _codes(later | own) or _codes(own):
+            weights[row, column] = found
+        else:
+            raise InputError(
+                f"{asked.name!r} plays {hand} in a way that no chart code does, as it depends on the number of cards. "
+                "Play it at an upcard.Table"
+            )
     for row in (HANDS.index("pair 2"), HANDS.index("pair A")) if rules.max_hands > 1 else ():
         # No other hand has these totals. Where the pair would be split but may not be, it hits.
         weights[UNSPLIT_ROW[row]] = np.where(
             weights[row][:, [P, RP]].any(1, keepdims=True), weights_of("H"), weights[row]
         )
-    return Chart(weights)
+    return fitted(Chart(weights, hands=hands), rules)
+
+
+def _answers(tables: Game, asked: FunctionStrategy) -> dict[tuple[str, int], Answers]:
+    """By the row's name and the column."""
+    rules = tables.rules
+    answers: dict[tuple[str, int], Answers] = defaultdict(dict)
+    examples: dict[tuple[str, int, int], tuple[Hand, Hand]] = {}
+    dealers = [
+        (Hand(values), column_of(values))
+        for values in combinations_with_replacement(VALUES, 1 + rules.exposed)
+        if sum(values) != 21
+    ]
+    for hand, state in _hands_that_decide(tables):
+        name = chart_row(rules, tables.states[state])
+        for dealer, column in dealers:
+            legal = int(tables.plays[state, column])
+            chances = asked.chances(hand, dealer, legal)
+            first = examples.setdefault((name, column, legal), (hand, dealer))
+            if answers[name, column].setdefault(legal, chances) != chances:
+                raise InputError(
+                    f"{asked.name!r} plays {first[0]} against {first[1]} unlike {hand} against {dealer}, "
+                    "so it is not a chart. If it is random, return probabilities such as {'H': 0.76, 'S': 0.24}; "
+                    "or else play it at an upcard.Table"
+                )
+    # A row for two cards alone meets its fallback only after a split, which a function may not have foreseen.
+    dealt = {(name, column): example for (name, column, _), example in examples.items()}
+    for row, column, legal, _ in tables.decisions:
+        name = tables.rows[row]
+        if legal & MAY_HIT and (f"{name} (3+ cards)", column) in dealt and (name, column) in dealt:
+            with suppress(InputError):
+                answers[name, column].setdefault(legal, asked.chances(*dealt[name, column], legal))
+    return answers
 
 
 def _hands_that_decide(tables: Game) -> Iterator[tuple[Hand, int]]:
@@ -138,17 +177,18 @@ def _hands_that_decide(tables: Game) -> Iterator[tuple[Hand, int]]:
             yield Hand(np.repeat(VALUES, graph.hands.counts[hand]).tolist()), state
 
 
-def _codes(answers: dict[int, list[float]], what: str) -> list[float]:
+def _actions(answers: Answers) -> NDArray[np.float64]:
+    """For each set of legal actions and each action in turn, the codes that take it."""
+    return np.eye(len(Action))[CHOICE[list(answers)]].transpose(0, 2, 1).reshape(-1, len(CODES))
+
+
+def _codes(answers: Answers) -> list[float] | None:
     """The codes, with their probabilities, that give these answers wherever they were asked."""
-    plays = np.eye(len(Action))[CHOICE[list(answers)]].transpose(0, 2, 1).reshape(-1, len(CODES))
+    plays = _actions(answers)
     wanted = np.ravel(list(answers.values()))
     weights = np.zeros(len(CODES))
     splits = any(legal & MAY_SPLIT for legal in answers)
     for code in range(len(CODES)):
         if splits or code not in (P, RP):
             weights[code] = max((wanted - plays @ weights)[plays[:, code] > 0].min(), 0)
-    if abs(weights.sum() - 1) > 1e-9:
-        raise InputError(
-            f"{what} in a way that no chart code does, as it depends on the number of cards. Play it at an upcard.Table"
-        )
-    return [float(weight) for weight in weights / weights.sum()]
+    return [float(weight) for weight in weights / weights.sum()] if abs(weights.sum() - 1) <= 1e-9 else None

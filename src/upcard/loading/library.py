@@ -12,7 +12,7 @@ from upcard.formats.reading.reader import read_strategy
 from upcard.games.actions import RH, RP, RS, S
 from upcard.games.presets import GameLike, load_game
 from upcard.games.rules import Rules
-from upcard.games.squares import TOTALS, column_names
+from upcard.games.squares import ROWS, TOTALS, column_names
 from upcard.loading.fit import SHIPPED_RAMPS, misfits, misfits_of_count
 from upcard.loading.fit import other_game as other_game
 from upcard.loading.functions import FunctionStrategy, PlayFunction, function_chart
@@ -143,5 +143,5 @@ def warn_of_oddities(strategy: Strategy, rules: Rules, source: str) -> None:
     chart = strategy.chart
     if any((chart.codes[row] != S).any() for row, (total, _) in enumerate(TOTALS) if total == 21):
         warn(f"{source} hits 21, or does not stand on it; here a hand of 21 stands by itself")
-    if rules.surrender == "none" and not strategy.rules and chart.probabilities[..., [RH, RS, RP]].any():
+    if rules.surrender == "none" and not strategy.rules and chart.probabilities[:ROWS, :, [RH, RS, RP]].any():
         warn(f"{source} was made for another game: it surrenders, which this one doesn't allow, so its fallbacks apply")
