@@ -47,7 +47,9 @@ class Reader:
             span = re.fullmatch(r"(.+) (\d+)-(\d+)", label.get_text())
             hands = [f"{span[1]} {n}" for n in range(int(span[2]), int(span[3]) + 1)] if span else [label.get_text()]
             self.cells |= {(hand, column): codes[n] for hand in hands for n, column in enumerate(columns)}
-        keys = [text for text in texts if text.get_va() == "center" and text.get_ha() == "left" and text.get_size() == 8]
+        keys = [
+            text for text in texts if text.get_va() == "center" and text.get_ha() == "left" and text.get_size() == 8
+        ]
         self.meanings = {}
         for key in keys:
             nearest = abs(places - key.get_position() + (0.19, 0)).sum(1).argmin()
@@ -116,7 +118,7 @@ class Reader:
         for turn in self.boxed[row, column].split(", ") if is_boxed else ():
             then, _, at = turn.partition(" from ")
             code = then if not at or count >= int(at) else code
-        wanted = self.meanings.get(code, "stand" * doubled).split(", else ")
+        wanted = self.meanings[code].split(", else ")
         return next((action for action in wanted if action in legal), "decline" if "decline" in legal else "stand")
 
 

@@ -75,7 +75,10 @@ def test_rows_that_the_game_lacks_are_named_if_they_would_matter(hand, code, gam
 
 def test_a_rescue_is_not_a_surrender(tmp_path):
     rules = upcard.game(double_rescue=True)
-    assert warnings_of(upcard.export(WIZARD.with_cell("doubled 16", 10, "Rs"), tmp_path / "a.csv", rules).path, rules) == ""
+    assert (
+        warnings_of(upcard.export(WIZARD.with_cell("doubled 16", 10, "Rs"), tmp_path / "a.csv", rules).path, rules)
+        == ""
+    )
 
 
 def test_a_plain_built_in_chart_is_valid_in_a_variant():

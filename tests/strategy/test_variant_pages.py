@@ -36,7 +36,7 @@ def test_a_probability_is_not_taken_for_a_number_of_cards():
 
 
 def test_equal_rows_merge_only_over_consecutive_totals():
-    chart = changed(*((f"doubled {total}", 10, "Rs") for total in (12, 13, 14, 16)), ("free hard 12", 2, "H"))
+    chart = changed(*((f"doubled {total}", 10, "Rs") for total in (12, 13, 14, 16)), ("free hard 8", 2, "H"))
     assert list(lines(page_grid(chart)))[38:] == ["doubled 12-14", "doubled 16"]
 
 

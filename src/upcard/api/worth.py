@@ -10,7 +10,8 @@ from upcard.exact.calculator import Calculator, calculator
 from upcard.exact.regret import Difference, differences
 from upcard.games.presets import GameLike, load_game, overlaid
 from upcard.games.rules import MAX_HANDS, Rules
-from upcard.reporting.sections import Section, TextTable, describe_rules, percent, points, rule_text
+from upcard.games.wording import rule_text
+from upcard.reporting.sections import Section, TextTable, describe_rules, percent, points
 from upcard.reporting.views import differences_table
 from upcard.settings import canonical_key
 

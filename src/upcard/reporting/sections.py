@@ -8,6 +8,7 @@ from html import escape
 from typing import Any
 
 from upcard.games.rules import Rules
+from upcard.games.wording import rule_text
 from upcard.simulation.estimates import with_margin as with_margin
 from upcard.strategy.markup import Grid, grid_html
 
@@ -58,15 +59,6 @@ def describe_games(summary: Mapping[str, Any]) -> str:
     """Of a run; or of a sweep, whose runs may each play another."""
     swept = [key for group in summary.get("groups", ())[:1] for key in group["settings"] if key.split(".")[0] == "game"]
     return f"games that differ in {', '.join(swept)}" if swept else describe_rules(Rules.parse(summary["rules"]))
-
-
-def rule_text(value: object) -> str:
-    """A value of `Rules.to_dict`, in a few words."""
-    if isinstance(value, Mapping):
-        return " ".join(f"{rank}x{cards}" for rank, cards in value.items())
-    if isinstance(value, list) and all(isinstance(bonus, Mapping) for bonus in value):
-        return f"{len(value)} hand{'s' * (len(value) > 1)}" if value else "none"
-    return f"{value:.4g}" if isinstance(value, float) else str(value).lower()
 
 
 def sections_html(sections: Iterable[Section]) -> str:

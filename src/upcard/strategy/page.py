@@ -70,9 +70,9 @@ def page_grid(
     """
     wrong = wrong or {}
     rows = _rows_that_differ(chart, canonical, {*wrong, *boxed}, {hand for hand, _ in wrong})
-    lines = [line for family in _families(rows) for line in _folded({hand: rows[hand] for hand in family})]
-    legend = code_legend(CODES[step.code] for line in lines for cell in line.cells for step in cell)
-    lines = [line for line in lines if canonical is None or canonical.keys() & line.hands]
+    legend = code_legend(CODES[code] for plays in rows.values() for code in plays.argmax(1))
+    met = [family for family in _families(rows) if canonical is None or canonical.keys() & family]
+    lines = [line for family in met for line in _folded({hand: rows[hand] for hand in family})]
     numbered = [cell for line in lines for cell in line.cells if cell[1:]]
     columns = (*chart.columns, *[INSURE] * bool(chart.insure.any()))
 
