@@ -1,22 +1,33 @@
 """Learners' regret on games whose answer is in no book. Name the learners to run; every run that is kept is published.
 
 python experiments/variants.py tally
+python experiments/variants.py ppo --games free-bet --seeds 1 2
 """
 
 import argparse
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
-import numpy as np
-from common import RESULTS, kept_run, publish, table
-
-import upcard
+from common import cpu_seconds, finished_run, kept_run, median_and_range, publish, table
 
 SEEDS = range(1, 6)
 GAMES = {"spanish-21": "spanish-21", "free-bet": "free-bet", "five-card": Path(__file__).with_name("five-card.yaml")}
 
-# Learner: its shipped config, changes to that config, and the target regret in points with the budget that it is for.
+
+class Plan(NamedTuple):
+    config: str
+    changes: dict[str, object]
+    target: float
+    """The median regret to reach, in points."""
+    seconds: int | None = None
+    """The CPU seconds to reach it in, where the budget is one of time."""
+
+
 LEARNERS = {
-    "tally": ("tally", {}, 0.02, "10M rounds"),
+    "tally": Plan("tally", {}, 0.02),
+    "genetic": Plan("genetic-simulated", {}, 0.1, seconds=120),
+    "ppo": Plan("ppo", {}, 0.25, seconds=300),
 }
 
 
@@ -25,29 +36,33 @@ def run_name(learner: str, game: str, seed: int) -> str:
 
 
 def learn(learner: str, game: str, seed: int) -> None:
-    config, changes, *_ = LEARNERS[learner]
-    changes = {"score.rounds": "100k", **changes}
-    kept_run(run_name(learner, game, seed), config, game=GAMES[game], seed=seed, changes=changes)
+    plan = LEARNERS[learner]
+    changes = {"score.rounds": "100k", **plan.changes}
+    kept_run(run_name(learner, game, seed), plan.config, game=GAMES[game], seed=seed, changes=changes, workers=1)
 
 
 def kept_entries(learner: str, game: str) -> list[dict]:
-    folders = [RESULTS / "runs" / run_name(learner, game, seed) for seed in SEEDS]
-    finished = [upcard.open_run(folder) for folder in folders if (folder / "report.html").exists()]
-    return [entry for run in finished for entry in run.summary["learners"].values()]
+    names = [run_name(learner, game, seed) for seed in SEEDS]
+    return [
+        entry | {"cpu_seconds": cpu_seconds(name)}
+        for name in names
+        if (run := finished_run(name))
+        for entry in run.summary["learners"].values()
+    ]
 
 
 def row(learner: str, game: str, entries: list[dict]) -> list[object]:
-    config, changes, target, budget = LEARNERS[learner]
-    regrets = np.array([100 * entry["regret"] for entry in entries]).clip(0)
+    plan = LEARNERS[learner]
+    regret, rounds, seconds = (median(entry[key] for entry in entries) for key in ("regret", "rounds", "cpu_seconds"))
+    missed = 100 * regret > plan.target or seconds > (plan.seconds or seconds)
     return [
-        ", ".join([f"`{config}`", *(f"`{key}={value}`" for key, value in changes.items())]),
+        ", ".join([f"`{plan.config}`", *(f"`{key}={value}`" for key, value in plan.changes.items())]),
         f"`{game}`",
         len(entries),
-        f"{np.median(regrets):.4f}" + " (miss)" * bool(np.median(regrets) > target),
-        f"{regrets.min():.4f} to {regrets.max():.4f}",
-        f"{np.median([entry['rounds'] for entry in entries]) / 1e6:,.0f}M",
-        f"{np.median([entry['seconds'] for entry in entries]):.0f}",
-        f"{target} within {budget}",
+        median_and_range(entry["regret"] for entry in entries),
+        f"{rounds / 1e6:,.0f}M",
+        f"{seconds:.0f}",
+        f"{plan.target}" + f" within {plan.seconds} s" * bool(plan.seconds) + " (missed)" * missed,
     ]
 
 
@@ -68,10 +83,11 @@ def main() -> None:
         "variants",
         "The learners on variant games",
         " ".join(["python experiments/variants.py", *dict.fromkeys(learner for learner, _ in kept)]),
-        "Regret is in points, against the best chart with all of the game's rows. Rounds and seconds are medians. "
+        "Regret is in points, against the best chart with all of the game's rows. Figures are medians, with the range "
+        "in brackets. Each run had one thread, and its CPU seconds include solving the game and grading every step. "
         "[`five-card`](../../experiments/five-card.yaml) is an invented game, fixed before any learner ran on it.",
         table(
-            ["config", "game", "seeds", "median regret", "range", "rounds", "seconds", "target"],
+            ["config", "game", "seeds", "regret", "rounds", "CPU seconds", "target"],
             [row(learner, game, entries) for (learner, game), entries in kept.items()],
         ),
     )
