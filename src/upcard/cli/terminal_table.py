@@ -15,7 +15,8 @@ from upcard.practice.saves import open_game, save_game, save_path, saved_names
 from upcard.practice.session import Hint, Session
 from upcard.practice.setup import DRILLS
 from upcard.practice.view import statistics_sections, table_view
-from upcard.reporting.sections import Section, describe_rules, percent, printable
+from upcard.practice.wording import house_rules, other_rules, pay_table
+from upcard.reporting.sections import Section, percent, printable
 from upcard.reporting.terminal import show_sections
 from upcard.reporting.views import game_grid
 from upcard.storage.files import exists, safe_name
@@ -28,7 +29,7 @@ In a round, type an action or its key. At any time:
   count              show or hide the running and true counts
   drill KINDS        pairs, hard, soft, insurance, mistakes; or off
   check MODE         on a mistake: off, beep or hint
-  stats, chart, tally
+  rules, stats, chart, tally
   save NAME, open NAME
   help, quit"""
 
@@ -44,6 +45,7 @@ class TerminalTable:
             "count": self._toggle_counts,
             "drill": self._drill,
             "check": lambda mode: self._prefer(checking=mode),
+            "rules": lambda _: self._state_rules(),
             "stats": lambda _: self._show(statistics_sections(self.session)),
             "chart": lambda _: self._show(
                 [game_grid(self.session.strategy.chart, self.session.rules, self.session.strategy.name)]
@@ -55,7 +57,7 @@ class TerminalTable:
         }
 
     def run(self) -> None:
-        self._say(f"{describe_rules(self.session.rules)}. Type help for the commands.")
+        self._state_rules(" Type help for the commands.")
         self._draw()
         _on_closing(_end_input)
         try:
@@ -83,10 +85,8 @@ class TerminalTable:
     def _ask(self) -> str:
         session = self.session
         if session.playing:
-            keys = session.preferences.keys
-            return input(
-                ", ".join(f"{action} [{keys[action]}]" for action in table_view(session)["legal"]) + " > "
-            ).strip()
+            keys, choices = session.preferences.keys, table_view(session)["choices"]
+            return input(", ".join(f"{name} [{keys[action]}]" for action, name in choices.items()) + " > ").strip()
         humans = [seat for seat in session.seats if seat.kind == "human"]
         return input(
             f"Bet [{' '.join(f'{seat.bet:g}' for seat in humans)}] > " if humans else "Enter to deal > "
@@ -101,6 +101,7 @@ class TerminalTable:
         if word in self.commands:
             self.commands[word](rest.strip())
             if word == "open":
+                self._state_rules()
                 self._draw()
             return
         if not session.playing:
@@ -108,7 +109,7 @@ class TerminalTable:
             for number, amount in zip(humans, entry.lower().removeprefix("deal").split(), strict=False):
                 session.change_bet(number, "set", amount)
             session.deal()
-        elif hint := session.act(word):
+        elif hint := session.act(f"{word} {rest.strip().lower()}" if word == "free" else word):
             self.unsaved = True
             self.console.bell()
             self._say("That is not the strategy's play. Choose again; your second choice stands.", "yellow")
@@ -117,6 +118,14 @@ class TerminalTable:
             return
         self.unsaved = True
         self._draw()
+
+    def _state_rules(self, ending: str = "") -> None:
+        rules = self.session.rules
+        self._say(f"{other_rules(rules)}.{ending}")
+        if house := house_rules(rules):
+            self._say(" · ".join(house), "yellow")
+        for pays, hands in pay_table(rules).items():
+            self._say(f"Bonus {pays}: {' · '.join(hands)}", "yellow")
 
     def _draw(self) -> None:
         view = table_view(self.session)
@@ -132,9 +141,10 @@ class TerminalTable:
         for seat in view["seats"]:
             for hand in seat["hands"]:
                 notes = (
-                    f"  bet {hand['stake']:,.10g}"
+                    f"  {_bets(hand)}"
                     + ", insured" * hand["insured"]
                     + (f"  {hand['result']} {hand['net']:+,.10g}" if hand["result"] else "")
+                    + f" ({hand['note']})" * bool(hand["note"])
                 )
                 self.console.print(
                     Text.assemble(
@@ -172,10 +182,11 @@ class TerminalTable:
         return Text(" ").join(cards) + Text(total)
 
     def _show_hint(self, hint: Hint) -> None:
+        names = table_view(self.session)["choices"]
         values = ", ".join(
-            f"{action} {percent(ev, 1)}" for action, ev in sorted(hint.evs.items(), key=lambda item: -item[1])
+            f"{names[action]} {percent(ev, 1)}" for action, ev in sorted(hint.evs.items(), key=lambda item: -item[1])
         )
-        self._say(f"{self.session.strategy.name} says {hint.play}. EV: {values}", "cyan")
+        self._say(f"{self.session.strategy.name} says {names[hint.play]}. EV: {values}", "cyan")
 
     def _toggle_counts(self, _: str) -> None:
         self.session.table.shoe.running_count()
@@ -212,6 +223,11 @@ class TerminalTable:
 
     def _say(self, text: str, style: str = "") -> None:
         self.console.print(Text(printable(text), style), soft_wrap=True)
+
+
+def _bets(hand: dict[str, Any]) -> str:
+    bets = {"bet": hand["stake"], "free bet": hand["free"]}
+    return " + ".join(f"{name} {amount:,.10g}" for name, amount in bets.items() if amount)
 
 
 def _on_closing(handler: Any) -> None:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from upcard.errors import InputError
 from upcard.exact.calculator import Calculator, calculator
-from upcard.exact.graph import Graph, graph_of
-from upcard.exact.hands import PIPS, RANKS
+from upcard.exact.graph import Graph, Root, graph_of
+from upcard.exact.hands import PIPS, RANKS, all_hands
 from upcard.exact.passes import CHANCE, DECIDES, SUNK
 from upcard.exact.tree import Floats, Tree, composition_columns, full_shoe
 from upcard.games.actions import MAY_SPLIT, PLAYS, SPLIT, plays_in
@@ -115,6 +115,23 @@ def action_values(
     return {play: float(values[n]) for n, play in enumerate(PLAYS) if legal[n]}, float(natural), peeked
 
 
+def values_in_turn(
+    rules: Rules, hand: Hand, dealer: Hand, seen: tuple[Card, ...], state: int, hands: int
+) -> dict[str, float]:
+    """Each play's value to a hand in any `state` of the game, which is one of so many `hands`, after any peek."""
+    game, shoe = compiled(rules), _shoe_without(rules, hand, dealer, seen)
+    ranks, shown = ([value - 2 for value in cards.values] for cards in (hand, dealer))
+    root = Root(all_hands().find(ranks), state, rules.max_hands - hands + 1)
+    split_ranks = tuple(ranks[:1]) if game.states[state].pair else ()
+    # The first split is played as unsplit hands would be, so it needs them all.
+    graph = graph_of(game, split_ranks) if split_ranks and hands == 1 else Graph(game, split_ranks, root)
+    node = ((graph.hand == root.hand) & (graph.state == state)).argmax()
+    solver = Calculator(Tree(graph, shoe, ((tuple(shown),),)))
+    plays, payoffs = perfect_values(solver)[0][0, node], solver.tree.payoffs[0, node]
+    values = plays / payoffs[CHANCE] if rules.hole_card == "none" else (plays - payoffs[SUNK]) / payoffs[DECIDES]
+    return dict(zip(PLAYS, values.tolist(), strict=True))
+
+
 def _counts(cards: tuple[Card, ...]) -> NDArray[np.int64]:
     return np.bincount(np.array([card.value - 2 for card in cards], np.int64), minlength=RANKS)
 
@@ -145,7 +162,7 @@ def _shoe_without(rules: Rules, hand: Hand, dealer: Hand, seen: tuple[Card, ...]
         if needed > held:
             raise InputError(f"that takes {needed} cards of rank {name}, but a {rules.decks}-deck shoe holds {held}")
     # In pips: the most that the player can draw, and then enough for the dealer to reach 17.
-    player_needs = 30 * rules.max_hands if hand.pair and rules.max_hands > 1 else 21 - _counts(hand.cards) @ PIPS
+    player_needs = (30 * rules.max_hands if hand.pair and rules.max_hands > 1 else 21) - _counts(hand.cards) @ PIPS
     dealer_needs = 17 - sum(1 if value == ACE else value for value in dealer.values)
     if (shoe - out) @ PIPS < player_needs + max(dealer_needs, 0):
         raise InputError(f"only {(shoe - out).sum()} cards are left, which might run out before the round ends")

@@ -32,14 +32,26 @@ class Context(NamedTuple):
     """By further cards of its rank that other hands have taken; see `splits.py`."""
 
 
+class Root(NamedTuple):
+    """A hand in mid-round, to take the place of every deal. It is in the first context, even if it was split."""
+
+    hand: int
+    state: int
+    max_hands: int
+    """That splitting can still make of it."""
+
+
 class Graph:
-    def __init__(self, game: Game, split_ranks: tuple[int, ...]) -> None:
+    def __init__(self, game: Game, split_ranks: tuple[int, ...], root: Root | None = None) -> None:
         self.game, self.hands = game, all_hands()
+        self._max_hands = root.max_hands if root else game.rules.max_hands
         self._next = game.hands["after"][..., VALUES[0] :].astype(np.int64)
         self._may = np.bitwise_or.reduce(game.hands["legal"], 1)
         self._span = len(self.hands.size), len(game.states)
         two_cards = np.array([[self.hands.find([first, second]) for second in range(RANKS)] for first in range(RANKS)])
         dealt = self._key(0, two_cards, self._next[self._next[0, 0], 0])
+        if root:
+            dealt[:] = np.ravel_multi_index((root.hand, root.state), self._span)
         self.contexts = [Context(BUST, 0, False, Counter([0]))]
         self.most_hands: dict[int, int] = {}
         self.context_of: dict[tuple[int, int, bool], int] = {}
@@ -71,7 +83,7 @@ class Graph:
             return
         halves = self.game.hands["halves"][pair].tolist()
         resplits = self._may[self._next[halves[0], 0, rank]] & MAY_SPLIT
-        self.most_hands[rank] = self.game.rules.max_hands if resplits else 2
+        self.most_hands[rank] = self._max_hands if resplits else 2
         for (half, may_resplit), weights in split_weights(self.most_hands[rank]).items():
             known, wanted = [context[:3] for context in self.contexts], (rank, halves[half], may_resplit)
             if wanted not in known:

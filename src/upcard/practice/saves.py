@@ -6,7 +6,7 @@ from typing import Any
 from upcard.errors import InputError
 from upcard.formats.document import from_document, to_document
 from upcard.games.rules import MAX_SEATS, Rules
-from upcard.practice.coach import check_drills
+from upcard.practice.drills import check_drills
 from upcard.practice.session import Session
 from upcard.practice.setup import Mistake, Preferences, Seat
 from upcard.settings import whole

@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 
 from upcard.engine.players import new_players
 from upcard.errors import InputError, unknown, warn
-from upcard.games.actions import ACTIONS
+from upcard.exact.calculator import calculator
+from upcard.games.actions import Action
 from upcard.games.rules import MAX_BET, MAX_SEATS, Rules
 from upcard.loading.fit import misfits, misfits_of_count
 from upcard.loading.library import strategy_for
-from upcard.practice import coach
+from upcard.practice.coach import action_evs
+from upcard.practice.drills import check_drills, drill_cards, obstacle_to
 from upcard.practice.session_table import SessionTable
 from upcard.practice.setup import CLASSIC_STYLES, Mistake, Preferences, Seat, default_styles
 from upcard.practice.shoe import countable_decks, place_cards
@@ -24,6 +26,7 @@ from upcard.strategy.bets import Bet, bet
 from upcard.strategy.strategy import Strategy
 
 _TRIES_PER_SHOE = 10
+_OUTCOMES = {"blackjack": "won", "bust": "lost", "surrendered": "lost", "rescued": "lost"}
 
 
 class Hint(NamedTuple):
@@ -66,14 +69,9 @@ class Session:
         self._seat_players()
 
     def set_rules(self, rules: Rules) -> None:
-        """With a new shoe. Basic strategy is computed anew; any other is kept if it still fits."""
+        """With a new shoe."""
         self._between_rounds("the rules")
-        keeps = (
-            self.strategy.name != "basic"
-            and rules.exposed == self.rules.exposed
-            and not (self.strategy.count and rules.decks == "infinite")
-        )
-        strategy = self.strategy if keeps else strategy_for("basic", rules)
+        strategy = self._strategy_in(rules)
         old, self.table = self.table, SessionTable([Player("")], rules)
         self.table.rounds = old.rounds
         if rules.exposed == self.rules.exposed:
@@ -81,15 +79,24 @@ class Session:
         else:
             self.mistakes = []
         self.rules, self.players = rules, {}
-        possible = {"insurance": rules.offers_insurance, "mistakes": bool(self.mistakes)}
         self.preferences = self.preferences.replace(
-            drills=[drill for drill in self.preferences.drills if possible.get(drill, True)]
+            drills=[drill for drill in self.preferences.drills if not obstacle_to(drill, rules, self.mistakes)]
         )
         self.seats = [
             self._solvent(seat.replace(bet=min(max(seat.bet, rules.table_min), rules.table_max or MAX_BET)))
             for seat in self.seats
         ]
         self.set_strategy(strategy)
+
+    def _strategy_in(self, rules: Rules) -> Strategy:
+        """A built-in strategy on the basic chart gets the new game's. Any other is kept if it can be played."""
+        strategy = self.strategy
+        if rules.exposed != self.rules.exposed or (strategy.count and rules.decks == "infinite"):
+            return strategy_for("basic", rules)
+        if not (strategy.origin.get("built_in") and strategy.rules):
+            return strategy
+        # Indices and a ramp are still those of the game that they were made for.
+        return replace(strategy, chart=calculator(rules).basic, rules=strategy.rules if strategy.count else rules)
 
     def set_seats(self, seats: list[Mapping[str, Any]]) -> None:
         self._between_rounds("the seats")
@@ -111,7 +118,7 @@ class Session:
 
     def set_preferences(self, changes: Mapping[str, Any]) -> None:
         preferences = self.preferences.replace(**changes)
-        coach.check_drills(preferences.drills, self.rules, self.mistakes)
+        check_drills(preferences.drills, self.rules, self.mistakes)
         self.preferences = preferences
         self._seat_players()
 
@@ -150,12 +157,11 @@ class Session:
     def hint(self) -> Hint:
         if not self.playing:
             raise InputError("there is no decision to give a hint for")
-        return Hint(self._advised(), coach.action_evs(self.table, counting=bool(self.strategy.indices)))
+        return Hint(self._advised(), action_evs(self.table, counting=bool(self.strategy.indices)))
 
     def act(self, action: str) -> Hint | None:
         """Returns a hint, and plays nothing, if checking is on and this is the first wrong try."""
-        if action not in [ACTIONS[legal] for legal in self.table.legal]:
-            self.table.act(action)  # which says why not
+        action = self.table.named(action)
         if not self.warned:
             self.decisions += 1
             if action != self._advised():
@@ -174,7 +180,8 @@ class Session:
 
     def _note_mistake(self, action: str, hint: Hint) -> None:
         cost = max(hint.evs[hint.play] - hint.evs[action], 0) * self.table.spot[1]
-        fresh = Mistake.parse({**self.table.square, "played": action, "better": hint.play})
+        played, better = (self.table.choices[Action[name.upper()]] for name in (action, hint.play))
+        fresh = Mistake.parse({**self.table.square, "played": played, "better": better})
         before = next((one for one in self.mistakes if one.replace(times=0, cost=0) == fresh), fresh)
         others = [one for one in self.mistakes if one is not before]
         self.mistakes = sorted(
@@ -190,10 +197,12 @@ class Session:
                 self.table.shoe.shuffle()
             drilled = spots[: max(2 * (_TRIES_PER_SHOE - attempt), 1)]
             with suppress(InputError):
-                cards = coach.drill_cards(
-                    self.preferences.drills, self.mistakes, self.rules, len(self.players), drilled, chance
-                )
-                place_cards(self.table.shoe, cards)
+                kind, chart = chance.choice(self.preferences.drills), self.strategy.chart
+                dealt, drawn = drill_cards(kind, self.mistakes, self.rules, chart, len(self.players), drilled, chance)
+                place_cards(self.table.shoe, dealt)
+                if drawn:
+                    first = self.table.cards_before_turn(drilled[0], self._adviser)
+                    place_cards(self.table.shoe, dict(enumerate(drawn, first)), keeping=first)
                 return
 
     def _check_bet(self, seat: Seat, amount: float, building: bool = False) -> None:
@@ -265,8 +274,8 @@ class Session:
 def _with_round(statistics: Mapping[str, float], player: Player) -> dict[str, float]:
     added: Counter[str] = Counter(rounds=1, splits=len(player.hands) - 1)
     for hand in player.hands:
-        outcome = {"blackjack": "won", "bust": "lost", "surrendered": "lost"}.get(str(hand.result), str(hand.result))
-        added.update([outcome, *[f"doubled_{outcome}"] * (hand.stake > player.last_stake)])
+        outcome = _OUTCOMES.get(str(hand.result), str(hand.result))
+        added.update([outcome, *[f"doubled_{outcome}"] * hand.doubled])
         added["blackjacks"] += len(player.hands) == 1 and len(hand.hand) == 2 and hand.hand.total == 21
     totals = {name: statistics.get(name, 0) + added[name] for name in {*statistics, *added}}
     return {**totals, "net": statistics.get("net", 0) + player.last_net}

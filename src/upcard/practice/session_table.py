@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from upcard.engine.state import FINISHED, PLAY
 from upcard.errors import InputError
-from upcard.games.actions import ACTIONS
+from upcard.games.actions import ACTIONS, DECLINE
 from upcard.games.records import Records
 from upcard.games.rules import MAX_BET
-from upcard.games.squares import HANDS, column_names
 from upcard.practice import kernels
 from upcard.practice.shoe import restore_shoe, shoe_document
 from upcard.practice.table import Player, Table
@@ -39,6 +39,11 @@ class SessionTable(Table):
         return int(self._table["hand"])
 
     @property
+    def state(self) -> int:
+        """Of the hand that is being decided, among the game's states."""
+        return self._state
+
+    @property
     def spot(self) -> tuple[Player, float]:
         """The player who has to decide, and their bet."""
         return self._spots[int(self._table["turn"])]
@@ -46,12 +51,29 @@ class SessionTable(Table):
     @property
     def square(self) -> dict[str, str]:
         """Where a chart has the decision at hand."""
-        return {"hand": HANDS[self._table["row"]], "dealer": column_names(self.rules.exposed)[self._table["column"]]}
+        return {"hand": self._game.rows[self._table["row"]], "dealer": self._game.columns[self._table["column"]]}
 
     @property
     def place_in_shoe(self) -> str:
         """Which shoe, and how far into it: a seed that a saved game keeps."""
         return f"{self._table['shoe']['key']}/{self.shoe.dealt}"
+
+    def named(self, action: str) -> str:
+        """A legal action's own name, from any that it goes by."""
+        return ACTIONS[self._checked(action)[1]]
+
+    def cards_before_turn(self, spot: int, adviser: Records) -> int:
+        """How many the next round will deal before a spot first draws, if those ahead of it play as advised."""
+        trial = self._tables.copy()
+        table = trial[0]
+        table["seated"] = len(self.players)
+        kernels.deal(self._game.record, trial)
+        while table["phase"] != FINISHED and not (table["phase"] == PLAY and table["turn"] >= spot):
+            action = (
+                DECLINE if table["phase"] != PLAY and table["turn"] == spot else kernels.chosen_action(trial, adviser)
+            )
+            kernels.act(self._game.record, trial, int(action))
+        return int(table["shoe"]["position"]) - self.shoe.dealt
 
     def advised_play(self, adviser: Records) -> str:
         return ACTIONS[int(kernels.chosen_action(self._tables, adviser))]

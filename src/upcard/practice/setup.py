@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from upcard.errors import InputError, unknown
+from upcard.games.squares import plain_row
 from upcard.settings import Real, Settings, Share, Whole, Word
 from upcard.strategy.bets import STYLES, Bet, bet
 from upcard.strategy.count import Count
@@ -96,10 +97,15 @@ class Preferences(Settings):
 class Mistake(Settings):
     """One wrong play in one square, however often it was made."""
 
-    hand: str = Field(max_length=20)
+    hand: str = Field(max_length=40)
     dealer: str = Field(max_length=20)
     played: str = Field(max_length=20)
     better: str = Field(max_length=20)
     times: Whole = Field(default=0, ge=0, le=10**12)
     cost: Amount = 0
     """Expected money lost, in all."""
+
+    @model_validator(mode="after")
+    def _known_hand(self) -> Self:
+        plain_row(self.hand)
+        return self

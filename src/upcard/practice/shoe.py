@@ -111,14 +111,16 @@ def countable_decks(rules: Rules) -> int:
     return rules.decks
 
 
-def place_cards(shoe: Shoe, wanted: Mapping[int, Card]) -> None:
-    """Swap cards to places counted from the top, so that the shoe still holds what it did."""
+def place_cards(shoe: Shoe, wanted: Mapping[int, Card], keeping: int = 0) -> None:
+    """Swap cards to places counted from the top, `keeping` so many there as they are. The shoe holds what it did."""
     if shoe.spent:
         shoe.shuffle()
     record = tables_of(shoe)["shoe"][0]
     undealt = record["cards"][shoe.dealt : record["shuffled"]]
-    rest, free = undealt.copy(), np.ones(len(undealt), bool)
+    rest, free = undealt.copy(), np.arange(len(undealt)) >= keeping
     for place, card in wanted.items():
+        if card.value not in shoe.rules.deck.values:
+            raise InputError(f"this game's deck has no {card.rank} to stack")
         alike = free & (rest & VALUE_BITS == card.value)
         if place >= len(rest) or (shoe.size and not alike.any()):
             raise InputError(f"the shoe has no {card.rank} left to stack")
@@ -127,9 +129,15 @@ def place_cards(shoe: Shoe, wanted: Mapping[int, Card]) -> None:
             found = np.flatnonzero(same_face if same_face.any() else alike)[-1]
             rest[[place, found]] = rest[[found, place]]
         else:
-            rest[place] = to_byte(card)
+            rest[place] = to_byte(_of_the_deck(card, shoe.rules))
         free[place] = False
     undealt[:] = rest
+
+
+def _of_the_deck(card: Card, rules: Rules) -> Card:
+    """The card, or one of its value if the deck lacks its rank."""
+    ranks = [one.rank for one in rules.deck.cards(1) if one.value == card.value]
+    return card if card.rank in ranks else Card(ranks[0], card.suit)
 
 
 def shoe_document(record: Record) -> dict[str, Any]:

@@ -22,25 +22,36 @@ from upcard.loading.functions import FunctionStrategy
 from upcard.loading.library import StrategyLike, strategy_for
 from upcard.practice import kernels
 from upcard.practice.shoe import Shoe, countable_decks, tables_of
+from upcard.practice.wording import play_name, pushes_on_22, result_of
 from upcard.settings import parse_number, whole
 from upcard.strategy.bets import BetLike
 from upcard.tallies.record import TallyRecord
 
 LOAN = 500
+_TOLD = {"free double": "doubles for free", "free split": "splits for free"}
 
 
-class PlayedHand(NamedTuple):
-    """A `hand` on the table, its `stake` in money, and whether it is `insured`.
-
-    `result` and `net` are None until the round is over.
-    """
-
+class _PlayedHandFields(NamedTuple):
     hand: Hand
     stake: float
     insured: bool
     result: str | None
-    """won, lost, tied, blackjack, bust or surrendered."""
     net: float | None
+
+
+class PlayedHand(_PlayedHandFields):
+    """A `hand` on the table, the player's own `stake` on it in money, and whether it is `insured`.
+
+    `result` and `net` are None until the round is over. A result is won, lost, tied, blackjack, bust, surrendered or
+    rescued. It unpacks as those five; the rest are attributes only.
+    """
+
+    free: float = 0
+    """The free bets beside the stake, which are paid on a win and never lost."""
+    doubled: bool = False
+    """Whether it was doubled, with the player's money or the house's."""
+    note: str = ""
+    """The variant rule that decided the result or paid a bonus, such as `5-card Charlie`."""
 
 
 @dataclass(eq=False)
@@ -124,6 +135,15 @@ class Table:
         return actions_in(int(self._table["legal"]))
 
     @property
+    def choices(self) -> dict[Action, str]:
+        """Each legal action by the name that a dealer gives it: its own, `free double`, `free split` or `rescue`."""
+        return {action: play_name(self.rules, self._game.states[self._state], action) for action in self.legal}
+
+    @property
+    def _state(self) -> int:
+        return int(self._seat(self._table["turn"])["hands"][self._table["hand"]]["state"])
+
+    @property
     def tally(self) -> Tally:
         """The hands won, lost and tied at this table so far."""
         return Tally(self._tally_record)
@@ -151,7 +171,7 @@ class Table:
         self._play_on()
 
     def act(self, action: Action | int | str) -> None:
-        """Take an `action`, given as an `Action`, its number or its name, and play on."""
+        """Take an `action`, given as an `Action`, its number, its name or its name in `choices`, and play on."""
         self._take(action)
         self._play_on()
 
@@ -200,10 +220,10 @@ class Table:
         """Who decides, and the legal action that is meant."""
         if self.turn is None:
             raise InputError("the round is over: deal another")
-        for legal in self.legal:
-            if action in (legal, ACTIONS[legal]):
+        for legal, name in self.choices.items():
+            if action in (legal, ACTIONS[legal], name):
                 return self.turn, legal
-        choices = ", ".join(ACTIONS[legal] for legal in self.legal)
+        choices = ", ".join(self.choices.values())
         raise InputError(f"{quoted(action)} is not legal on {self.hand}. Choose from: {choices}")
 
     def _take(self, action: Action | int | str) -> None:
@@ -212,10 +232,11 @@ class Table:
         offer = "insurance" if self._table["legal"] & MAY_INSURE else "to surrender"
         waiting = [number for number, hand in enumerate(self._hands_at(seat)) if len(hand) == 1]
         waiting += [len(self._hands_at(seat))] * (chosen == Action.SPLIT)
+        told = _TOLD.get(self.choices[chosen], f"{self.choices[chosen]}s")
         self._apply(chosen)
         hands = self._hands_at(seat)
         drawn = f": {hands[before]}" if Action.HIT <= chosen <= Action.SPLIT else ""
-        self.log.append(f"{player.name} {ACTIONS[chosen]}s{f' {offer}' * (chosen == Action.DECLINE)}{drawn}.")
+        self.log.append(f"{player.name} {told}{f' {offer}' * (chosen == Action.DECLINE)}{drawn}.")
         self.log += [f"{player.name}'s next hand is {hands[n]}." for n in waiting if len(hands[n]) > 1]
         self._settle_if_over()
 
@@ -280,23 +301,18 @@ class Table:
 
     def _played(self, hand: Record, bet: float, insured: bool) -> PlayedHand:
         cards, state, ticks = hand_of(hand), self._game.states[hand["state"]], int(hand["net"])
-        if self.turn:
-            return PlayedHand(cards, bet * state.stake, insured, None, None)
-        if state.surrendered:
-            result = "surrendered"
-        elif cards.bust:
-            result = "bust"
-        elif ticks > 0:
-            result = "blackjack" if state.natural else "won"
-        else:
-            result = "lost" if ticks else "tied"
-        return PlayedHand(cards, bet * state.stake, insured, result, bet * ticks / self._game.ticks)
+        result, note = (None, "") if self.turn else result_of(self.rules, state, cards, self.dealer, ticks)
+        net = bet * ticks / self._game.ticks if result else None
+        played = PlayedHand(cards, bet * state.risked, insured, result, net)
+        played.free, played.doubled, played.note = bet * (state.stake - state.risked), state.doubled, note
+        return played
 
     def _settle_if_over(self) -> None:
         if self.turn:
             return
         kernels.tally(self._game.record, self._tables, self._tally_record.counts)
-        self.log.append(f"The dealer has {self.dealer}{' and is bust' * self.dealer.bust}.")
+        ending = ", which pushes" if pushes_on_22(self.rules, self.dealer) else " and is bust" * self.dealer.bust
+        self.log.append(f"The dealer has {self.dealer}{ending}.")
         for player in self.players:
             own = [
                 (amount, int(self._seat(number)["net"]))
@@ -306,5 +322,7 @@ class Table:
             player.last_stake = own[0][0]
             player.last_net = sum(round(100 * amount) * ticks for amount, ticks in own) / (100 * self._game.ticks)
             player.balance = round(player.balance + player.last_net, 6)
-            results = ", ".join(str(hand.result) for hand in player.hands)
+            results = ", ".join(
+                f"{hand.result} ({hand.note})" if hand.note else str(hand.result) for hand in player.hands
+            )
             self.log.append(f"{player.name}: {results}, {player.last_net:+,.10g}. Balance {player.balance:,.10g}.")

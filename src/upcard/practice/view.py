@@ -8,7 +8,8 @@ from upcard.games.cards import Hand
 from upcard.practice.session import Session
 from upcard.practice.setup import Seat
 from upcard.practice.table import Player
-from upcard.reporting.sections import Section, TextTable, describe_rules, percent
+from upcard.practice.wording import house_rules, other_rules, pay_table
+from upcard.reporting.sections import Section, TextTable, percent
 from upcard.simulation.sessions import OUTCOMES
 
 _MOST_MISTAKES = 25
@@ -24,6 +25,8 @@ def table_view(session: Session) -> dict[str, Any]:
             {
                 **played._asdict(),
                 "hand": _hand(played.hand),
+                "free": played.free,
+                "note": played.note,
                 "active": deciding and index == table.hand_number,
             }
             for index, played in enumerate(player.hands if player else ())
@@ -33,7 +36,9 @@ def table_view(session: Session) -> dict[str, Any]:
         )
     return {
         "rules": session.rules.to_dict(),
-        "rules_text": describe_rules(session.rules),
+        "rules_text": other_rules(session.rules),
+        "house_rules": house_rules(session.rules),
+        "pay_table": pay_table(session.rules),
         "strategy": session.strategy.name,
         "warnings": session.misfits,
         "preferences": session.preferences.to_dict(),
@@ -42,6 +47,7 @@ def table_view(session: Session) -> dict[str, Any]:
         "dealer": {**_hand(table.dealer), "hidden": table.hole_hidden} if table.has_cards else None,
         "seats": seats,
         "legal": [ACTIONS[action] for action in table.legal],
+        "choices": {ACTIONS[action]: name for action, name in table.choices.items()},
         "shoe": {"size": shoe.size, "dealt": shoe.dealt, "cut": shoe.cut, "spent": shoe.spent},
         "counts": {"running": shoe.running_count(system), "true": shoe.true_count(system)} if shoe.size else None,
         "mistakes": _mistakes(session),

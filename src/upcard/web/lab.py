@@ -19,6 +19,7 @@ from upcard.settings import whole
 from upcard.simulation.jobs import Compute
 from upcard.storage.checkpoints import is_held
 from upcard.storage.files import exists
+from upcard.web.lab_views import outline
 from upcard.web.shelf import edited
 
 _LOG = ".lab.log"
@@ -112,7 +113,7 @@ class Lab:
         if edit := changes.get("parent"):
             charts = parents(folder, learner)
             number = whole("parent", edit["number"], 1, len(charts))
-            changed["parents"] = {number: edited(charts[number - 1], edit["edits"])}
+            changed["parents"] = {number: edited(charts[number - 1], outline(folder)["rules"], edit["edits"])}
         resume_run(folder, {f"learners.{learner}.{key}": value for key, value in changed.items()}, _PREPARE)
 
     def close(self) -> None:

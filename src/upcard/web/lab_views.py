@@ -22,6 +22,7 @@ from upcard.loading.library import strategy_for
 from upcard.reporting.histogram import histogram
 from upcard.reporting.sections import TextTable, describe_rules
 from upcard.reporting.views import counting_sections, game_grid
+from upcard.settings import whole
 from upcard.simulation.bankrolls import STATISTICS, hand_counts, recorded_rounds
 from upcard.simulation.rare_losses import NO_ESTIMATE, has_mean, worst_runs
 from upcard.simulation.sessions import OUTCOMES
@@ -90,16 +91,17 @@ def learner_view(folder: Path, learner: str, part: str, square: str | None, tall
             "editable": editable_grid(strategy.chart, rules, learner),
         }
     if part == "parents":
-        charts = parents(folder, learner)
-        return {
-            "sections": [
-                editable_grid(chart, rules, f"Parent {number}")
-                for number, chart in enumerate(charts[:_MOST_PARENTS], 1)
-            ]
-        }
+        charts = parents(folder, learner)[:_MOST_PARENTS]
+        return sections_json(game_grid(chart, rules, f"Parent {number}") for number, chart in enumerate(charts, 1))
     if part == "tally" and (view["is_test"] or "tally_counts" in state):
         return tally_json(Tally(record_from(state, rules), tally_part, square))
     raise InputError(f"this learner has no {part}")
+
+
+def parent_to_edit(folder: Path, learner: str, number: int) -> dict[str, Any]:
+    charts = parents(folder, learner)
+    chart = charts[whole("parent", number, 1, len(charts)) - 1]
+    return editable_grid(chart, outline(folder)["rules"], f"Parent {number}")
 
 
 def _settings_help(folder: Path, learner: str) -> dict[str, Any]:

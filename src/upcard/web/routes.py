@@ -107,8 +107,15 @@ def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
 
     @router.get("/runs/{name}/view")
     def learner(
-        name: str, part: str, learner: str = "", square: str | None = None, tally_part: str | None = None
+        name: str,
+        part: str,
+        learner: str = "",
+        square: str | None = None,
+        tally_part: str | None = None,
+        parent: int | None = None,
     ) -> Any:
+        if parent is not None:
+            return lab_views.parent_to_edit(lab.folder(name), learner, parent)
         return lab_views.learner_view(lab.folder(name), learner, part, square, tally_part)
 
     @router.post("/runs/{name}/pause")
@@ -130,10 +137,11 @@ def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
 
     @router.post("/runs/{name}/chart")
     def keep_chart(name: str, form: Json) -> Any:
-        strategy = shelf.load(form["id"], lab_views.outline(lab.folder(name))["rules"])
+        rules = lab_views.outline(lab.folder(name))["rules"]
+        strategy = shelf.load(form["id"], rules)
         return {
             "id": shelf.add(
-                replace(strategy, chart=edited(strategy.chart, form["edits"]), origin={}),
+                replace(strategy, chart=edited(strategy.chart, rules, form["edits"]), origin={}),
                 str(form.get("name") or "my chart"),
             )
         }

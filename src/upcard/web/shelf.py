@@ -14,8 +14,8 @@ from upcard.games.squares import HANDS
 from upcard.loading.library import built_in_strategies, strategy_for
 from upcard.reporting.sections import Section, TextTable
 from upcard.storage.files import safe_name, write_json
-from upcard.strategy.chart import Chart, locate
-from upcard.strategy.markup import COLOURS, INSURE, chart_grid, code_square
+from upcard.strategy.chart import Chart, fitted, locate
+from upcard.strategy.markup import BLANK, COLOURS, INSURE, Square, chart_grid, code_square
 from upcard.strategy.strategy import Strategy
 
 
@@ -44,8 +44,9 @@ class Shelf:
         return f"strategies/{stem}.json"
 
 
-def edited(chart: Chart, edits: Iterable[Mapping[str, Any]]) -> Chart:
-    """Each edit is a hand, a dealer column or `insure`, and a code."""
+def edited(chart: Chart, rules: Rules, edits: Iterable[Mapping[str, Any]]) -> Chart:
+    """Each edit is a hand, a dealer column or `insure`, and a code. It changes no other square of the editor's."""
+    chart = fitted(chart, rules)
     for edit in edits:
         hand, dealer, code = (str(edit.get(key)) for key in ("hand", "dealer", "code"))
         if dealer != INSURE:
@@ -53,23 +54,32 @@ def edited(chart: Chart, edits: Iterable[Mapping[str, Any]]) -> Chart:
         elif code in ("Y", "N"):
             insure = chart.insure.copy()
             insure[locate(hand, "A", False)[0]] = code == "Y"
-            chart = Chart(chart.probabilities, insure)
+            chart = Chart(chart.probabilities, insure, chart.hands)
         else:
             raise InputError("insurance is Y or N")
     return chart
 
 
 def editable_grid(chart: Chart, rules: Rules, title: str) -> dict[str, Any]:
-    """With an insurance column wherever the game has insurance."""
-    grid = chart_grid(chart, title)
+    """With every row of the game, and an insurance column wherever it has insurance."""
+    grid = chart_grid(fitted(chart, rules), title)
     if rules.offers_insurance and INSURE not in grid.columns:
         parts = {
-            part: {hand: [*squares, code_square("N")] for hand, squares in hands.items()}
+            part: {
+                hand: [*squares, code_square("N") if hand in HANDS else Square("", BLANK)]
+                for hand, squares in hands.items()
+            }
             for part, hands in grid.parts.items()
         }
         grid = replace(grid, columns=(*grid.columns, INSURE), parts=parts)
+    # Rows by cards held have long names, which would push the plain ones off a phone's screen.
+    tables: dict[str, dict[str, list[Square]]] = {}
+    for qualified in (False, True):
+        for part, hands in grid.parts.items():
+            if rows := {hand: squares for hand, squares in hands.items() if hand.endswith("cards)") == qualified}:
+                tables[part + " by cards" * qualified] = rows
     return {
-        **section_json(grid),
+        **section_json(replace(grid, parts=tables)),
         "colours": COLOURS,
         "fixed": [hand for hand in HANDS if hand.endswith(" 21")],
     }

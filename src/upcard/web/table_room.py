@@ -83,7 +83,7 @@ class TableRoom:
             case "chart":
                 own = replace(
                     session.strategy,
-                    chart=edited(session.strategy.chart, command["edits"]),
+                    chart=edited(session.strategy.chart, session.rules, command["edits"]),
                     rules=session.rules,
                     origin={},
                 )

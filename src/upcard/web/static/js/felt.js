@@ -1,6 +1,6 @@
 // Drawing the table: cards, chips, seats and the shoe.
 
-import { button, h, money, signed } from "./dom.js";
+import { button, h, money, sentence, signed } from "./dom.js";
 
 const SUIT_NAMES = { "♠": "spades", "♥": "hearts", "♦": "diamonds", "♣": "clubs" };
 let drawnBefore = new Set();
@@ -59,6 +59,14 @@ function stake(amount, rules, movement = "") {
   );
 }
 
+const freeBet = (amount) =>
+  h(
+    "div",
+    { className: "stake free" },
+    h("span", { className: "free-button", role: "img", "aria-label": "free bet" }, "Free bet"),
+    money(amount),
+  );
+
 const tag = (text, kind = "") => h("span", { className: `tag ${kind}` }, text);
 const value = ({ total, soft }, view) =>
   view.preferences.show_values && tag(soft && total < 21 ? `${total - 10} / ${total}` : String(total));
@@ -77,6 +85,7 @@ function hand(played, id, view) {
       played.insured && !played.result && tag("insured"),
       played.result && tag(played.result, played.result),
     ),
+    played.note && h("div", { className: "note" }, sentence(played.note)),
     played.result
       ? h(
           "div",
@@ -84,7 +93,12 @@ function hand(played, id, view) {
           settling && movement && stake(Math.abs(played.net), view.rules, movement).firstChild,
           signed(played.net),
         )
-      : stake(played.stake, view.rules),
+      : h(
+          "div",
+          { className: "bets" },
+          played.stake > 0 && stake(played.stake, view.rules),
+          played.free > 0 && freeBet(played.free),
+        ),
   );
 }
 
@@ -139,6 +153,28 @@ function shoe({ shoe: { size, dealt, cut, spent }, counts, preferences }) {
   );
 }
 
+function printed({ rules, house_rules, pay_table }) {
+  const dealer = `Dealer ${rules.soft_17 === "hit" ? "hits" : "stands on"} soft 17`;
+  const phrases = (list) => list.map((phrase, n) => [n > 0 && " · ", h("span", {}, phrase)]);
+  const bonuses = Object.entries(pay_table).map(([pays, hands]) =>
+    h("tr", {}, h("th", { scope: "row" }, pays), h("td", {}, phrases(hands))),
+  );
+  return h(
+    "div",
+    { className: "printed" },
+    [[`Blackjack pays ${rules.blackjack_pays.replace(":", " to ")}`, dealer], house_rules].map(
+      (line) => line.length > 0 && h("p", { className: "motto" }, phrases(line)),
+    ),
+    bonuses.length > 0 &&
+      h(
+        "table",
+        { className: "pay-table" },
+        h("caption", {}, "Bonuses, not paid after a double"),
+        h("tbody", {}, bonuses),
+      ),
+  );
+}
+
 // `betting` has the seat that is being bet for, whether there are several, and how to choose another.
 export function felt(view, betting) {
   const { rules, dealer, mistakes, preferences } = view;
@@ -175,11 +211,7 @@ export function felt(view, betting) {
         ),
     ),
     shoe(view),
-    h(
-      "p",
-      { className: "motto" },
-      `Blackjack pays ${rules.blackjack_pays.replace(":", " to ")} · Dealer ${rules.soft_17 === "hit" ? "hits" : "stands on"} soft 17`,
-    ),
+    printed(view),
     h("div", { className: `seats${taken.length > 3 ? " crowded" : ""}` }, taken),
   ];
   [drawnBefore, drawnNow] = [drawnNow, new Set()];

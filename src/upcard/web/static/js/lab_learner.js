@@ -92,7 +92,7 @@ export function learnerPanel(run, { name, id, settings, parts, step_name: across
 
   async function editParent() {
     await post(`${run.path}/pause`);
-    const editor = chartEditor((await load("parents")).sections[parent]);
+    const editor = chartEditor(await load("parents", { parent: parent + 1 }));
     dialog(`Parent ${parent + 1}`, (close) =>
       form(
         "Put it back",

@@ -42,7 +42,7 @@ function table({ header, rows, text_columns }) {
 }
 
 // With `pick`, the squares are buttons: one stop for the Tab key in each table, and arrow keys within it.
-export function grid({ title, columns, headings, parts, legend, fixed = [] }, pick) {
+export function grid({ title, columns, headings, parts, legend, fixed }, pick) {
   const square =
     (hand, first) =>
     ([text, background, color, marked, tip], n) => {
@@ -51,9 +51,10 @@ export function grid({ title, columns, headings, parts, legend, fixed = [] }, pi
         style: { background, color },
         title: tip || null,
       };
+      if (fixed && !text) return h("td");
       if (!pick) return h("td", {}, h("span", looks, text));
       const name = `${hand} vs ${columns[n]}`;
-      const disabled = fixed.includes(hand) && columns[n] !== "insure";
+      const disabled = fixed?.includes(hand) && columns[n] !== "insure";
       const onclick = (event) => pick(hand, columns[n], event.currentTarget);
       return h(
         "td",
@@ -111,12 +112,17 @@ function moveFocus(event) {
     ?.focus();
 }
 
+function codesFor(hand, dealer) {
+  if (dealer === "insure") return ["N", "Y"];
+  if (hand.includes("doubled")) return ["S", "Rs"];
+  return hand.startsWith("pair") ? ["P", ...TOTAL_CODES, "Rp"] : TOTAL_CODES;
+}
+
 // Choosing a square steps it to the next code. `edits` lists what has been changed.
 export function chartEditor(editable) {
   const changed = new Map();
   const step = (hand, dealer, square) => {
-    const codes =
-      dealer === "insure" ? ["N", "Y"] : hand.startsWith("pair") ? ["P", ...TOTAL_CODES, "Rp"] : TOTAL_CODES;
+    const codes = codesFor(hand, dealer);
     const code = codes[(codes.indexOf(square.textContent) + 1) % codes.length];
     changed.set(`${hand} vs ${dealer}`, { hand, dealer, code });
     Object.assign(square, {
@@ -130,6 +136,7 @@ export function chartEditor(editable) {
     "p",
     { className: "quiet" },
     "Choose a square to step through its codes. The arrow keys move between squares.",
+    editable.parts.flat().some(([hand]) => hand.includes("doubled")) && " After a double, Rs is a rescue.",
   );
   return { element: h("div", {}, help, grid(editable, step)), edits: () => [...changed.values()] };
 }

@@ -116,15 +116,23 @@ export function tableRoom(room) {
   }
 
   function playButtons() {
-    const { legal, rules } = table.view;
-    const offered = legal.includes("decline")
-      ? legal
-      : PLAYS.filter((name) => name !== "surrender" || rules.surrender !== "none");
+    const { legal, choices, rules } = table.view;
+    const rescuing = choices.surrender === "rescue";
+    const offered = rescuing
+      ? ["surrender", "stand"]
+      : legal.includes("decline")
+        ? legal
+        : PLAYS.filter((name) => name !== "surrender" || rules.surrender !== "none");
     const action = (name) =>
-      keyed(name, () => play({ type: "act", action: name }), {
-        className: `play${hint?.play === name ? " advised" : ""}`,
-        disabled: !legal.includes(name),
-      });
+      keyed(
+        name,
+        () => play({ type: "act", action: name }),
+        {
+          className: `play${hint?.play === name ? " advised" : ""}${choices[name]?.startsWith("free") ? " free" : ""}`,
+          disabled: !legal.includes(name),
+        },
+        sentence(choices[name] ?? name),
+      );
     return [offered.map(action), keyed("hint", () => play({ type: "hint" }))];
   }
 
@@ -199,8 +207,8 @@ export function tableRoom(room) {
   };
 }
 
-function narration({ mistake, hint, playing, legal, seats, strategy, preferences, dealer }) {
-  const advice = hint ? `The strategy (${strategy}) says ${hint.play}.` : "";
+function narration({ mistake, hint, playing, legal, choices, seats, strategy, preferences, dealer }) {
+  const advice = hint ? `The strategy (${strategy}) says ${choices[hint.play]}.` : "";
   if (mistake) return `That is a mistake. ${advice} Your next choice stands.`;
   if (hint) return `${advice} Under each action is its exact EV.`;
   if (preferences.paused) return "Paused.";
@@ -209,7 +217,9 @@ function narration({ mistake, hint, playing, legal, seats, strategy, preferences
       ? "insurance?"
       : legal.includes("decline")
         ? "surrender before the dealer looks?"
-        : "choose a play.";
+        : choices.surrender === "rescue"
+          ? "rescue the double, and give up the first bet, or stand?"
+          : "choose a play.";
     return `${seats.find((own) => own.deciding).name}: ${question}`;
   }
   const results = seats

@@ -1,20 +1,11 @@
 // Everything that opens over the table.
 
 import { get, upload, withinLimit } from "./api.js";
-import { button, confirmed, dialog, fill, h, sentence } from "./dom.js";
+import { button, confirmed, dialog, h, sentence } from "./dom.js";
 import { attempt, check, choice, field, fields, form, group, problem } from "./forms.js";
+import { rulesForm } from "./rules_form.js";
 import { chartEditor, sections, tallyBrowser } from "./sections.js";
 
-const RULE_CHOICES = {
-  soft_17: ["stand", "hit"],
-  hole_card: ["peek", "none", "exposed"],
-  natural_takes: ["all", "original"],
-  double: ["any", "9-11", "10-11", "none"],
-  max_hands: ["1", "2", "3", "4"],
-  surrender: ["none", "late", "early", "early-ten"],
-  ties: ["push", "dealer"],
-  tied_blackjack: ["push", "player", "dealer"],
-};
 const STYLES = {
   flat: "flat",
   conservative: "conservative",
@@ -125,29 +116,12 @@ async function seats(table) {
 
 async function rules(table) {
   const { games } = await get("catalogue");
-  const input = ([name, value]) => {
-    if (typeof value === "boolean") return check(sentence(name), name, value);
-    return RULE_CHOICES[name]
-      ? choice(sentence(name), name, value, RULE_CHOICES[name])
-      : field(sentence(name), name, [value].flat().join(", "));
-  };
-  const keys = fields(Object.entries(table.view.rules).map(input));
-  const preset = choice(
-    "Start from a game",
-    "",
-    "",
-    { "": "", ...mapped(games, (name) => name) },
-    {
-      onchange: ({ target }) =>
-        target.value && fill(keys, Object.entries(games[target.value].rules).map(input)),
-    },
-  );
-  const command = (values) => ({
-    type: "rules",
-    rules: { ...values, penetration: values.penetration.split(",") },
-  });
   dialog("Rules", (close) =>
-    form("Apply, with a new shoe", sending(table, close, command), fields(preset), keys),
+    rulesForm(
+      table.view.rules,
+      games,
+      sending(table, close, (rules) => ({ type: "rules", rules })),
+    ),
   );
 }
 
@@ -296,6 +270,7 @@ async function help(table) {
   const paragraphs = [
     "Build a bet from the chips and deal. Get nearer to 21 than the dealer without going over. Aces count 1 or 11, and pictures 10.",
     "Hit takes a card, and stand ends your turn. Double doubles the bet for exactly one more card. Split makes a pair into two hands. Surrender gives up half the bet. Insurance is half a bet that the dealer has a blackjack, and pays 2 to 1.",
+    "Some games add rules, which the felt states. A free bet is put up by the house: it is paid if the hand wins, and costs you nothing if it loses. Rescue takes a double back, and gives up the hand's first bet. A Charlie is a hand of so many cards that is not bust. A bonus is paid on a winning hand in place of even money.",
     "Hint gives the strategy's play, and each action's exact EV as a share of your bet. With checking on, your first wrong try is stopped. Statistics totals your mistakes by what they cost, and Options can drill the dearest.",
     "A player who runs out of money borrows 500. The game is kept after every action, so reloading or closing the page loses nothing.",
     `Keys: ${keys} · chips: 1 to 5.`,

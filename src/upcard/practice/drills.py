@@ -1,0 +1,127 @@
+"""The cards that drills deal."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+from upcard.errors import InputError
+from upcard.games.actions import CHOICE, DOUBLE, HIT, MAY_STAND, SPLIT
+from upcard.games.cards import ACE, Card, total_of
+from upcard.games.rules import Rules
+from upcard.games.squares import HANDS, PAIR_ROW, column_names, column_of, plain_row, total_row
+from upcard.games.tables import compiled
+from upcard.practice.setup import Mistake
+from upcard.strategy.chart import Chart, fitted
+
+Values = tuple[int, ...]
+_DEAREST = 8
+
+
+class Drill(NamedTuple):
+    dealt: dict[int, Card]
+    """By place from the top of the shoe, the cards for the drilled spots and any for the dealer."""
+    drawn: list[Card]
+    """What the first drilled spot is to draw, where the hand to practise comes only after a hit, double or split."""
+
+
+def obstacle_to(drill: str, rules: Rules, mistakes: Sequence[Mistake]) -> str | None:
+    if drill == "mistakes":
+        return None if mistakes else "there are no mistakes to drill yet"
+    if drill == "insurance":
+        return None if compiled(rules).insurable.any() else "this game offers no insurance to drill"
+    return None if _starts(rules, drill) else f"this game's deck deals no {drill} hands to drill"
+
+
+def check_drills(drills: Sequence[str], rules: Rules, mistakes: Sequence[Mistake]) -> None:
+    for drill in drills:
+        if obstacle := obstacle_to(drill, rules, mistakes):
+            raise InputError(obstacle)
+
+
+def drill_cards(
+    drill: str,
+    mistakes: Sequence[Mistake],
+    rules: Rules,
+    chart: Chart,
+    spots: int,
+    drilled: Sequence[int],
+    chance: random.Random,
+) -> Drill:
+    if drill == "mistakes":
+        dearest = sorted(mistakes, key=lambda mistake: -mistake.cost)[:_DEAREST]
+        (mistake,) = chance.choices(dearest, [max(one.cost, 0) + 1e-9 for one in dearest])
+        dealer, ways = _ways_to(mistake, rules, chart, chance)
+    else:
+        dealer, ways = ((ACE,), _starts(rules)) if drill == "insurance" else ((), _starts(rules, drill))
+    places, drawn = dict(zip((spots, 2 * spots + 1), dealer, strict=False)), []
+    for spot in drilled:
+        way = chance.choice(ways)
+        places |= dict(zip((spot, spots + 1 + spot), chance.sample(way[:2], 2), strict=True))
+        drawn.append([Card(str(value)) for value in way[2:]])
+    return Drill({place: Card(str(value)) for place, value in places.items()}, drawn[0])
+
+
+def _starts(rules: Rules, part: str = "") -> list[Values]:
+    """The deck's hands of two cards, but for a natural: all, or the `hard`, `soft` or `pairs`."""
+    starts = combinations_with_replacement(rules.deck.values, 2)
+    return [values for values in starts if sum(values) != 21 and _row(values).startswith(part[:4])]
+
+
+def _row(values: Values) -> str:
+    return HANDS[PAIR_ROW + values[0] if values[0] == values[1] else total_row(*total_of(values))]
+
+
+def _ways_to(mistake: Mistake, rules: Rules, chart: Chart, chance: random.Random) -> tuple[Values, list[Values]]:
+    """The dealer's cards, and each run of cards that meets the mistake's hand again, or else comes nearest to it."""
+    starts, game = _starts(rules), compiled(rules)
+    shown = starts if rules.exposed else [(value,) for value in rules.deck.values]
+    dealer = chance.choice(
+        [one for one in shown if column_names(rules.exposed)[column_of(one)] == mistake.dealer] or [()]
+    )
+    ways = [values for values in starts if _row(values) == mistake.hand]
+    if dealer and not ways and mistake.hand in game.rows[len(HANDS) :]:
+        found = _Routes(rules, chart, column_of(dealer), chance).from_all(starts)
+        ways = [values for state, values in found.items() if game.rows[game.hands["row"][state]] == mistake.hand]
+    totals = [values for values in starts if total_row(*total_of(values)) == plain_row(mistake.hand)]
+    return dealer, ways or totals or starts
+
+
+class _Routes:
+    """The cards that lead a player who follows a chart to each kind of hand, against one dealer column."""
+
+    def __init__(self, rules: Rules, chart: Chart, column: int, chance: random.Random) -> None:
+        self.game, self.chance = compiled(rules), chance
+        hands = self.game.hands
+        self.legal = self.game.plays[:, column]
+        self.action = CHOICE[self.legal, fitted(chart, rules).codes[hands["row"], column]].tolist()
+        self.after = hands["after"].tolist()
+
+    def from_all(self, starts: Sequence[Values]) -> dict[int, Values]:
+        """One of the shortest to each state that has a decision."""
+        found: dict[int, Values] = {}
+        queue = [(self.game.state_of(values), values) for values in self.chance.sample(starts, len(starts))]
+        for state, values in queue:
+            if state not in found and self.legal[state] != MAY_STAND:
+                found[state] = values
+                queue += self._onward(state, values)
+        return found
+
+    def _onward(self, state: int, values: Values) -> Iterator[tuple[int, Values]]:
+        action, cards = self.action[state], self.game.rules.deck.values
+        if action in (HIT, DOUBLE):
+            yield from ((self.after[state][action == DOUBLE][card], (*values, card)) for card in cards)
+        elif action == SPLIT and (others := [card for card in cards if card != values[0]]):
+            first, new = self.game.hands["halves"][state]
+            before_new = (*values, *self._played_out(first, others))
+            for card in others:
+                yield self.after[first][0][card], (*values, card)
+                yield self.after[new][0][card], (*before_new, card)
+
+    def _played_out(self, state: int, cards: Sequence[int]) -> Iterator[int]:
+        """What a lone card draws until its hand is over."""
+        action = HIT
+        while action in (HIT, DOUBLE):
+            yield (card := self.chance.choice(cards))
+            state = self.after[state][action == DOUBLE][card]
+            action = self.action[state]

@@ -1,0 +1,91 @@
+// The form for a game's rules, with its deck and its bonuses.
+
+import { button, fill, h, sentence } from "./dom.js";
+import { check, choice, field, fields, form, group } from "./forms.js";
+
+const CHOICES = {
+  soft_17: ["stand", "hit"],
+  hole_card: ["peek", "none", "exposed"],
+  natural_takes: ["all", "original"],
+  double: ["any", "9-11", "10-11", "none"],
+  max_hands: ["1", "2", "3", "4"],
+  surrender: ["none", "late", "early", "early-ten"],
+  ties: ["push", "dealer"],
+  tied_blackjack: ["push", "player", "dealer"],
+  charlie: ["none", "3", "4", "5", "6", "7", "8", "9", "10"],
+  player_21: ["plain", "wins"],
+  dealer_22: ["bust", "push"],
+  free_double: ["none", "9-11"],
+  free_split: ["none", "all-but-tens"],
+};
+const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
+const NAMED_DECKS = { standard: {}, spanish: { 10: 0 } };
+
+function input([name, value]) {
+  if (typeof value === "boolean") return check(sentence(name), name, value);
+  return CHOICES[name]
+    ? choice(sentence(name), name, value, CHOICES[name])
+    : field(sentence(name), name, [value].flat().join(", "));
+}
+
+// The deck's and the bonuses' fields have no names, which keeps them out of the form's own values.
+const filledIn = (element) =>
+  Object.fromEntries(
+    [...element.querySelectorAll("[data-key]")].map((one) => [one.dataset.key, one.value.trim()]),
+  );
+
+function deckFields(deck) {
+  const cards = NAMED_DECKS[deck] ?? deck;
+  return RANKS.map((rank) => field(rank, "", cards[rank] ?? 4, { "data-key": rank, inputMode: "numeric" }));
+}
+
+function bonusFields({ total, cards, ranks, suits = "any", pays } = {}) {
+  const row = h(
+    "div",
+    { className: "fields bonus-fields" },
+    field("Total", "", total, { "data-key": "total" }),
+    field("Cards, at least", "", cards, { "data-key": "cards" }),
+    field("Ranks", "", ranks?.join(", "), { "data-key": "ranks" }),
+    choice("Suits", "", suits, ["any", "same", "spades"], { "data-key": "suits" }),
+    field("Pays", "", pays, { "data-key": "pays", required: true }),
+    button("Remove", () => row.remove()),
+  );
+  return row;
+}
+
+// `submit` is given the rules. `games` are those to start from, by name.
+export function rulesForm(rules, games, submit) {
+  const [keys, deck, bonuses] = [fields(), h("div", { className: "fields deck-fields" }), h("div")];
+  function show({ deck: cards, bonuses: list, ...others }) {
+    fill(keys, Object.entries(others).map(input));
+    fill(deck, deckFields(cards));
+    fill(
+      bonuses,
+      list.map((bonus) => bonusFields(bonus)),
+    );
+  }
+  const read = (values) => ({
+    ...values,
+    penetration: values.penetration.split(","),
+    deck: filledIn(deck),
+    bonuses: [...bonuses.children].map((row) =>
+      Object.fromEntries(Object.entries(filledIn(row)).filter(([, value]) => value)),
+    ),
+  });
+  const preset = choice("Start from a game", "", "", ["", ...Object.keys(games)], {
+    onchange: ({ target }) => target.value && show(games[target.value].rules),
+  });
+  show(rules);
+  return form(
+    "Apply, with a new shoe",
+    (values) => submit(read(values)),
+    fields(preset),
+    keys,
+    group("Cards of each rank in a deck", deck),
+    group(
+      "Bonuses, for a winning hand that fits all that is filled in",
+      bonuses,
+      button("Add a bonus", () => bonuses.append(bonusFields())),
+    ),
+  );
+}
