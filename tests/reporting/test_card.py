@@ -68,13 +68,14 @@ class Reader:
         if "Start each shoe" not in self.words:
             return 0
         values = re.findall(rf"(\w+): ({NUMBER})", self.words[self.words.index("Count (") :])[:10]
-        cards = sum(seen.values())
+        cards, size = sum(seen.values()), self.number("A deck is # cards") or 52
+        surplus = cards / (self.number("cards seen / #,") or math.inf) - seen["A"]
         count = self.number("Start each shoe at #,") + sum(Fraction(value) * seen[rank] for rank, value in values)
-        count += betting * self.number("For bets, add # for each surplus ace") * (Fraction(cards, 13) - seen["A"])
-        count += self.number("Add #/52 more for every card seen") * cards / 52
+        count += betting * self.number("For bets, add # for each surplus ace") * surplus
+        count += self.number(f"Add #/{size} more for every card seen") * cards / size
         if estimate := re.search(r"Divide by the decks unseen(?:, [\w ]+ (\w+))?\.", self.words):
-            step = {None: Fraction(1, 52), "quarter": Fraction(1, 4), "half": Fraction(1, 2)}.get(estimate[1], 1)
-            steps = (decks - Fraction(cards, 52)) / step
+            step = {None: Fraction(1, size), "quarter": Fraction(1, 4), "half": Fraction(1, 2)}.get(estimate[1], 1)
+            steps = (decks - Fraction(cards, size)) / step
             count /= step * max(math.ceil(steps) if estimate[1] == "up" else math.floor(steps + Fraction(1, 2)), 1)
         if "towards zero" in self.words:
             return math.trunc(count)
@@ -156,6 +157,11 @@ CASES = {
             "bet": "25@-1:1,1:2,3:4",
             "indices": many_indices(False, 130),
         },
+    ),
+    "a spanish deck": (
+        {"decks": 2, "deck": "spanish"},
+        "wizard",
+        {"count": {"base": "hi-lo", "ace_side_count": 1}, "bet": "1:2,2:4,3:8"},
     ),
     "a long ramp": ({"decks": 2}, "hi-lo-bets", {}),
     "both cards showing": (
@@ -261,6 +267,8 @@ def test_show_too_gives_the_start_and_the_real_bets():
 
     assert "starting at -4 for each deck after the first" in shown(count="ko")
     assert "starting at +7," in shown(count={"base": "ko", "start": 7})
+    spanish = upcard.load_strategy("wizard", "spanish-21", count="ko")
+    assert "starting at -8 for each deck" in " ".join(str(upcard.show(spanish, "spanish-21")).split())
     assert "starting" not in shown(count="hi-lo")
     assert "+2 12" in shown(bet={"ramp": "2:4", "times_minimum": 3})
 

@@ -39,7 +39,7 @@ class Shown(Result):
     def _sections(self) -> list[Section]:
         return [
             page_grid(self.strategy.chart, self.strategy.name),
-            *counting_sections(self.strategy),
+            *counting_sections(self.strategy, self.rules),
             *assumption_lines(self.strategy.assumptions),
         ]
 

@@ -12,7 +12,7 @@ from upcard.games.tables import compiled
 from upcard.reporting.sections import printable
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import Chart, compact, fitted
-from upcard.strategy.count import Count
+from upcard.strategy.count import Count, DeckCount
 from upcard.strategy.indices import COUNT_RANGE, codes_by_count
 from upcard.strategy.strategy import Strategy
 
@@ -99,17 +99,22 @@ def _playing(strategy: Strategy, rules: Rules) -> list[str]:
 def _counting(count: Count, rules: Rules) -> list[str]:
     if rules.decks == "infinite":
         return ["With an infinite shoe the count is always 0."]
+    kept, size, aces = DeckCount(count, rules.deck), rules.deck.size, rules.deck.by_value[-1]
     lines = [
         "   ".join(f"{rank}: {_signed(value)}" for rank, value in zip(RANK_NAMES, count.values, strict=True)),
-        f"Start each shoe at {_signed(count.initial(rules.decks))}, and add every card seen.",
+        f"Start each shoe at {_signed(kept.initial(rules.decks))}, and add every card seen.",
     ]
-    if count.ace_side_count:
-        lines.append(f"For bets, add {count.ace_side_count:g} for each surplus ace: cards seen / 13, less aces seen.")
-    if count.divided and count.imbalance:
-        lines.append(f"Add {-count.imbalance:+g}/{DECK_SIZE} more for every card seen.")
-    lines.append(f"Divide by the decks unseen{_DECKS_LEFT[count.decks_left]}." if count.divided else "Do not divide.")
-    parts = (*count.values, count.initial(rules.decks))
-    has_fractions = count.divided or bool(count.ace_side_count) or any(part % 1 for part in parts)
+    if count.ace_side_count and aces:
+        surplus = f"cards seen / {size / aces:.4g}, less aces seen"
+        lines.append(f"For bets, add {count.ace_side_count:g} for each surplus ace: {surplus}.")
+    if kept.divided and kept.imbalance:
+        lines.append(f"Add {-kept.imbalance:+g}/{size} more for every card seen.")
+    lines.append(f"Divide by the decks unseen{_DECKS_LEFT[count.decks_left]}." if kept.divided else "Do not divide.")
+    if kept.divided and size != DECK_SIZE:
+        lines.append(f"A deck is {size} cards.")
+    has_fractions = (
+        kept.divided or count.ace_side_count or any(n % 1 for n in (*count.values, kept.initial(rules.decks)))
+    )
     return [*lines, _ROUNDING[count.rounding]] if has_fractions else lines
 
 

@@ -99,7 +99,7 @@ def _learner_page(folder: Path, entry: dict[str, Any], rules: Rules) -> dict[str
     sections = [
         *differences_table("Dearest mistakes", wrong, "Basic", 10),
         *(TextTable(*table) for table in kind.report_tables(entry)),
-        *counting_sections(strategy),
+        *counting_sections(strategy, rules),
     ]
     state = load_checkpoint(folder) or {}
     tallied = "tally_counts" in state and state["tally_counts"].any()

@@ -16,7 +16,7 @@ from upcard.simulation.estimates import Z_95, Estimate, estimate_in
 from upcard.strategy.bets import Bet
 from upcard.strategy.canonical import canonical_table
 from upcard.strategy.chart import Chart, fitted
-from upcard.strategy.count import Count
+from upcard.strategy.count import DeckCount
 from upcard.strategy.markup import Grid
 from upcard.strategy.page import Place, page_grid
 from upcard.strategy.strategy import Strategy
@@ -52,13 +52,15 @@ def differences_table(title: str, cells: Sequence[Difference], reference: str, m
     return [table, *more] if cells else []
 
 
-def describe_count(count: Count) -> str:
-    kind = f"True count (decks left: {count.decks_left})" if count.divided else "Running count"
+def describe_count(kept: DeckCount) -> str:
+    count = kept.system
+    kind = f"True count (decks left: {count.decks_left})" if kept.divided else "Running count"
     side = f"; each surplus ace adds {count.ace_side_count:g} for bets" if count.ace_side_count else ""
-    start = f", starting at {count.initial(1):+g}" * bool(count.initial(1))
-    if count.initial(2) != count.initial(1):
-        start = f", starting at {count.initial(2):+g} for each deck after the first"
-    return f"{kind}{start}, rounding: {count.rounding}{side}"
+    start = f", starting at {kept.initial(1):+g}" * bool(kept.initial(1))
+    if kept.initial(2) != kept.initial(1):
+        start = f", starting at {kept.initial(2):+g} for each deck after the first"
+    drift = f"; every card seen adds {-kept.imbalance:+g}/{kept.deck.size} more" * bool(kept.divided and kept.imbalance)
+    return f"{kind}{start}, rounding: {count.rounding}{drift}{side}"
 
 
 def ramp_steps(bet: Bet) -> tuple[str, list[tuple[str, str]]]:
@@ -72,7 +74,7 @@ def ramp_steps(bet: Bet) -> tuple[str, list[tuple[str, str]]]:
     return "Bets by count" + ", in table minimums" * (not bet.amount), list(zip(counts, amounts, strict=True))
 
 
-def counting_sections(strategy: Strategy) -> list[Section]:
+def counting_sections(strategy: Strategy, rules: Rules) -> list[Section]:
     sections: list[Section] = []
     if count := strategy.count:
         sections += [
@@ -82,7 +84,7 @@ def counting_sections(strategy: Strategy) -> list[Section]:
                 [[f"{value:+g}" if value else "0" for value in count.values]],
                 0,
             ),
-            describe_count(count) + ".",
+            describe_count(DeckCount(count, rules.deck)) + ".",
         ]
     if strategy.bet.ramp:
         title, steps = ramp_steps(strategy.bet)

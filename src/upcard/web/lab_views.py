@@ -87,7 +87,7 @@ def learner_view(folder: Path, learner: str, part: str, square: str | None, tall
         strategy, solver = strategy_for(own, rules), calculator(rules)
         grid = game_grid(strategy.chart, rules, "", differences(solver, strategy.chart, solver.basic))
         return {
-            **sections_json([grid, *counting_sections(strategy)]),
+            **sections_json([grid, *counting_sections(strategy, rules)]),
             "editable": editable_grid(strategy.chart, rules, learner),
         }
     if part == "parents":

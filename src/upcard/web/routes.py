@@ -62,7 +62,7 @@ def table_routes(room: TableRoom) -> APIRouter:
         strategy = room.session.strategy
         return {
             "editable": editable_grid(strategy.chart, room.session.rules, ""),
-            **sections_json(counting_sections(strategy)),
+            **sections_json(counting_sections(strategy, room.session.rules)),
         }
 
     @router.post("/chart")
