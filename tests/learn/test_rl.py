@@ -3,18 +3,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from support import Z
 
 import upcard
 from upcard.env.batch import Batch
+from upcard.env.kernels import FREE, HANDS
+from upcard.env.questions import questions
 from upcard.learn.rl.baseline import Baseline
 from upcard.learn.rl.masked_dqn import legal_actions
 
 
-def baseline(start=None, folder=Path(), **settings):
+def baseline(start=None, folder=Path(), game="standard", **settings):
     small = {"envs": 256, "batch_size": 1024, "network_rounds": 100_000, "buffer_size": 20_000}
     return Baseline(
-        Baseline.Settings.parse(small | settings), upcard.Context(upcard.game(), 1, start, map, None, folder)
+        Baseline.Settings.parse(small | settings), upcard.Context(upcard.game(game), 1, start, map, None, folder)
     )
 
 
@@ -60,3 +63,43 @@ def test_it_logs_to_tensorboard_and_can_bet(tmp_path):
 def test_ppo_never_has_a_last_minibatch_of_one_step(envs, batch_size):
     learner = baseline(envs=envs, n_steps=1, batch_size=batch_size, steps=2 * envs)
     assert np.isfinite(learner.advance()["loss"])
+
+
+@pytest.mark.parametrize("algorithm", ["ppo", "dqn"])
+def test_it_learns_the_rows_of_a_variant_game_within_a_budget_of_rounds(algorithm):
+    learner = baseline(game="free-bet", algorithm=algorithm, steps=1, rounds="80k")
+    while learner.progress < 1:
+        learner.advance()
+    assert 80_000 <= learner.rounds < 80_000 + 256 * learner.settings.n_steps
+    chart = learner.strategy()
+    assert "free hard 14" in chart.hands
+    assert upcard.evaluate(chart, "free-bet").regret < upcard.evaluate("mimic-dealer", "free-bet").regret / 2
+
+
+def test_a_network_is_not_fed_the_other_hands():
+    learner = baseline(game={"charlie": 5, "deck": {"5": 0}}, count="hi-lo", composition=True, bets=[1, 2])
+    _, seen, masks = questions(learner.network.observer)
+    chances = learner.network.action_probabilities(seen, masks)
+    assert np.isfinite(chances).all()
+    for entries, matter in [(slice(HANDS, None), False), (FREE, True)]:
+        changed = seen.copy()
+        changed[:, entries] = 1
+        assert (learner.network.action_probabilities(changed, masks) != chances).any() == matter
+    assert learner.strategy().bet.ramp
+
+
+def test_running_once_for_each_distinct_observation_changes_nothing():
+    network = baseline(game="spanish-21").network
+    policy, seen, masks = network.model.policy, torch.as_tensor(network.tables.reset()), network.tables.action_masks()
+    with network.seeded("test"):
+        torch.nn.init.normal_(policy.action_net.weight)
+        actions, values, log_chances = policy(seen.repeat(200, 1), action_masks=np.tile(masks, (200, 1)))
+    actions = actions.reshape(200, -1)
+    theirs = MaskableActorCriticPolicy.evaluate_actions(policy, seen, actions[0], masks)
+    for own, their in zip(policy.evaluate_actions(seen, actions[0], masks), theirs, strict=True):
+        torch.testing.assert_close(own, their.flatten())
+    torch.testing.assert_close((values[: len(seen)], log_chances[: len(seen)]), (theirs[0].flatten(), theirs[1]))
+    assert masks[range(len(seen)), actions].all()
+    chances = policy.get_distribution(seen, masks).distribution.probs.detach()
+    surplus = torch.nn.functional.one_hot(actions, 7).sum((0, 1)) - 200 * chances.sum(0)
+    assert (surplus.abs() <= Z * (200 * chances * (1 - chances)).sum(0).sqrt()).all()

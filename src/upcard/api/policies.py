@@ -33,7 +33,7 @@ def score_policy(
 
 def policy_chart(policy: Policy, game: GameLike = "standard", *, env: str | None = None) -> Chart:
     """What a `policy` over the default observation does in each square of a `game`. `env` is as in `score_policy`."""
-    return read_policy(policy, load_game(game), env)
+    return read_policy(policy, observer_of(load_game(game), env))
 
 
 def chart_policy(strategy: StrategyLike, game: GameLike = "standard", *, env: str | None = None) -> Policy:

@@ -81,12 +81,16 @@ class Batch:
 
     def rebuild(self, streams: int | Array, chosen: Array | slice = slice(None)) -> None:
         """New shoes at the chosen tables: from one stream for all of them, or from one for each."""
-        size = len(self.episodes["stage"][chosen])
-        tables = new_tables(self.rules if self.lasting_shoe else self.rules.replace(penetration=0), 0, size)
-        tables["shoe"]["stream"] = streams
+        new = new_tables(self.rules if self.lasting_shoe else self.rules.replace(penetration=0), 0)
+        tables, shoes = self.episodes["table"], self.episodes["table"]["shoe"]
+        # A table is mostly room for cards and decisions, which dealing writes over and which is slow to copy.
+        for into, fresh in (tables, new), (shoes, new["shoe"]):
+            for name in fresh.dtype.names or ():
+                if np.isscalar(fresh[name][0]) and not fresh[name].dtype.names:
+                    into[name][chosen] = fresh[name]
+        shoes["stream"][chosen] = streams
         if isinstance(streams, int):
-            tables["shoe"]["number"] += np.arange(size) << 40
-        self.episodes["table"][chosen] = tables
+            shoes["number"][chosen] += np.arange(len(shoes["number"][chosen])) << 40
 
     def start_of(self, options: Mapping[str, Any]) -> Start | None:
         """From the options of `reset`, which version 0 ignores."""

@@ -8,7 +8,6 @@ import numpy as np
 from upcard.engine.random import stream_of
 from upcard.env.batch import Array, Batch, one_of
 from upcard.env.kernels import (
-    ASK_EARLY_SURRENDER,
     ASK_INSURANCE,
     ASK_PLAY,
     CARDS,
@@ -21,7 +20,7 @@ from upcard.env.kernels import (
     SOFT,
     TOTAL,
 )
-from upcard.env.observations import IDS, Observer, observer_of
+from upcard.env.observations import IDS, Observer
 from upcard.env.questions import questions
 from upcard.errors import InputError
 from upcard.games.actions import (
@@ -31,23 +30,20 @@ from upcard.games.actions import (
     HIT,
     INSURE,
     MAY_DECLINE,
-    MAY_DOUBLE,
     MAY_HIT,
     MAY_INSURE,
-    MAY_SURRENDER,
     PREFERENCES,
     SPLIT,
     STAND,
     SURRENDER,
     Action,
+    S,
 )
-from upcard.games.rules import Rules
 from upcard.games.squares import (
     FIRST_PAIR,
     HARD_ROW,
     ROWS,
     SOFT_ROW,
-    TOTALS,
     UNSPLIT_ROW,
 )
 from upcard.strategy.chart import Chart, fitted
@@ -74,71 +70,60 @@ def play_policy(policy: Policy, batch: Batch, rounds: int, seed: int) -> Iterato
         yield results, taking_part
 
 
-def question(row: int, column: int, legal: int) -> list[int]:
-    """Version 0's observation for a decision on a hand that is neither insured nor split."""
-    asked = ASK_INSURANCE if legal & MAY_INSURE else ASK_EARLY_SURRENDER if legal & MAY_DECLINE else ASK_PLAY
-    flags = [int(legal & flag > 0) for flag in (MAY_HIT, MAY_DOUBLE, MAY_SURRENDER)]
-    return [*TOTALS[row], max(row - FIRST_PAIR + 1, 0), column, asked, *flags, 0, 0]
-
-
-def masks_of(legal: Array) -> Array:
-    return np.asarray(legal[:, None] & _BITS > 0, np.int8)
-
-
-def every_decision(rules: Rules) -> list[tuple[int, int, int]]:
-    return questions(observer_of(rules)).decisions
-
-
-def chart_of_chances(rules: Rules, chances: Callable[[Array, Array], Array], env: str | None = None) -> Chart:
+def chart_of_chances(observer: Observer, chances: Callable[[Array, Array], Array]) -> Chart:
     """From a function that gives the probability of each action, for a batch of observations and masks."""
-    observer = observer_of(rules, env)
     game, asked = observer.game, questions(observer)
-    answers: dict[tuple[int, int], dict[int, Array]] = {}
-    insure = np.zeros(ROWS)
     given = np.asarray(chances(asked.observations, asked.masks), float)
-    for (row, column, legal), answer in zip(asked.decisions, given, strict=True):
-        if legal & MAY_INSURE:
-            insure[row] = answer[INSURE] / answer.sum()
-        else:
-            answers.setdefault((row, column), {})[legal] = answer / answer.sum()
-    weights = np.zeros((len(game.rows), len(game.columns), len(CODES)))
-    weights[..., 0] = 1
-    for row, column in np.ndindex(weights.shape[:2]):
-        if (row, column) in answers:
-            weights[row, column] = _code_chances(answers[row, column])
-        elif row < ROWS:
-            weights[row, column] = weights[UNSPLIT_ROW[row], column]
+    given = given / given.sum(1, keepdims=True)
+    rows, columns, legal = np.array(asked.decisions).T
+    insuring, offered = legal & MAY_INSURE > 0, legal & MAY_DECLINE > 0
+    insure = np.zeros(ROWS)
+    insure[rows[insuring]] = given[insuring, INSURE]
+
+    # By square, the decision that allows most, the one that allows least, and any early surrender.
+    most, least, early = np.full((3, len(game.rows), len(game.columns)), -1)
+    for number in np.argsort(np.bitwise_count(legal), kind="stable").tolist():
+        square = rows[number], columns[number]
+        if not offered[number]:
+            most[square], least[square] = number, number if least[square] < 0 else least[square]
+        elif not insuring[number]:
+            early[square] = number
+    met = most >= 0
+    first, surrenders = given[most[met]], early[met] >= 0
+    first[surrenders] *= 1 - given[early[met][surrenders], SURRENDER, None]
+    first[surrenders, SURRENDER] = given[early[met][surrenders], SURRENDER]
+
+    weights = np.zeros((*met.shape, len(CODES)))
+    weights[..., S] = 1
+    weights[met] = _code_chances(first, given[least[met]], np.where(legal[least[met]] & MAY_HIT, HIT, STAND))
+    weights[:ROWS] = np.where(met[:ROWS, :, None], weights[:ROWS], weights[list(UNSPLIT_ROW)])
     return Chart(weights, insure, game.rows)
 
 
-def _code_chances(answers: dict[int, Array]) -> Array:
-    """The first choice is read where most is allowed, and the fallback where least is."""
-    plays = sorted((legal for legal in answers if not legal & MAY_DECLINE), key=int.bit_count)
-    first, last = answers[plays[-1]].copy(), answers[plays[0]]
-    if early := [answer[SURRENDER] for legal, answer in answers.items() if legal & MAY_DECLINE]:
-        first *= 1 - early[0]
-        first[SURRENDER] = early[0]
-    chances = np.zeros(len(CODES))
+def _code_chances(first: Array, fallback: Array, last_resort: Array) -> Array:
+    """By square and code, from the chances of each action as a first choice and as a fallback."""
+    fallback = fallback + 1e-300 * np.eye(len(Action))[last_resort]
+    chances = first[:, [wanted for wanted, *_ in PREFERENCES.values()]]
     for code, (wanted, *otherwise) in enumerate(PREFERENCES.values()):
-        options = [HIT, STAND, SPLIT] if wanted == SURRENDER else [HIT, STAND] if wanted == DOUBLE else []
-        fallback = last[options] + 1e-300 * np.equal(options, HIT if plays[0] & MAY_HIT else STAND)
-        chances[code] = first[wanted] * (fallback[options.index(otherwise[0])] / fallback.sum() if options else 1)
-    return np.asarray(np.where(chances > 1e-12, chances, 0) / chances[chances > 1e-12].sum())
+        if otherwise:
+            options = [HIT, STAND, SPLIT] if wanted == SURRENDER else [HIT, STAND]
+            chances[:, code] *= fallback[:, otherwise[0]] / fallback[:, options].sum(1)
+    chances[chances <= 1e-12] = 0
+    return np.asarray(chances / chances.sum(1, keepdims=True))
 
 
-def read_policy(policy: Policy, rules: Rules, env: str | None = None) -> Chart:
+def read_policy(policy: Policy, observer: Observer) -> Chart:
     def chances(observations: Array, masks: Array) -> Array:
         actions = _actions(policy, observations, masks)
         hits = (actions == DOUBLE) & (masks[:, HIT] == 1)
         instead = np.where(observations[:, QUESTION] != ASK_PLAY, Action.DECLINE, np.where(hits, HIT, STAND))
         return np.eye(len(Action))[np.where(masks[range(len(masks)), actions], actions, instead)]
 
-    return chart_of_chances(rules, chances, env)
+    return chart_of_chances(observer, chances)
 
 
-def policy_of(chart: Chart, observer: Observer | None = None) -> Policy:
+def policy_of(chart: Chart, observer: Observer) -> Policy:
     """The policy that plays a chart. Its chance decisions come from a generator of its own, with a fixed seed."""
-    observer = observer or observer_of(Rules(hole_card="exposed" if chart.exposed else "peek"))
     generator = np.random.default_rng(0)
     cumulative = fitted(chart, observer.game.rules).probabilities.cumsum(2)
     rows_of = _row_finder(observer)

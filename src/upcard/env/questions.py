@@ -27,7 +27,7 @@ def masks_of(legal: Array) -> Array:
 def questions(observer: Observer) -> Questions:
     """The hand that stands for a square is not insured and, if it can be, neither split nor near a bonus."""
     decisions, situations = _situations(observer)
-    return Questions(decisions, observer.observe(*situations.T), masks_of(np.array(decisions)[:, 2]))
+    return Questions(decisions, observer.observe(*situations.T), masks_of(situations[:, 2]))
 
 
 @lru_cache(maxsize=8)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from upcard.env.batch import Batch
-from upcard.env.kernels import ASK_BET, COUNT, FIRST_BET, QUESTION, SHOWN_COUNT
+from upcard.env.kernels import ASK_BET, FIRST_BET, QUESTION, SHOWN_COUNT
 from upcard.env.policies import chart_of_chances, read_policy
 from upcard.learn.policy_value import policy_ev
 from upcard.learn.protocol import Context, Learner
@@ -34,22 +34,29 @@ class Baseline(Learner):
 
     @property
     def progress(self) -> float:
-        return float(self.network.model.num_timesteps / self.settings.steps)
+        spent, budget = self._spending()
+        return spent / budget
+
+    def _spending(self) -> tuple[int, int]:
+        """What is spent, and the budget: in rounds if the settings give them, or else in steps."""
+        settings = self.settings
+        return (self.rounds, settings.rounds) if settings.rounds else (self.network.model.num_timesteps, settings.steps)
 
     def advance(self) -> Mapping[str, float]:
-        columns = self.network.train(self.progress)
+        spent, budget = self._spending()
+        columns = self.network.train(self.progress, budget - spent)  # a round takes at least one step
         self.rounds += self.network.tables.rounds
         return columns
 
     def strategy(self) -> Chart | Strategy:
         """The chart is what the network plays at a count of zero."""
         chart = read_policy(
-            lambda seen, masks: self.network.policy(*self.network.inputs(seen, masks)), self.context.rules
+            lambda seen, masks: self.network.policy(*self.network.inputs(seen, masks)), self.network.observer
         )
         if not (self.settings.bets and self.settings.count):
             return chart
         counts = np.arange(-SHOWN_COUNT, SHOWN_COUNT + 1)
-        seen = np.zeros((len(counts), COUNT), np.int64)
+        seen = np.zeros((len(counts), len(self.network.observer.sizes())), np.int64)
         seen[:, QUESTION] = ASK_BET
         observations, masks = self.network.inputs(seen, np.zeros((len(counts), FIRST_BET), np.int8), counts)
         masks[:, FIRST_BET:] = 1
@@ -60,7 +67,7 @@ class Baseline(Learner):
 
     def probabilities(self) -> Chart | None:
         return (
-            chart_of_chances(self.context.rules, self.network.action_probabilities)
+            chart_of_chances(self.network.observer, self.network.action_probabilities)
             if self.settings.algorithm == "ppo"
             else None
         )

@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 import torch
-from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger, make_output_format
 
 from upcard.env.batch import Array
-from upcard.env.kernels import SHOWN_COUNT
-from upcard.env.policies import every_decision, masks_of, policy_of, question
+from upcard.env.kernels import CARDS, COUNT, DEALER, SHOWN_COUNT, TOTAL
+from upcard.env.policies import policy_of
+from upcard.env.questions import questions
 from upcard.errors import InputError
-from upcard.games.cards import DECK_SIZE, RANKS_PER_DECK
 from upcard.learn.generators import seeded
 from upcard.learn.protocol import Context
 from upcard.learn.rl.features import Features
 from upcard.learn.rl.masked_dqn import MaskedDQN, MaskedPolicy
+from upcard.learn.rl.masked_ppo import DistinctRowsPolicy, MaskedPPO
 from upcard.learn.rl.settings import BaselineSettings
 from upcard.learn.rl.vec_env import Tables
 from upcard.learn.schedule import value_at
@@ -34,13 +34,15 @@ class Network:
     def __init__(self, settings: BaselineSettings, context: Context) -> None:
         self.settings, self.context = settings, context
         self.tables = Tables(settings.envs, game=context.rules, **settings.env_options)
+        self.observer, deck = self.tables.batch.observer, context.rules.deck
+        self.fresh_shoe = np.array(deck.by_value, np.float32) / deck.size
         self.logger: Logger | None = None
         with self.seeded("network"):
             self.model: Any = self._new_model()
             if context.start:
                 self._imitate(context.start)
 
-    def train(self, progress: float) -> Mapping[str, float]:
+    def train(self, progress: float, most_steps: int) -> Mapping[str, float]:
         """Each step starts on new shoes with new seeds, so the weights and optimiser are all that it carries over."""
         settings, model = self.settings, self.model
         rate, epsilon = value_at(settings.learning_rate, progress), value_at(settings.exploration, progress)
@@ -54,8 +56,7 @@ class Network:
         self.tables.next_seed, self.tables.rounds = self.context.stream("cards", model.num_timesteps), 0
         model.set_env(self.tables, force_reset=True)
         with self.seeded("training", model.num_timesteps):
-            steps = min(_STEPS_AT_ONCE, settings.steps - model.num_timesteps)
-            model.learn(steps, reset_num_timesteps=False, log_interval=None)
+            model.learn(min(_STEPS_AT_ONCE, most_steps), reset_num_timesteps=False, log_interval=None)
         logged = {name: self.logger.name_to_value.get(f"train/{name}") for name in ("loss", "entropy_loss")}
         self.logger.dump(model.num_timesteps)
         return {
@@ -109,7 +110,7 @@ class Network:
 
     def _scores(self, observations: Any, masks: Array) -> torch.Tensor:
         """Log-probabilities or action values."""
-        seen = self.model.policy.obs_to_tensor(observations)[0]
+        seen = self.model.policy.obs_to_tensor(self.tables.fed(observations))[0]
         if self.settings.algorithm == "dqn":
             return self.model.q_net(seen)  # type: ignore[no-any-return]
         return self.model.policy.get_distribution(seen, masks).distribution.logits  # type: ignore[no-any-return]
@@ -118,14 +119,15 @@ class Network:
         """Default observations and masks, with what this network also expects filled in for a fresh shoe."""
         settings = self.settings
         if settings.count:
-            seen = np.column_stack([seen, np.broadcast_to(counts + SHOWN_COUNT, len(seen))])
-        shoe = np.tile(np.float32(RANKS_PER_DECK) / DECK_SIZE, (len(seen), 1))  # type: ignore[arg-type]
+            seen = np.insert(seen, COUNT, counts + SHOWN_COUNT, axis=1)
+        shoe = np.tile(self.fresh_shoe, (len(seen), 1))
         return {"hand": seen, "shoe": shoe} if settings.composition else seen, np.pad(
             masks, ((0, 0), (0, len(settings.bets)))
         )
 
     def _new_model(self) -> Any:
-        settings = self.settings
+        settings, batch = self.settings, self.tables.batch
+        ordered = [TOTAL, DEALER, *[COUNT] * bool(settings.count), *[len(batch.sizes) + CARDS] * self.observer.version]
         shared: dict[str, Any] = {
             "env": self.tables,
             "gamma": settings.gamma,
@@ -133,6 +135,7 @@ class Network:
                 "net_arch": list(settings.hidden),
                 "activation_fn": torch.nn.ReLU,
                 "features_extractor_class": Features,
+                "features_extractor_kwargs": {"ordered": ordered, "fresh": self.fresh_shoe},
             },
             "device": "cpu",
         }
@@ -150,8 +153,8 @@ class Network:
             )
         # Advantages are divided by their minibatch's standard deviation, and a last minibatch of one step has none.
         batch_size = next(size for size in itertools.count(settings.batch_size) if rollout % size != 1)
-        return MaskablePPO(
-            "MultiInputPolicy" if settings.composition else "MlpPolicy",
+        return MaskedPPO(
+            "MultiInputPolicy" if settings.composition else DistinctRowsPolicy,
             batch_size=batch_size,
             n_steps=settings.n_steps,
             n_epochs=settings.n_epochs,
@@ -161,12 +164,8 @@ class Network:
         )
 
     def _imitate(self, chart: Chart) -> None:
-        decisions = every_decision(self.context.rules)
-        seen, masks = (
-            np.array([question(*decision) for decision in decisions]),
-            masks_of(np.array(decisions)[:, 2]),
-        )
-        wanted = torch.as_tensor(policy_of(chart)(seen, masks))
+        _, seen, masks = questions(self.observer)
+        wanted = torch.as_tensor(policy_of(chart, self.observer)(seen, masks))
         observations, masks = self.inputs(seen, masks)
         # Mostly the chart's action, but not only: the network must go on trying the others.
         target = 0.9 * torch.nn.functional.one_hot(wanted, masks.shape[1]) + 0.1 * torch.as_tensor(

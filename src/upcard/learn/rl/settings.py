@@ -16,6 +16,8 @@ class BaselineSettings(LearnerSettings):
     """`ppo` (MaskablePPO), or `dqn` with illegal actions masked."""
     steps: Positive = 2_000_000
     """Environment steps, rounded up to whole rollouts."""
+    rounds: Positive | None = None
+    """Rounds to play, in place of `steps`. It stops with the rollout that reaches them."""
     envs: Positive = Field(default=1024, le=65_536)
     """Tables played side by side."""
     n_steps: Positive = Field(default=16, le=4096)

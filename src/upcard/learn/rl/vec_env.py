@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from gymnasium.spaces import Discrete
+from gymnasium.spaces import Dict, Discrete, MultiDiscrete
 from stable_baselines3.common.vec_env import VecEnv
 
 from upcard.env.batch import Array, Batch, stream_from
+from upcard.env.kernels import HANDS
 
 
 class Tables(VecEnv):
@@ -15,11 +16,22 @@ class Tables(VecEnv):
         self.batch = Batch(size, **options)
         self.next_seed = 0
         self.rounds = 0
-        super().__init__(size, self.batch.observation_space, Discrete(self.batch.actions))
+        self.entries = slice(HANDS if self.batch.observer.version else None)
+        """Of version 1, a network is fed the hand in play alone: the seat's other hands can't change the best play."""
+        space: Any = self.batch.observation_space
+        hand = MultiDiscrete(self.batch.sizes[self.entries])
+        fed = Dict({"hand": hand, "shoe": space["shoe"]}) if self.batch.composition else hand
+        super().__init__(size, fed, Discrete(self.batch.actions))
+
+    def fed(self, observations: Any) -> Any:
+        """What a network gets of the environment's observations."""
+        if self.batch.composition:
+            return observations | {"hand": observations["hand"][:, self.entries]}
+        return observations[:, self.entries]
 
     def reset(self) -> Any:
         self.batch.rebuild(stream_from(self.next_seed))
-        return self.batch.begin()
+        return self.fed(self.batch.begin())
 
     def step_async(self, actions: Any) -> None:
         self.actions = self.batch.checked(actions)
@@ -28,14 +40,14 @@ class Tables(VecEnv):
         _, rewards, ended = self.batch.step(self.actions)
         self.rounds += int(ended.sum())
         # Rounds are never cut short, so nothing needs their last observation.
-        return self.batch.begin(ended), rewards, ended, [{}] * self.num_envs
+        return self.fed(self.batch.begin(ended)), rewards, ended, [{}] * self.num_envs
 
     def action_masks(self) -> Array:
         return self.batch.masks
 
     def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> Any:
-        """`action_masks` already answers with one entry for each table."""
-        return getattr(self, method_name)(*args, **kwargs)
+        """One answer for all the tables. MaskablePPO stacks the answers to `action_masks`, and then reshapes them."""
+        return [getattr(self, method_name)(*args, **kwargs)]
 
     def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
         return [getattr(self, attr_name)] * self.num_envs
