@@ -69,6 +69,7 @@ class Batch:
             fill_counter(self.options["counter"][0], self.count, self.rules)
         self.sizes = self.observer.sizes(self.count is not None, len(self.bets))
         self.actions = FIRST_BET + len(self.bets)
+        self._new_table = new_tables(self.rules if self.lasting_shoe else self.rules.replace(penetration=0), 0)
         self.episodes = np.zeros(size, EPISODE)
         self.masks = np.zeros((size, self.actions), np.int8)
 
@@ -81,10 +82,9 @@ class Batch:
 
     def rebuild(self, streams: int | Array, chosen: Array | slice = slice(None)) -> None:
         """New shoes at the chosen tables: from one stream for all of them, or from one for each."""
-        new = new_tables(self.rules if self.lasting_shoe else self.rules.replace(penetration=0), 0)
         tables, shoes = self.episodes["table"], self.episodes["table"]["shoe"]
         # A table is mostly room for cards and decisions, which dealing writes over and which is slow to copy.
-        for into, fresh in (tables, new), (shoes, new["shoe"]):
+        for into, fresh in (tables, self._new_table), (shoes, self._new_table["shoe"]):
             for name in fresh.dtype.names or ():
                 if np.isscalar(fresh[name][0]) and not fresh[name].dtype.names:
                     into[name][chosen] = fresh[name]
@@ -95,7 +95,7 @@ class Batch:
     def start_of(self, options: Mapping[str, Any]) -> Start | None:
         """From the options of `reset`, which version 0 ignores."""
         if self.observer.version:
-            return Start(self.game, options) if options else None
+            return Start(self.game, options)
         if any(name in options for name in START_OPTIONS):
             warn(f"a -v0 environment deals at random: to start from a given hand, use {IDS[1]}")
         return None

@@ -24,7 +24,18 @@ from upcard.games.tables import compiled
 
 IDS = ("upcard/Blackjack-v0", "upcard/Blackjack-v1")
 
-_TOLD_ELSEWHERE = ("total", "soft", "pair", "cards", "free", "doubled", "free_double", "split", "split_ace")
+_TOLD_ELSEWHERE = {
+    "total",
+    "soft",
+    "pair",
+    "split",
+    "split_ace",
+    "surrendered",
+    "cards",
+    "free",
+    "doubled",
+    "free_double",
+}
 """The facts of a hand that other entries give. Any further fact, a new rule's too, goes into the BONUS entry."""
 
 
@@ -78,7 +89,7 @@ class Observer:
     def hand_entries(self) -> NDArray[np.int64]:
         """By state: the entries CARDS, FREE, DOUBLED and BONUS."""
         states = self.game.states
-        further = [name for name in HandState._fields if name not in (*_TOLD_ELSEWHERE, "surrendered")]
+        further = [name for name in HandState._fields if name not in _TOLD_ELSEWHERE]
         facts = [[hand.cards > 1 and getattr(hand, name) for name in further] for hand in states]
         bonuses = _classes([tuple((fact,) if fact else () for fact in row) for row in facts])
         return np.column_stack([[(hand.cards, hand.free, hand.doubled + hand.free_double) for hand in states], bonuses])

@@ -12,6 +12,8 @@ from upcard.games.cards import ACE
 from upcard.games.squares import UP_COLUMN
 from upcard.games.tables import Game
 
+_UNSPLIT = 0, 1, 0
+
 
 class Questions(NamedTuple):
     decisions: list[tuple[int, int, int]]
@@ -25,7 +27,10 @@ def masks_of(legal: Array) -> Array:
 
 
 def questions(observer: Observer) -> Questions:
-    """The hand that stands for a square is not insured and, if it can be, neither split nor near a bonus."""
+    """The hand that stands for a square is not insured and, if it can be, neither split nor near a bonus.
+
+    Version 0 is always asked as if no hand were split.
+    """
     decisions, situations = _situations(observer)
     return Questions(decisions, observer.observe(*situations.T), masks_of(situations[:, 2]))
 
@@ -47,9 +52,8 @@ def _situations(observer: Observer) -> tuple[list[tuple[int, int, int]], Array]:
         for offered in (legal & ~early, *[early | MAY_DECLINE] * bool(early)):
             states.setdefault((row, column, offered), typical[row, column, legal])
     decisions = sorted(states, key=lambda decision: (not decision[2] & MAY_INSURE, decision[1], decision))
-    # Version 0 is asked as if no hand were split, as state 0 is not.
     return decisions, np.array(
-        [(states[one], *one[1:], 0, *places[states[one] * observer.version]) for one in decisions]
+        [(states[one], *one[1:], 0, *(places[states[one]] if observer.version else _UNSPLIT)) for one in decisions]
     )
 
 
@@ -64,7 +68,7 @@ def _places(game: Game) -> dict[int, tuple[int, int, int]]:
             for onward in after[state].ravel().tolist():
                 reach(onward, place)
 
-    reach(0, (0, 1, 0))
+    reach(0, _UNSPLIT)
     for pair in [state for state in places if game.states[state].pair]:
         for hand, half in enumerate(game.hands["halves"][pair].tolist()):
             reach(half, (hand, 2, game.states[pair].pair))

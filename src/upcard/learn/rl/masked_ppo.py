@@ -31,7 +31,8 @@ class DistinctRowsPolicy(MaskableActorCriticPolicy):
 
     def _outputs(self, obs: torch.Tensor, masks: Any) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """Log-probabilities and values by distinct observation, and which of those each one is. It decides its mask."""
-        places = np.cumprod([1, *self.observation_space.nvec[:-1]])  # type: ignore[attr-defined]
+        space: Any = self.observation_space
+        places = space.nvec.cumprod() // space.nvec
         keys, rows = np.unique(obs.long().numpy() @ places, return_inverse=True)
         examples = np.empty(len(keys), np.int64)
         examples[rows] = np.arange(len(rows))

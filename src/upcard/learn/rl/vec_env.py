@@ -17,7 +17,7 @@ class Tables(VecEnv):
         self.next_seed = 0
         self.rounds = 0
         self.entries = slice(HANDS if self.batch.observer.version else None)
-        """Of version 1, a network is fed the hand in play alone: the seat's other hands can't change the best play."""
+        """Of version 1, a network is fed the hand in play alone: the seat's other hands hardly change the best play."""
         space: Any = self.batch.observation_space
         hand = MultiDiscrete(self.batch.sizes[self.entries])
         fed = Dict({"hand": hand, "shoe": space["shoe"]}) if self.batch.composition else hand
