@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import Z, random_chart, random_rules
+from support import Z, random_chart_for, random_rules
 
 import upcard
 from upcard.engine.players import new_players
@@ -46,7 +46,7 @@ def test_the_best_balance_at_each_table_becomes_a_parent():
     learner = search(judge="players")
     children = np.tile(np.arange(36)[:, None], learner.parents.shape[1])
     results = np.random.default_rng(1).normal(size=(36, 10))
-    learner._choose_parents(children, results)
+    learner._choose_parents(children, results.sum(1, keepdims=True))
     assert learner.parents[:, 0].tolist() == (results.sum(1).reshape(6, 6).argmax(1) + np.arange(0, 36, 6)).tolist()
 
 
@@ -74,10 +74,10 @@ def test_the_filter_needs_100_tries_and_one_action_ahead():
 def test_sharing_deals_gives_what_playing_every_player_would(seed):
     rules = random_rules(seed, penetration=0)
     learner = search(rules)
-    learner.put_parents({number: random_chart(seed, rules.exposed) for number in range(6)})
+    learner.put_parents({number: random_chart_for(rules, seed) for number in range(6)})
     with seeded(seed):
         children = learner._breed(0.05)
-    shared = learner.tournament.winnings(*learner.genome.decode(children), 4000, 0).sum(1)
+    shared = learner.tournament.winnings(*learner.genome.decode(children), 4000, 0).by_column.sum(1)
     players = new_players([upcard.Strategy(chart) for chart in learner.genome.charts(children)], rules)
     rows = np.zeros((2, 2000, 36, FIELDS))
     for chunk in range(2):

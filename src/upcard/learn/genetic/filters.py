@@ -3,8 +3,8 @@
 import numpy as np
 
 from upcard.games.actions import RP, P
-from upcard.games.squares import FIRST_PAIR
-from upcard.learn.genetic.genome import FOLLOW_TOTAL, Genes, Genome
+from upcard.games.squares import FIRST_PAIR, PAIRS, ROWS
+from upcard.learn.genetic.genome import FOLLOW, Genes, Genome
 from upcard.tallies.record import TallyRecord
 
 CONFIDENCE = 3.0
@@ -12,17 +12,21 @@ CONFIDENCE = 3.0
 
 
 def classic_filter(children: Genes, genome: Genome, tally: TallyRecord, tries: int) -> Genes:
+    """The classic counts are by plain row, so qualified genes are left to selection."""
     view = tally.classic()
-    codes = np.take_along_axis(genome.table[:FIRST_PAIR], view.codes()[..., None], 2)[..., 0]
-    best = genome.gather(np.vstack([codes, np.where(view.splits(), P, FOLLOW_TOTAL)]), view.insures())
-    return np.where(genome.gather(*view.settled(tries)), best, children)
+    best, settled = np.zeros((2, len(genome.hands), genome.width), np.int64)
+    best[:FIRST_PAIR] = view.codes()
+    best = genome.canonical(best)
+    best[PAIRS] = np.where(view.splits(), P, FOLLOW)
+    settled[:ROWS], insurance_settled = view.settled(tries)
+    return np.where(genome.gather(settled, insurance_settled), genome.gather(best, view.insures()), children)
 
 
 def confident_filter(children: Genes, genome: Genome, tally: TallyRecord, tries: int) -> Genes:
     """Replaces only genes that are clearly behind, so close rivals go on being tried."""
     values = tally.values()
-    codes = np.take_along_axis(genome.table, values.codes()[..., None], 2)[..., 0]
-    codes[FIRST_PAIR:] = np.where(np.isin(codes[FIRST_PAIR:], (P, RP)), P, FOLLOW_TOTAL)
+    codes = genome.canonical(values.codes())
+    codes[PAIRS] = np.where(np.isin(codes[PAIRS], (P, RP)), P, FOLLOW)
     gain, error = values.insurance()
     best = genome.gather(codes, gain > 0)
     behind = np.nan_to_num(values.by_code[1]) * (values.visits.sum(0) >= tries)[..., None]

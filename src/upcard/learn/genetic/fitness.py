@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from upcard.engine.players import PLAYER
 from upcard.engine.state import new_tables
 from upcard.games.actions import CODES
 from upcard.games.rules import MAX_SEATS
+from upcard.games.squares import ROWS
 from upcard.games.tables import compiled
 from upcard.learn.genetic.kernels import MOST_AT_ONCE, play_same_cards, play_table
 from upcard.learn.genetic.settings import GeneticSettings
@@ -19,49 +21,53 @@ from upcard.tallies.record import TallyRecord
 _CHUNK = 250_000
 
 
+class Winnings(NamedTuple):
+    """A generation's, by player."""
+
+    by_column: NDArray[np.float64]
+    """In bets."""
+    by_square: NDArray[np.float64]
+    """On the same cards, the `gains` of `play_same_cards` in bets: sums, and then sums of squares."""
+    by_insurance_row: NDArray[np.float64]
+
+
 class Tournament:
     def __init__(self, settings: GeneticSettings, context: Context, tally: TallyRecord) -> None:
         self.settings, self.context, self.tally = settings, context, tally
         self.players = np.zeros(settings.population, PLAYER)
 
-    def winnings(
-        self, codes: NDArray[np.uint8], insure: NDArray[np.float64], hands: int, generation: int
-    ) -> NDArray[np.float64]:
-        """In bets, by player and dealer column. The rounds go into the tally."""
-        rules, (_, rows, columns) = self.context.rules, codes.shape
+    def winnings(self, codes: NDArray[np.uint8], insure: NDArray[np.float64], hands: int, generation: int) -> Winnings:
+        """The rounds go into the tally."""
+        rules, (population, rows, columns) = self.context.rules, codes.shape
         game = compiled(rules)
-        self.players["codes"][:, :rows, :columns], self.players["insure"][:, :rows] = codes, insure
+        self.players["codes"][:, :rows, :columns], self.players["insure"][:, :ROWS] = codes, insure
 
-        def play(task: tuple[slice, int, int]) -> tuple[slice, NDArray[np.int64], TallyRecord]:
+        def play(task: tuple[slice, int, int]) -> tuple[slice, NDArray[np.int64], NDArray[np.float64], TallyRecord]:
             seats, chunk, rounds = task
             players, tally = self.players[seats], TallyRecord(rules, self.tally.traced)
-            won = np.zeros((len(players) + 1, columns), np.int64)
+            gains = np.zeros((2, rows + ROWS, columns, len(players)))
             seating = np.arange(MAX_SEATS, dtype=np.uint8)
             if self.settings.cards == "table":
+                won = np.zeros((columns, len(players)), np.int64)
                 tables = new_tables(rules, self.context.stream("table", generation, seats.start), seats=len(players))
                 play_table(game.record, tables, players, seating, rounds, won, tally.arrays)
             else:
-                bits = 1 << np.arange(len(players))
+                bits, leaders = 1 << np.arange(len(players)), np.zeros(columns, np.int64)
                 by_code = np.einsum("p,prck->rck", bits, codes[seats, ..., None] == np.arange(len(CODES)), order="C")
+                sets = by_code, bits @ (insure[seats] > 0)
                 tables = new_tables(rules, self.context.stream("cards", generation, chunk))
-                play_same_cards(
-                    game.record,
-                    tables,
-                    players,
-                    seating,
-                    by_code,
-                    bits @ (insure[seats] > 0),
-                    rounds,
-                    won,
-                    tally.arrays,
-                )
-            return seats, won[:-1] + won[-1], tally
+                play_same_cards(game.record, tables, players, seating, *sets, rounds, leaders, gains, tally.arrays)
+                won = leaders[:, None] + gains[0].sum(0).astype(np.int64)
+            return seats, won.T, np.moveaxis(gains, 3, 1), tally
 
-        winnings = np.zeros((len(codes), columns))
-        for seats, won, tally in self.context.map(play, self._tasks(hands)):
-            winnings[seats] += won
+        by_column, by_row = np.zeros((population, columns)), np.zeros((2, population, rows + ROWS, columns))
+        for seats, won, gains, tally in self.context.map(play, self._tasks(hands)):
+            by_column[seats] += won
+            by_row[:, seats] += gains
             self.tally.add(tally)
-        return winnings / game.ticks
+        by_row[0] /= game.ticks
+        by_row[1] /= game.ticks**2
+        return Winnings(by_column / game.ticks, by_row[:, :, :rows], by_row[:, :, rows:].sum(3))
 
     def _tasks(self, hands: int) -> Iterator[tuple[slice, int, int]]:
         size = self.settings.table_size

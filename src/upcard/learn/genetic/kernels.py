@@ -19,14 +19,14 @@ _CODES = len(CODES)
 def play_table(
     game: Record, tables: Records, players: Records, seating: Any, hands: int, winnings: Any, tally: TallyArrays
 ) -> None:
-    """`winnings` are in ticks, by player and dealer column."""
+    """`winnings` are in ticks, by dealer column and player."""
     table = tables[0]
     for _ in range(hands):
         shuffle_if_due(game, table.shoe)
         play_round(game, table, players, seating)
         tally_round(game, table, tally)
         for seat in range(table.seated):
-            winnings[seat, table.column] += table.seats[seat].net
+            winnings[table.column, seat] += table.seats[seat].net
 
 
 @kernel
@@ -38,13 +38,17 @@ def play_same_cards(
     by_code: Any,
     insurers: Any,
     hands: int,
-    winnings: Any,
+    leaders: Any,
+    gains: Any,
     tally: TallyArrays,
 ) -> None:
     """Every player plays every round, but a round is dealt only once for all who would play it alike.
 
     The players take turns to lead. The leader's play moves the shoe on, and is the only one that is tallied, as the
-    others are not independent of it. The last row of `winnings` is the leaders'; the rest are differences from it.
+    others are not independent of it. `leaders` has their winnings, by dealer column. What a player wins beyond the
+    leader goes to the square where the two first played differently. `gains` has those sums, and the sums of squares,
+    by row (the chart's, and then those for insurance), column and player.
+
     `by_code` holds the set of players that has each code in each square, and `insurers` those that insure in each row.
     """
     table = tables[0]
@@ -57,7 +61,7 @@ def play_same_cards(
         play_round(game, table, players, seating)
         tally_round(game, table, tally)
         end, spent, led = shoe.position, is_spent(shoe), table.seats[0].net
-        winnings[len(players), table.column] += led
+        leaders[table.column] += led
         waiting = (1 << len(players)) - 1 & ~_who_agrees(table, by_code, insurers)
         player = 0
         while waiting:
@@ -68,9 +72,13 @@ def play_same_cards(
             play_round(game, table, players, seating)
             alike = waiting & _who_agrees(table, by_code, insurers)
             waiting ^= alike
-            if table.seats[0].net != led:
+            gain = signed(table.seats[0].net) - led
+            if gain:
+                row = _row_of_parting(table, by_code, insurers, leader)
                 for other in range(player, len(players)):
-                    winnings[other, table.column] += (table.seats[0].net - led) * (alike >> other & 1)
+                    own = gain * (alike >> other & 1)
+                    gains[0, row, table.column, other] += own
+                    gains[1, row, table.column, other] += own * own
         if spent:
             open_shoe(game, shoe, shoe.number + 1)
         else:
@@ -81,14 +89,25 @@ def play_same_cards(
 def _who_agrees(table: Record, by_code: Any, insurers: Any) -> Any:
     agreeing = signed(-1)
     for number in range(table.logged):
-        decision = table.log[number]
-        if decision.legal & MAY_INSURE:
-            agreeing &= insurers[decision.row] if decision.action == INSURE else ~insurers[decision.row]
-        else:
-            choosing = 0
-            for code in range(_CODES):
-                choosing |= by_code[decision.row, table.column, code] * (
-                    CHOICE[decision.legal, code] == decision.action
-                )
-            agreeing &= choosing
+        agreeing &= _who_chooses(table.log[number], table.column, by_code, insurers)
     return agreeing
+
+
+@inlined
+def _row_of_parting(table: Record, by_code: Any, insurers: Any, leader: int) -> int:
+    """For a round that the leader would have played differently."""
+    number = 0
+    while _who_chooses(table.log[number], table.column, by_code, insurers) >> leader & 1:
+        number += 1
+    decision = table.log[number]
+    return signed(decision.row) + (len(by_code) if decision.legal & MAY_INSURE else 0)
+
+
+@inlined
+def _who_chooses(decision: Record, column: int, by_code: Any, insurers: Any) -> Any:
+    if decision.legal & MAY_INSURE:
+        return insurers[decision.row] if decision.action == INSURE else ~insurers[decision.row]
+    choosing = signed(0)
+    for code in range(_CODES):
+        choosing |= by_code[decision.row, column, code] * (CHOICE[decision.legal, code] == decision.action)
+    return choosing

@@ -1,19 +1,21 @@
 """Breed, play, choose the parents: the genetic search, a generation at a time."""
 
 import random
+from bisect import bisect
 from collections.abc import Mapping
-from itertools import cycle, islice, product
+from functools import partial
+from itertools import count, cycle, islice, product
 from typing import Any, NamedTuple
 
 import numpy as np
 from deap import tools
-from numpy.typing import NDArray
 
 from upcard.errors import InputError
 from upcard.learn.generators import seeded
+from upcard.learn.genetic.by_squares import Floats, SquareRecords
 from upcard.learn.genetic.filters import classic_filter, confident_filter
 from upcard.learn.genetic.fitness import Tournament
-from upcard.learn.genetic.genome import FOLLOW_TOTAL, Genes, Genome
+from upcard.learn.genetic.genome import Genes, Genome, Mutation, commonest
 from upcard.learn.genetic.settings import GeneticSettings
 from upcard.learn.protocol import Context, HasParents, HasTally
 from upcard.learn.schedule import value_at
@@ -22,10 +24,13 @@ from upcard.storage.checkpoints import State
 from upcard.strategy.chart import Chart
 from upcard.tallies.record import TallyRecord
 
+_MUTATION = {"squares": (40, 20), "columns": (20, 3), "players": (20, 3)}
+
 
 class Player(NamedTuple):
     seat: int
-    fitness: float
+    fitness: tuple[float, int]
+    """Its score and then, to break a tie, how few exceptions it makes."""
 
 
 class GeneticSearch(HasTally, HasParents):
@@ -39,6 +44,9 @@ class GeneticSearch(HasTally, HasParents):
         self.genome = Genome(context.rules)
         self.tally = TallyRecord(context.rules, traced=settings.filter == "confident")
         self.tournament = Tournament(settings, context, self.tally)
+        self.records = SquareRecords(self.genome)
+        self.judge = _judge(settings, self.genome)
+        self.dealt_by = _hands_dealt_by_each_generation(settings)
         self.generation = 0
         self.best_parent = 0
         founders = [context.load_chart(name) for name in settings.founders]
@@ -49,22 +57,23 @@ class GeneticSearch(HasTally, HasParents):
 
     @property
     def progress(self) -> float:
+        if self.dealt_by:
+            return self.rounds // self.settings.population / self.dealt_by[-1]
         return self.generation / self.settings.generations
 
     def advance(self) -> Mapping[str, float]:
         settings = self.settings
-        elapsed = self.generation / max(settings.generations - 1, 1)
-        rate = value_at(settings.mutation_per_1000, elapsed)
-        hands = 0 if self.context.exact_fitness else round(value_at(settings.hands, elapsed))
+        elapsed, hands = self._next_generation()
+        rate = value_at(settings.mutation_per_1000 or _MUTATION[self.judge], elapsed)
         with seeded(self.context.stream("generation", self.generation)):
             children = self._filtered(self._breed(rate / 1000))
-            results = self._results(children, hands)
-            self._choose_parents(children, results)
+            results, scores = self._play(children, hands)
+            self._choose_parents(children, scores)
         self.generation += 1
         self.rounds += hands * settings.population
         best = results.sum(1).reshape(settings.tables, -1).max(1)
         balances = {f"balance_{n}": CLASSIC_BALANCE + CLASSIC_BET * won for n, won in enumerate(best.tolist(), 1)}
-        diversity = float((children != _commonest(children)).mean())
+        diversity = float((children != commonest(children)).mean())
         return {
             "mutation_per_1000": rate,
             "diversity": diversity,
@@ -73,15 +82,17 @@ class GeneticSearch(HasTally, HasParents):
 
     def strategy(self) -> Chart:
         consensus = self.settings.result == "consensus"
-        return self.genome.charts(_commonest(self.parents)[None] if consensus else self.parents[[self.best_parent]])[0]
+        return self.genome.charts(commonest(self.parents)[None] if consensus else self.parents[[self.best_parent]])[0]
 
     def probabilities(self) -> Chart:
         charts = self.parent_charts()
-        return Chart(np.mean([one.probabilities for one in charts], 0), np.mean([one.insure for one in charts], 0))
+        shares = np.mean([one.probabilities for one in charts], 0), np.mean([one.insure for one in charts], 0)
+        return Chart(*shares, self.genome.hands)
 
     def save(self) -> State:
         return {
             **self.tally.save(),
+            **(self.records.save() if self.judge == "squares" else {}),
             "parents": self.parents,
             "generation": self.generation,
             "best_parent": self.best_parent,
@@ -89,6 +100,7 @@ class GeneticSearch(HasTally, HasParents):
 
     def restore(self, state: State) -> None:
         self.tally.restore(state)
+        self.records.restore(state)
         self.parents = np.resize(state["parents"], self.parents.shape)
         self.generation, self.best_parent = state["generation"], state["best_parent"] % len(self.parents)
 
@@ -101,15 +113,28 @@ class GeneticSearch(HasTally, HasParents):
                 raise InputError(f"there is no parent {number + 1}: this search has {len(self.parents)}")
             self.parents[number] = self.genome.encode(chart)
 
+    def _next_generation(self) -> tuple[float, int]:
+        """How far along its schedules are, and its hands. A budget goes by rounds, so that it can be raised."""
+        settings = self.settings
+        if self.dealt_by:
+            dealt = self.rounds // settings.population
+            step = bisect(self.dealt_by, dealt)
+            return step / max(len(self.dealt_by) - 1, 1), self.dealt_by[step] - dealt
+        elapsed = self.generation / max(settings.generations - 1, 1)
+        return elapsed, 0 if self.context.exact_fitness else round(value_at(settings.hands, elapsed))
+
     def _breed(self, rate: float) -> Genes:
         """Every parent mates with every parent, and the children are seated at random."""
         parents = self.parents.tolist()
         couples = list(product(parents, parents))
         random.shuffle(couples)
         children = parents[: self.settings.elitism]
+        mutate: Mutation = partial(self.genome.mutate, rate=rate)
+        if self.judge == "squares":
+            mutate = self.genome.weighted_mutation(rate, self.records.mutation_weights(self.parents))
         for mother, father in islice(cycle(couples), self.settings.population - len(children)):
             child, _ = tools.cxUniform(list(mother), list(father), 0.5)
-            self.genome.mutate(child, rate)
+            mutate(child)
             children.append(child)
         random.shuffle(children)
         return np.array(children)
@@ -120,20 +145,32 @@ class GeneticSearch(HasTally, HasParents):
         apply = classic_filter if self.settings.filter == "classic" else confident_filter
         return apply(children, self.genome, self.tally, self.settings.filter_tries)
 
-    def _results(self, children: Genes, hands: int) -> NDArray[np.float64]:
+    def _play(self, children: Genes, hands: int) -> tuple[Floats, Floats]:
+        """Each child's results by dealer column, and its scores in each group of genes that is judged apart."""
         if self.context.exact_fitness:
-            return np.array([self.context.exact_fitness(chart) for chart in self.genome.charts(children)])
-        return self.tournament.winnings(*self.genome.decode(children), hands, self.generation)
+            results = np.array([self.context.exact_fitness(chart) for chart in self.genome.charts(children)])
+        else:
+            won = self.tournament.winnings(*self.genome.decode(children), hands, self.generation)
+            results = won.by_column
+            if self.judge == "squares":
+                self.records.add(children, won, self.generation)
+                return results, self.records.scores(children)
+        return results, results if self.judge == "columns" else results.sum(1, keepdims=True)
 
-    def _choose_parents(self, children: Genes, results: NDArray[np.float64]) -> None:
-        apart = self.settings.judge == "columns"
-        totals = np.zeros(len(self.parents))
-        for column, scores in enumerate(results.T if apart else [results.sum(1)]):
-            judged = self.genome.groups == column if apart else np.ones(children.shape[1], bool)
-            winners = [player.seat for player in self._select(list(map(Player._make, enumerate(scores.tolist()))))]
-            self.parents[:, judged] = children[winners][:, judged]
-            totals += scores[winners]
-        self.best_parent = int(totals.argmax())
+    def _choose_parents(self, children: Genes, scores: Floats) -> None:
+        """In each group of genes, a parent takes those of a winner."""
+        genes = np.arange(children.shape[1])
+        groups = {"squares": genes, "columns": self.genome.groups, "players": 0 * genes}[self.judge]
+        exceptions = np.zeros(scores.T.shape, np.int64)
+        np.add.at(exceptions, groups, self.genome.exceptions(children).T)
+        winners = np.zeros((len(self.parents), len(exceptions)), np.int64)
+        # In most squares all agree, and there is nothing to choose.
+        contested = genes[np.ptp(children, axis=0) > 0] if self.judge == "squares" else range(len(exceptions))
+        for group in contested:
+            fitness = zip(scores[:, group].tolist(), (-exceptions[group]).tolist(), strict=True)
+            winners[:, group] = [player.seat for player in self._select(list(map(Player, count(), fitness)))]
+        self.parents = children[winners[:, groups], genes]
+        self.best_parent = int(np.take_along_axis(scores, winners, 0).sum(1).argmax())
 
     def _select(self, players: list[Player]) -> Any:
         size, tables = self.settings.table_size, self.settings.tables
@@ -144,5 +181,18 @@ class GeneticSearch(HasTally, HasParents):
         return [tools.selBest(players[first : first + size], 1)[0] for first in range(0, len(players), size)]
 
 
-def _commonest(population: Genes) -> Genes:
-    return np.asarray((population[..., None] == np.arange(FOLLOW_TOTAL + 1)).sum(0).argmax(1))
+def _judge(settings: GeneticSettings, genome: Genome) -> str:
+    """Only winnings on the same cards can be traced to squares."""
+    if settings.judge in ("columns", "players"):
+        return settings.judge
+    wanted = settings.judge == "squares" or settings.rounds or genome.qualified.any()
+    return "squares" if wanted and settings.cards == "same" and settings.fitness == "winnings" else "columns"
+
+
+def _hands_dealt_by_each_generation(settings: GeneticSettings) -> list[int]:
+    """Running totals that end on the budget, over about its fourth root in generations. Empty without a budget."""
+    if not settings.rounds:
+        return []
+    generations = min(settings.generations, round(settings.rounds**0.25))
+    totals = np.cumsum([value_at(settings.hands, elapsed) for elapsed in np.linspace(0, 1, generations)])
+    return [round(total / totals[-1] * (settings.rounds // settings.population)) for total in totals]

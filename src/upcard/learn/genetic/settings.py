@@ -12,6 +12,8 @@ from upcard.settings import Positive, Whole, Word
 
 
 class GeneticSettings(LearnerSettings):
+    rounds: Positive | None = None
+    """A budget, counting every player's rounds. `hands` is scaled to spend it, and `generations` is then the most."""
     generations: Positive = 300
     """Generations to play."""
     population: Positive = Field(default=36, le=1200)
@@ -20,14 +22,14 @@ class GeneticSettings(LearnerSettings):
     """Players at a table. Each table gives one parent."""
     hands: Annotated[Schedule, between(1, 1e8)] = (5_000, 500_000)
     """Hands that each player plays in a generation: a number, or [first, last]."""
-    mutation_per_1000: Annotated[Schedule, between(0, 1000)] = (20, 3)
-    """Genes changed in each child, per 1000: a number, or [first, last]."""
+    mutation_per_1000: Annotated[Schedule, between(0, 1000)] | None = None
+    """Genes changed in each child, per 1000: a number, or [first, last]. By default [20, 3]; by squares, [40, 20]."""
     fitness: Annotated[Literal["winnings", "exact"], Word] = "winnings"
     """Judge players by their `winnings`, or by their `exact` EV, in which case no cards are dealt."""
     cards: Annotated[Literal["same", "table"], Word] = "same"
     """`same`: every player starts each round from the same shoe. `table`: real seats, sharing their table's shoe."""
-    judge: Annotated[Literal["columns", "players"], Word] = "columns"
-    """Judge each dealer column apart, so that a parent joins the best `columns` at its table; or whole `players`."""
+    judge: Annotated[Literal["auto", "squares", "columns", "players"], Word] = "auto"
+    """A parent joins the best `squares` or `columns` at its table, or is the best of its `players`. See below."""
     selection: Annotated[Literal["best-of-table", "tournament", "best-overall"], Word] = "best-of-table"
     """How parents are chosen. A tournament is among `table_size` players drawn at random."""
     elitism: Whole = Field(default=0, ge=0)
@@ -50,6 +52,10 @@ class GeneticSettings(LearnerSettings):
                 raise InputError(f"{name}: {count} is more than the {self.tables} parents, one for each table")
         if self.fitness == "exact" and self.filter != "none":
             raise InputError("the tally filter needs dealt cards, and exact fitness deals none")
+        if self.rounds and self.fitness == "exact":
+            raise InputError("rounds: exact fitness deals no cards, so its budget is in generations")
+        if self.rounds and self.rounds < self.population:
+            raise InputError(f"rounds: {self.rounds} is less than one for each of the {self.population} players")
         return self
 
     @property
