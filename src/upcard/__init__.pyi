@@ -2,13 +2,16 @@ from .api.bankroll import Bankroll, StrategyResults, bankroll
 from .api.charts import Catalogue, Exported, Shown, catalogue, export, show
 from .api.comparison import Comparison, Gap, Standing, compare
 from .api.exact import Advice, Evaluation, Solution, advise, evaluate, exact_ev, solve
+from .api.grading import PolicyEvaluation, evaluate_policy, regret_callback
 from .api.policies import chart_policy, policy_chart, score_policy
 from .api.runs import Run, open_run, parents, report, resume, run, tally
 from .api.simulation import AtCount, Risk, Simulation, simulate
+from .api.state_values import StateValues, state_values
 from .api.studies import bankroll_study
 from .api.tables import DealerOutcomes, RemovalEffects, Squares, dealer_outcomes, removal_effects, squares
 from .api.tally import Tally
 from .api.worth import RuleChange, RuleWorth, rule_worth
+from .env.strategy_policy import StrategyPolicy
 from .errors import InputError, UpcardWarning
 from .exact.composition import Departure
 from .exact.regret import Difference
@@ -60,6 +63,7 @@ __all__ = [
     "LearnerSettings",
     "PlayedHand",
     "Player",
+    "PolicyEvaluation",
     "RemovalEffects",
     "Risk",
     "RuleChange",
@@ -72,8 +76,10 @@ __all__ = [
     "Solution",
     "Squares",
     "Standing",
+    "StateValues",
     "Step",
     "Strategy",
+    "StrategyPolicy",
     "StrategyResults",
     "Table",
     "Tally",
@@ -89,6 +95,7 @@ __all__ = [
     "count",
     "dealer_outcomes",
     "evaluate",
+    "evaluate_policy",
     "exact_ev",
     "export",
     "game",
@@ -97,6 +104,7 @@ __all__ = [
     "open_run",
     "parents",
     "policy_chart",
+    "regret_callback",
     "removal_effects",
     "report",
     "resume",
@@ -107,5 +115,6 @@ __all__ = [
     "simulate",
     "solve",
     "squares",
+    "state_values",
     "tally",
 ]

@@ -9,6 +9,9 @@ _WITH_VERSION_0 = ("classroom", "double-exposure", "european", "notebook", "sing
 
 def register_environments() -> None:
     games = {"Blackjack": "standard"} | {name.title().replace("-", ""): name for name in shipped("envs")}
+    del games["SuttonBarto"]
+    if "upcard/SuttonBarto-v1" not in gymnasium.registry:
+        gymnasium.register("upcard/SuttonBarto-v1", entry_point="upcard.env.sutton_barto:SuttonBartoEnv")
     for title, game in games.items():
         for version in (0, 1) if game in _WITH_VERSION_0 else (1,):
             if f"upcard/{title}-v{version}" not in gymnasium.registry:

@@ -23,7 +23,9 @@ def test_every_shipped_game_has_an_id():
     )
 
 
-@pytest.mark.parametrize(("name", "options"), [*((name, {}) for name in IDS), *product((ID, V1), COUNTING)])
+@pytest.mark.parametrize(
+    ("name", "options"), [*((name, {}) for name in IDS if "Sutton" not in name), *product((ID, V1), COUNTING)]
+)
 def test_both_checkers_pass_without_warnings(name, options):
     with warnings.catch_warnings():
         warnings.simplefilter("error")

@@ -1,45 +1,91 @@
-"""Policies over the Gymnasium environment."""
+"""Policies over the Gymnasium environment: simulated, read out as charts, and made from strategies."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+from upcard.api.grading import RandomPolicyError, exact_value
 from upcard.api.simulation import checked_seed
+from upcard.env.agents import agent_of, observations_of
 from upcard.env.batch import Batch
-from upcard.env.observations import observer_of
-from upcard.env.policies import Policy, policy_of, read_policy
-from upcard.games.presets import GameLike, load_game
+from upcard.env.observations import IDS
+from upcard.env.policies import chart_of_chances
+from upcard.env.strategy_policy import StrategyPolicy
+from upcard.errors import InputError, warn
+from upcard.exact.calculator import calculator
+from upcard.games.presets import GameLike
+from upcard.games.presets import game as rules_of
 from upcard.learn.policy_value import policy_ev
-from upcard.loading.library import StrategyLike, load_strategy
+from upcard.loading.library import StrategyLike, strategy_for
+from upcard.reporting.sections import percent
 from upcard.settings import whole
 from upcard.simulation.estimates import Estimate
 from upcard.strategy.chart import Chart
 
+_TABLES = 4096
+_ENV_OPTIONS = "count", "composition", "bets", "lasting_shoe"
+_SAME_EV = 1e-7  # a network's probabilities are single precision
+
 
 def score_policy(
-    policy: Policy,
-    game: GameLike = "standard",
+    policy: Any,
+    game: GameLike | None = None,
     *,
     rounds: int | str = 1_000_000,
     seed: int = 1,
     env: str | None = None,
+    deterministic: bool = True,
     **options: Any,
 ) -> Estimate:
-    """The simulated EV of a `policy` over `rounds` of a `game`, dealt from `seed`.
+    """The simulated EV of a `policy` over `rounds` of a `game`, dealt from `seed`, in table minimums.
 
-    It is called with batches, as `policy(observations, masks)`, and returns actions. `options` are the environment's.
-    `env` names whose observations it expects: by default `upcard/Blackjack-v0`, or `-v1` if the game needs it.
+    The policy, `env` and `deterministic` are as in `evaluate_policy`. `options` are the environment's.
     """
-    return policy_ev(policy, Batch(4096, game, env=env, **options), whole("rounds", rounds), checked_seed(seed))
+    agent = agent_of(policy, game, env, deterministic)
+    options = getattr(policy, "env_options", {}) | options
+    if keys := {key: options.pop(key) for key in list(options) if key not in _ENV_OPTIONS}:
+        agent = agent_of(policy, rules_of(agent.observer.game.rules, **keys), env, deterministic)
+    batch = Batch(_TABLES, agent.observer.game.rules, env=IDS[agent.observer.version], **options)
+    return policy_ev(agent, batch, whole("rounds", rounds), checked_seed(seed))
 
 
-def policy_chart(policy: Policy, game: GameLike = "standard", *, env: str | None = None) -> Chart:
-    """What a `policy` over the default observation does in each square of a `game`. `env` is as in `score_policy`."""
-    return read_policy(policy, observer_of(load_game(game), env))
+def policy_chart(
+    policy: Any, game: GameLike | None = None, *, env: str | None = None, deterministic: bool = True
+) -> Chart:
+    """What a `policy` does in each square of a `game`, with a warning if a chart can't hold all that it does.
 
-
-def chart_policy(strategy: StrategyLike, game: GameLike = "standard", *, env: str | None = None) -> Policy:
-    """The policy that plays the chart of a `strategy` in a `game`, for one observation or for a batch.
-
-    `env` is as in `score_policy`.
+    The policy, `env` and `deterministic` are as in `evaluate_policy`.
     """
-    rules = load_game(game)
-    return policy_of(load_strategy(strategy, rules).chart, observer_of(rules, env))
+    agent = agent_of(policy, game, env, deterministic)
+    if isinstance(policy, StrategyPolicy) and policy.strategy.uses_count:
+        warn(f"a chart can't hold this policy: it leaves out the index plays and bets of {policy.strategy.name}")
+        return policy.strategy.chart
+    chart = chart_of_chances(agent.observer, partial(agent.chances, strict=False))
+    try:
+        ev, chart_ev = exact_value(agent, strict=False), calculator(agent.observer.game.rules).ev(chart)
+    except RandomPolicyError:
+        warn("this policy acts at random, so its chart is one draw. Return a row of probabilities to chart them")
+    else:
+        if abs(ev - chart_ev) > _SAME_EV:
+            warn(
+                f"a chart can't hold this policy, which plays hands of one square in different ways, as after a "
+                f"split. Its EV is {percent(ev)}, and the chart's {percent(chart_ev)}: grade it with evaluate_policy"
+            )
+    return chart
+
+
+def chart_policy(
+    strategy: StrategyLike,
+    game: GameLike | None = None,
+    *,
+    env: str | None = None,
+    bets: Sequence[float] | None = None,
+) -> StrategyPolicy:
+    """The policy that plays a `strategy` in a `game`, with its index plays and bets, for one observation or a batch.
+
+    `env` is as in `evaluate_policy`. Of the environment's `bets`, by default the ramp's own, it takes the nearest.
+    """
+    observer, hits_or_stands = observations_of(env, game)
+    if hits_or_stands:
+        raise InputError(f"{env} has no masks and few states: index upcard.state_values().hits with its observation")
+    return StrategyPolicy(strategy_for(strategy, observer.game.rules), observer, bets)

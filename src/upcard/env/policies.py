@@ -1,32 +1,17 @@
 """Any policy over the environment's observations: scored by simulation, or read out as a chart."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from functools import partial
 
 import numpy as np
 
 from upcard.engine.random import stream_of
+from upcard.env.agents import Agent, Policy, sampled
 from upcard.env.batch import Array, Batch, one_of
-from upcard.env.kernels import (
-    ASK_INSURANCE,
-    ASK_PLAY,
-    CARDS,
-    COUNT,
-    DEALER,
-    DOUBLED,
-    FREE,
-    PAIR,
-    QUESTION,
-    SOFT,
-    TOTAL,
-)
-from upcard.env.observations import IDS, Observer
+from upcard.env.observations import Observer
 from upcard.env.questions import questions
-from upcard.errors import InputError
 from upcard.games.actions import (
-    CHOICE,
     CODES,
-    DOUBLE,
     HIT,
     INSURE,
     MAY_DECLINE,
@@ -40,31 +25,25 @@ from upcard.games.actions import (
     S,
 )
 from upcard.games.squares import (
-    FIRST_PAIR,
-    HARD_ROW,
     ROWS,
-    SOFT_ROW,
     UNSPLIT_ROW,
 )
-from upcard.strategy.chart import Chart, fitted
-
-Policy = Callable[[Any, Array], Any]
-"""From a batch of observations and their masks to a batch of actions."""
-
-_BITS = 1 << np.arange(len(Action))
+from upcard.strategy.chart import Chart
 
 
-def play_policy(policy: Policy, batch: Batch, rounds: int, seed: int) -> Iterator[tuple[Array, Array]]:
+def play_policy(agent: Agent, batch: Batch, rounds: int, seed: int) -> Iterator[tuple[Array, Array]]:
     """Results in waves, with which tables took part. Every round is played out, so long ones count in full."""
     batch.rebuild(stream_of(seed, "policy"))
+    generator = np.random.default_rng(stream_of(seed, "chances"))
     for done in range(0, rounds, batch.size):
         playing = np.arange(batch.size) < rounds - done
         taking_part, results = playing.copy(), np.zeros(batch.size)
         observations = batch.begin(playing)
         while playing.any():
             actions = np.zeros(batch.size, np.int64)
-            actions[playing] = _actions(policy, one_of(observations, playing), batch.masks[playing])
-            observations, rewards, ended = batch.step(batch.checked(actions))
+            chances = agent.chances(one_of(observations, playing), batch.masks[playing], strict=False)
+            actions[playing] = sampled(chances, generator)
+            observations, rewards, ended = batch.step(actions)
             results += rewards
             playing &= ~ended
         yield results, taking_part
@@ -113,60 +92,4 @@ def _code_chances(first: Array, fallback: Array, last_resort: Array) -> Array:
 
 
 def read_policy(policy: Policy, observer: Observer) -> Chart:
-    def chances(observations: Array, masks: Array) -> Array:
-        actions = _actions(policy, observations, masks)
-        hits = (actions == DOUBLE) & (masks[:, HIT] == 1)
-        instead = np.where(observations[:, QUESTION] != ASK_PLAY, Action.DECLINE, np.where(hits, HIT, STAND))
-        return np.eye(len(Action))[np.where(masks[range(len(masks)), actions], actions, instead)]
-
-    return chart_of_chances(observer, chances)
-
-
-def policy_of(chart: Chart, observer: Observer) -> Policy:
-    """The policy that plays a chart. Its chance decisions come from a generator of its own, with a fixed seed."""
-    generator = np.random.default_rng(0)
-    cumulative = fitted(chart, observer.game.rules).probabilities.cumsum(2)
-    rows_of = _row_finder(observer)
-
-    def policy(observations: Any, masks: Array) -> Any:
-        seen = np.atleast_2d(observations)
-        legal = np.atleast_2d(masks)[:, : len(Action)] @ _BITS
-        rows, plain_rows = rows_of(seen)
-        toss = generator.random(len(rows))
-        codes = (toss[:, None] >= cumulative[rows, seen[:, DEALER], :-1]).sum(1)
-        insures = (seen[:, QUESTION] == ASK_INSURANCE) & (toss < chart.insure[plain_rows])
-        actions = np.where(insures, INSURE, CHOICE[legal, codes])
-        return actions.astype(np.int64) if np.ndim(observations) == 2 else int(actions[0])
-
-    return policy
-
-
-def _row_finder(observer: Observer) -> Callable[[Array], tuple[Array, Array]]:
-    """From observations to their rows of the game's chart, and of a plain one."""
-    game = observer.game
-    entries = [TOTAL, SOFT, PAIR, CARDS, FREE, DOUBLED]
-    qualified = np.zeros([observer.sizes()[entry] for entry in entries] if len(game.rows) > ROWS else 0, np.uint16)
-    if qualified.size:
-        qualified[tuple(observer.observe(range(len(game.states)), 0, 0)[:, entries].T)] = game.hands["row"]
-
-    def rows_of(seen: Array) -> tuple[Array, Array]:
-        total, soft, pair = seen.T[:DEALER]
-        plain = np.where(pair, FIRST_PAIR - 1 + pair, np.clip(total, 4, 21) + np.where(soft, SOFT_ROW, HARD_ROW))
-        if qualified.size and seen.shape[1] < COUNT - CARDS:
-            raise InputError(f"this game's chart needs the observations of {IDS[1]}")
-        return qualified[tuple(seen[:, entries].T)] if qualified.size else plain, plain
-
-    return rows_of
-
-
-def _actions(policy: Policy, observations: Any, masks: Array) -> Array:
-    actions = np.asarray(policy(observations, masks))
-    if (
-        actions.shape != (len(masks),)
-        or actions.dtype.kind not in "iu"
-        or not np.isin(actions, range(masks.shape[1])).all()
-    ):
-        raise InputError(
-            f"a policy must return one action from 0 to {masks.shape[1] - 1} for each of its {len(masks)} observations"
-        )
-    return actions
+    return chart_of_chances(observer, partial(Agent(policy, observer).chances, strict=False))

@@ -14,6 +14,7 @@ from upcard.games.actions import MAY_STAND, plays_in
 from upcard.games.cards import TEN, VALUES
 from upcard.games.rules import Rules
 from upcard.games.tables import compiled
+from upcard.strategy.chart import Chart
 from upcard.strategy.count import Count, DeckCount
 
 
@@ -50,12 +51,12 @@ def correlations(count: Count, rules: Rules) -> tuple[float, float]:
     return float(table[0, 1]), float(table[2, 3])
 
 
-def square_values(rules: Rules) -> tuple[Floats, Floats]:
-    """Each action's value by row and column (NaN where it is never legal), and each square's frequency."""
+def square_values(rules: Rules, chart: Chart | None = None) -> tuple[Floats, Floats]:
+    """Under a chart, or basic strategy: each action's value by square (NaN if never legal), and each frequency."""
     solver = calculator(rules)
-    flow = solver.basic_flow
+    flow = solver.basic_flow if chart is None else solver.flow(chart)
     legal = plays_in(solver.legal) & (solver.legal != MAY_STAND)[..., None]
-    # The faint weight on every hand gives a value to squares that basic strategy never reaches.
+    # The faint weight on every hand gives a value to squares that the chart never reaches.
     weights = flow.reach + 1e-15
     figures = solver.by_kind(weights, flow.payoffs)
     totals = solver.by_row((solver.by_kind(weights, flow.plays) - figures[..., SUNK, None]) * legal)

@@ -141,7 +141,7 @@ def _find(source: object, rules: Rules, reading: Reading) -> Strategy:
 
 def warn_of_oddities(strategy: Strategy, rules: Rules, source: str) -> None:
     chart = strategy.chart
-    if any((chart.codes[row] != S).any() for row, (total, _) in enumerate(TOTALS) if total == 21):
+    if not rules.hit_21 and any((chart.codes[row] != S).any() for row, (total, _) in enumerate(TOTALS) if total == 21):
         warn(f"{source} hits 21, or does not stand on it; here a hand of 21 stands by itself")
     if rules.surrender == "none" and not strategy.rules and chart.probabilities[:ROWS, :, [RH, RS, RP]].any():
         warn(f"{source} was made for another game: it surrenders, which this one doesn't allow, so its fallbacks apply")

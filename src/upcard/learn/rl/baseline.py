@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from upcard.env.agents import Agent
 from upcard.env.batch import Batch
 from upcard.env.kernels import ASK_BET, FIRST_BET, QUESTION, SHOWN_COUNT
 from upcard.env.policies import chart_of_chances, read_policy
@@ -75,7 +76,8 @@ class Baseline(Learner):
     def details(self) -> dict[str, Any]:
         batch = Batch(_SCORING_TABLES, self.context.rules, **self.settings.env_options)
         with self.network.seeded("scoring"):
-            ev = policy_ev(self.network.policy, batch, self.settings.network_rounds, self.context.stream("network"))
+            agent = Agent(self.network.policy, self.network.observer)
+            ev = policy_ev(agent, batch, self.settings.network_rounds, self.context.stream("network"))
         return {"env_steps": self.network.model.num_timesteps, "network_ev": ev.value, "network_stderr": ev.stderr}
 
     @classmethod

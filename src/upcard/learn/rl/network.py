@@ -11,8 +11,8 @@ from stable_baselines3.common.logger import Logger, make_output_format
 
 from upcard.env.batch import Array
 from upcard.env.kernels import CARDS, COUNT, DEALER, SHOWN_COUNT, TOTAL
-from upcard.env.policies import policy_of
 from upcard.env.questions import questions
+from upcard.env.strategy_policy import StrategyPolicy
 from upcard.errors import InputError
 from upcard.learn.generators import seeded
 from upcard.learn.protocol import Context
@@ -24,6 +24,7 @@ from upcard.learn.rl.vec_env import Tables
 from upcard.learn.schedule import value_at
 from upcard.storage.checkpoints import State
 from upcard.strategy.chart import Chart
+from upcard.strategy.strategy import Strategy
 
 _STEPS_AT_ONCE = 1 << 15
 _IMITATION_UPDATES = 400
@@ -165,7 +166,7 @@ class Network:
 
     def _imitate(self, chart: Chart) -> None:
         _, seen, masks = questions(self.observer)
-        wanted = torch.as_tensor(policy_of(chart, self.observer)(seen, masks))
+        wanted = torch.as_tensor(StrategyPolicy(Strategy(chart), self.observer)(seen, masks))
         observations, masks = self.inputs(seen, masks)
         # Mostly the chart's action, but not only: the network must go on trying the others.
         target = 0.9 * torch.nn.functional.one_hot(wanted, masks.shape[1]) + 0.1 * torch.as_tensor(

@@ -1,0 +1,33 @@
+"""Logging exact regret while a Stable-Baselines3 model trains."""
+
+from collections.abc import Callable
+from typing import Any
+
+from stable_baselines3.common.callbacks import BaseCallback
+
+
+class RegretCallback(BaseCallback):
+    def __init__(self, grade: Callable[[Any, Any], Any], every: int) -> None:
+        super().__init__()
+        self.grade, self.every = grade, every
+        self.history: list[dict[str, float]] = []
+
+    def _on_training_start(self) -> None:
+        self._record()
+
+    def _on_step(self) -> bool:
+        if self.num_timesteps >= self.history[-1]["steps"] + self.every:
+            self._record()
+        return True
+
+    def _on_training_end(self) -> None:
+        self._record()
+        self.logger.dump(self.model.num_timesteps)
+
+    def _record(self) -> None:
+        tables, steps = self.training_env, self.model.num_timesteps
+        result = self.grade(self.model, tables.get_attr("rules")[0] if tables.has_attr("rules") else None)
+        self.history = [row for row in self.history if row["steps"] != steps]
+        self.history.append({"steps": steps, "ev": result.ev, "regret": result.regret})
+        self.logger.record("eval/regret", result.regret)
+        self.logger.record("eval/ev", result.ev)

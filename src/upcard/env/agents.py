@@ -1,0 +1,154 @@
+"""Anybody's policy, asked in one way: for the checked probability of each action."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+
+from upcard.env.batch import Array
+from upcard.env.kernels import ASK_PLAY, CAN_HIT, DEALER, QUESTION, SOFT, TOTAL
+from upcard.env.observations import IDS, Observer, observer_of
+from upcard.env.sutton_barto import IDS as SUTTON_BARTO_IDS
+from upcard.env.sutton_barto import dealer_card, observation_space
+from upcard.errors import InputError, quoted, unknown
+from upcard.games.actions import DECLINE, DOUBLE, HIT, STAND
+from upcard.games.presets import GameLike, load_game
+
+Policy = Callable[[Any, Array], Any]
+"""From a batch of observations and their masks to an action, or a row of probabilities, for each."""
+
+_ROUNDING = 1e-4  # a network's probabilities are single precision
+
+
+@dataclass(frozen=True)
+class Agent:
+    policy: Any
+    observer: Observer
+    hits_or_stands: bool = False
+    """Whether it takes the observations and actions of Gymnasium's Blackjack-v1."""
+    deterministic: bool = True
+
+    @property
+    def is_model(self) -> bool:
+        return hasattr(self.policy, "predict")
+
+    def chances(self, observations: Any, masks: Array, strict: bool = True) -> Array:
+        """Unless `strict`, a single illegal action is played as the environments play it."""
+        if not self.hits_or_stands:
+            return self._checked(observations, masks, strict and not self.is_model)
+        chances = np.eye(masks.shape[1])[np.where(masks[:, DECLINE], DECLINE, STAND)]
+        asked = (observations[:, QUESTION] == ASK_PLAY) & (observations[:, CAN_HIT] == 1)
+        total, column, soft = observations[asked][:, [TOTAL, DEALER, SOFT]].T
+        if asked.any():
+            seen = np.column_stack([total, dealer_card(column), soft])
+            chances[asked, : HIT + 1] = self._checked(seen, masks[asked, : HIT + 1], strict)
+        return chances
+
+    def _checked(self, observations: Any, masks: Array, strict: bool) -> Array:
+        def refuse(faulty: Any, fault: str) -> None:
+            if faulty.any():
+                at = faulty.argmax()
+                seen = observations["hand"] if isinstance(observations, dict) else observations
+                raise InputError(
+                    f"the policy returned {answers[at].tolist()} for the observation {seen[at].tolist()}, "
+                    f"with the mask {masks[at].tolist()}: {fault}"
+                )
+
+        answers = self._answers(observations, masks)
+        if answers.ndim == 1:
+            refuse(
+                ~np.isin(answers, range(masks.shape[1])), f"an action is a whole number from 0 to {masks.shape[1] - 1}"
+            )
+            chances = np.eye(masks.shape[1])[answers.astype(int)]
+        else:
+            chances = answers.astype(float)
+            refuse(~(chances >= 0).all(1), "probabilities can't be NaN or negative")
+            refuse(abs(chances.sum(1) - 1) > _ROUNDING, "probabilities must add up to 1")
+        illegal = chances * (masks == 0)
+        if strict or (answers.ndim == 2 and not self.is_model):
+            refuse(illegal.sum(1) > 1e-9, "it gives weight to an illegal action")
+        chances = chances - illegal + _played_instead(illegal, masks)
+        return np.asarray(chances / chances.sum(1, keepdims=True))
+
+    def _answers(self, observations: Any, masks: Array) -> Array:
+        ask = self._ask_model if self.is_model else getattr(self.policy, "probabilities", self.policy)
+        given = ask(observations, masks)
+        try:
+            answers = np.asarray(given)
+        except ValueError:  # rows of several lengths
+            answers = np.array(None)
+        if answers.shape not in (masks.shape[:1], masks.shape) or answers.dtype.kind not in "biuf":
+            first = (observations["hand"] if isinstance(observations, dict) else observations)[0].tolist()
+            raise InputError(
+                f"a policy must return one action from 0 to {masks.shape[1] - 1}, or {masks.shape[1]} probabilities, "
+                f"for each of its {len(masks)} observations. For those from {first} on, it returned "
+                + (
+                    f"an array of shape {answers.shape}"
+                    if answers.ndim and answers.dtype.kind in "biuf"
+                    else quoted(given)
+                )
+            )
+        return answers
+
+    def _ask_model(self, observations: Any, masks: Array) -> Any:
+        """One that takes no masks is graded as it would play."""
+        model = self.policy
+        if isinstance(model.observation_space, spaces.Box) and not isinstance(observations, dict):
+            own = observation_space() if self.hits_or_stands else spaces.MultiDiscrete(self.observer.sizes())
+            if model.observation_space.shape == (spaces.flatdim(own),):  # it was trained behind FlattenObservation
+                observations = np.array([spaces.flatten(own, seen) for seen in observations])
+        shape = None if isinstance(observations, dict) else observations.shape[1:]
+        if model.observation_space.shape != shape:
+            raise InputError(
+                f"this model observes {model.observation_space}, which is not this environment's observation. Name "
+                "its environment with `env`. If it looks at a count or the shoe, it has no exact value: simulate it, "
+                "with score_policy and the environment's options"
+            )
+        masked = {"action_masks": masks} if "action_masks" in inspect.signature(model.predict).parameters else {}
+        if self.deterministic or not hasattr(model.policy, "get_distribution"):
+            return model.predict(observations, deterministic=True, **masked)[0]
+        choice = model.policy.get_distribution(model.policy.obs_to_tensor(observations)[0], **masked)
+        return choice.distribution.probs.detach().cpu().numpy()
+
+
+def agent_of(policy: Any, game: GameLike | None, env: str | None, deterministic: bool = True) -> Agent:
+    """`env` names whose observations the policy takes, and a model's spaces can too. With no `game`, it is theirs."""
+    is_model = hasattr(policy, "predict")
+    if not (is_model or callable(policy)):
+        raise InputError(f"a policy is a function or a Stable-Baselines3 model, not {quoted(policy)}")
+    return Agent(policy, *observations_of(env, game, policy if is_model else None), deterministic)
+
+
+def observations_of(env: str | None, game: GameLike | None, model: Any = None) -> tuple[Observer, bool]:
+    """With whether they are to be cut down to those of Gymnasium's Blackjack-v1."""
+    known = [*SUTTON_BARTO_IDS, *(name for name in gymnasium.registry if name.startswith("upcard/"))]
+    if env is not None and env not in known:
+        raise unknown("env", env, dict.fromkeys(known))
+    hits_or_stands = env in SUTTON_BARTO_IDS if env else bool(model) and model.action_space == spaces.Discrete(2)
+    named = {"game": "sutton-barto"} if hits_or_stands else gymnasium.spec(env).kwargs if env else {}
+    rules = load_game(named.get("game", "standard") if game is None else game)
+    if hits_or_stands and rules.exposed:
+        raise InputError("Blackjack-v1's observation has one dealer card, but in this game both show")
+    if model and model.observation_space == spaces.MultiDiscrete(observer_of(rules, IDS[1]).sizes()):
+        named = {"env": IDS[1]}
+    return observer_of(rules, named.get("env")), hits_or_stands
+
+
+def _played_instead(illegal: Array, masks: Array) -> Array:
+    """An illegal action declines an offer. In play an illegal double hits, and anything else stands."""
+    instead = np.zeros_like(illegal)
+    if illegal.any():
+        hits = illegal[:, DOUBLE] * masks[:, HIT]
+        instead[range(len(masks)), np.where(masks[:, DECLINE], DECLINE, masks.argmax(1))] = illegal.sum(1) - hits
+        instead[:, HIT] += hits
+    return instead
+
+
+def sampled(chances: Array, generator: np.random.Generator) -> Array:
+    """An action for each row of probabilities."""
+    passed = chances.cumsum(1)
+    return np.asarray((generator.random((len(chances), 1)) * passed[:, -1:] >= passed[:, :-1]).sum(1))

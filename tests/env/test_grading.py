@@ -1,0 +1,137 @@
+import gymnasium
+import numpy as np
+import pytest
+from support import Z, random_chart_for, random_rules
+
+import upcard
+from upcard.env.kernels import COUNT, FIRST_FINISHED, INSURED, PAIR, QUESTION, SPLIT_HAND, TOTAL
+
+V0, V1 = "upcard/Blackjack-v0", "upcard/Blackjack-v1"
+STAND, HIT, DOUBLE, SPLIT, SURRENDER, INSURE, DECLINE = range(7)
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*no hand can earn")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_charts_policy_has_the_charts_value(seed):
+    rules = random_rules(300 + seed)
+    chart = random_chart_for(rules, seed, mixed=seed % 2)
+    result = upcard.evaluate_policy(upcard.chart_policy(chart, rules, env=V1), rules, V1)
+    assert result.ev == pytest.approx(upcard.exact_ev(chart, rules), abs=1e-10)
+    assert result.regret == pytest.approx(upcard.evaluate(chart, rules).regret, abs=1e-10)
+
+
+def by_split_hand(seed):
+    """Each split hand has tastes of its own, strong enough to be worth many points; so has an insured hand."""
+    generator = np.random.default_rng(seed)
+    odds = generator.random((5, 2, 23, 7)) * generator.random((5, 2, 1, 7)) ** 4
+    odds[..., SPLIT] *= 30
+
+    def policy(observations, masks):
+        weights = odds[observations[:, SPLIT_HAND], observations[:, INSURED], observations[:, TOTAL]] * masks
+        return weights / weights.sum(1, keepdims=True)
+
+    return policy
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_random_policy_that_differs_by_split_hand_agrees_with_simulation(seed):
+    """In a small shoe of few ranks most rounds are split, and what one hand takes is felt by the next."""
+    deck = dict.fromkeys([2, 4, 5, 6, 7, 10, "J", "Q"], 0) | {8: 10, "A": 6}
+    rules = upcard.game(decks=1, deck=deck, resplit_aces=True, surrender=("none", "early")[seed % 2])
+    simulated = upcard.score_policy(by_split_hand(seed), rules, rounds=100_000, seed=seed)
+    assert abs(simulated.value - upcard.evaluate_policy(by_split_hand(seed), rules).ev) < Z * simulated.stderr
+
+
+def test_a_chart_cannot_hold_play_that_differs_after_a_split():
+    basic = upcard.chart_policy("basic")
+
+    def reckless(observations, masks):
+        return np.where((observations[:, SPLIT_HAND] > 0) & (masks[:, HIT] == 1), HIT, basic(observations, masks))
+
+    with pytest.warns(upcard.UpcardWarning, match="can't hold this policy"):
+        chart = upcard.policy_chart(reckless)
+    assert upcard.evaluate(chart).regret == pytest.approx(0, abs=1e-12)
+    assert upcard.evaluate_policy(reckless).regret > 0.01
+
+
+def tossing(observations, masks):
+    return np.where(masks[:, HIT] * (np.random.default_rng().random(len(masks)) < 0.5), HIT, masks.argmax(1))
+
+
+def test_a_policy_that_tosses_its_own_coins_is_asked_for_probabilities():
+    with pytest.raises(upcard.InputError, match="return a row of probabilities"):
+        upcard.evaluate_policy(tossing)
+    with pytest.warns(upcard.UpcardWarning, match="at random"):
+        upcard.policy_chart(tossing)
+
+
+@pytest.mark.parametrize(
+    ("policy", "cause"),
+    [
+        (lambda seen, masks: masks[:, :3], r"from \[\d+, .* of shape"),
+        (lambda seen, masks: "hit", "must return one action"),
+        (lambda seen, masks: masks * np.nan, r"observation \[\d+, .*NaN"),
+        (lambda seen, masks: masks * 2.0, "add up to 1"),
+        (lambda seen, masks: np.full(len(seen), 7), "whole number from 0 to 6"),
+        (lambda seen, masks: np.where(seen[:, TOTAL] == 20, SPLIT, masks.argmax(1)), r"observation \[20, .*illegal"),
+        (lambda seen, masks: seen[:, COUNT] > 10, "simulate it"),
+    ],
+)
+def test_a_faulty_policy_is_told_where(policy, cause):
+    with pytest.raises(upcard.InputError, match=cause):
+        upcard.evaluate_policy(policy)
+
+
+def test_a_counter_is_told_to_simulate():
+    for policy, options in (upcard.chart_policy("hi-lo"), {}), (upcard.chart_policy("basic"), {"count": "hi-lo"}):
+        with pytest.raises(upcard.InputError, match="simulate it"):
+            upcard.evaluate_policy(policy, **options)
+
+
+def test_play_that_turns_on_finished_hands_is_not_called_exact():
+    def fickle(observations, masks):
+        return np.where(masks[:, HIT] * (observations[:, FIRST_FINISHED] % 2), HIT, masks.argmax(1))
+
+    with pytest.warns(upcard.UpcardWarning, match="not exact"):
+        upcard.evaluate_policy(fickle, env=V1)
+
+
+@pytest.mark.parametrize("composition", [False, True])
+def test_a_counters_policy_plays_its_indices_and_bets(composition):
+    policy = upcard.chart_policy("hi-lo")
+    env = gymnasium.make(V0, composition=composition, **policy.env_options)
+    observation, info = env.reset(seed=1)
+    seen = observation["hand"] if composition else observation
+    bets = []
+    for count in (0, 1, 4):
+        seen[COUNT] = 10 + count
+        bets.append(policy.env_options["bets"][policy(observation, info["action_mask"]) - 7])
+    assert bets == [1, 2, 12]
+    sixteen = np.array([[16, 0, 0, 8, 0, 1, 1, 0, 0, 0, 10 + count] for count in (-1, 0)])
+    assert policy(sixteen, np.tile([1, 1, 1, 0, 0, 0, 0], (2, 1))).tolist() == [HIT, STAND]
+    sixteen[:, [QUESTION, PAIR, COUNT]] = [1, 0, 12], [1, 0, 13]
+    assert policy(sixteen, np.tile([0, 0, 0, 0, 0, 1, 1], (2, 1))).tolist() == [DECLINE, INSURE]
+
+
+def test_a_counters_policy_earns_what_the_counter_does():
+    game = upcard.game(decks=4, penetration=0.9, surrender="late")
+    played = upcard.score_policy(upcard.chart_policy("hi-lo", game), game, rounds=1_500_000)
+    simulated = upcard.simulate("hi-lo", game, rounds=5_000_000)
+    assert abs(played.value - simulated.ev) < Z * np.hypot(played.stderr, simulated.stderr)
+    assert played.value > upcard.solve(game).ev + Z * played.stderr
+
+
+@pytest.mark.parametrize("masked", [False, True])
+def test_a_model_is_graded_while_it_trains(masked):
+    from sb3_contrib import MaskablePPO
+    from stable_baselines3 import PPO
+
+    model = (MaskablePPO if masked else PPO)("MlpPolicy", "upcard/SingleDeck-v0", n_steps=64, n_epochs=1, seed=1)
+    callback = upcard.regret_callback(every=64)
+    model.learn(128, callback)
+    assert [row["steps"] for row in callback.history] == [0, 64, 128]
+    assert callback.history[-1]["regret"] == upcard.evaluate_policy(model, "single-deck").regret
+    exact = upcard.evaluate_policy(model, "single-deck", deterministic=False)
+    played = upcard.score_policy(model, "single-deck", rounds=50_000, deterministic=False)
+    assert abs(played.value - exact.ev) < Z * played.stderr
