@@ -71,6 +71,7 @@ SAMPLERS = {
     "decks": _one_of(1, 1, 2, 6, "infinite"),
     "blackjack_pays": _one_of("3:2", "6:5", "1:1", "7:3"),
     "penetration": _one_of(0, 0.75, 1, [0.7, 0.9]),
+    "rounds_per_shoe": _one_of("none", "none", 1, 3, 40),
     "table_min": _one_of(5),  # tests reckon money from it
     "table_max": _one_of("none", 500),
 }
@@ -96,6 +97,8 @@ def random_value(key, chance, model=upcard.Rules):
 def random_rules(seed, **fixed):
     """Draws every key of `Rules`, and draws again if they can't be played together."""
     chance = random.Random(seed)
+    if "penetration" in fixed:
+        fixed.setdefault("rounds_per_shoe", "none")
     for _ in range(100):
         try:
             return upcard.game(**{key: random_value(key, chance) for key in upcard.Rules.model_fields} | fixed)

@@ -5,6 +5,8 @@ from typing import Any
 from upcard.compiling.jit import inlined, kernel, never_inlined
 from upcard.engine.hands import clear, dealer_takes, take
 from upcard.engine.settle import finish
+from upcard.engine.shoe import begin_round
+from upcard.engine.sight import turn_cards
 from upcard.engine.state import EARLY_SURRENDER, INSURANCE, PLAY
 from upcard.games.actions import (
     DOUBLE,
@@ -25,11 +27,11 @@ from upcard.games.records import EXPOSED, NO_HOLE_CARD, PEEK, Record
 def deal(game: Record, table: Record) -> None:
     """A card to each seat, the up-card, a second card to each seat, and the hole card if there is one."""
     shoe, dealer = table.shoe, table.dealer
-    shoe.round_start = shoe.position
+    begin_round(shoe)
     for number in range(table.seated):
         seat = table.seats[number]
         seat.count = 1
-        seat.insured = False
+        seat.insured = seat.hidden = False
         clear(seat.hands[0])
         take(game, seat.hands[0], shoe, False)
     clear(dealer)
@@ -44,6 +46,8 @@ def deal(game: Record, table: Record) -> None:
     table.phase = EARLY_SURRENDER
     table.turn = table.hand = table.logged = 0
     _advance(game, table)
+    if table.face_down:
+        turn_cards(game, table)
 
 
 @inlined
@@ -63,6 +67,8 @@ def act(game: Record, table: Record, action: int) -> None:
     table.hand += action == STAND
     table.turn += table.phase != PLAY
     _advance(game, table)
+    if table.face_down:
+        turn_cards(game, table)
 
 
 @kernel

@@ -22,6 +22,7 @@ def open_shoe(game: Record, shoe: Record, number: int) -> None:
     cut = shoe.least_cut + (shoe.most_cut - shoe.least_cut) * random_share(shoe.key, _CUT_DRAW)
     shoe.cut = max(int(cut + 0.5), shoe.burn + 1)
     shoe.restocked = False
+    shoe.rounds = shoe.counted_to = 0
     _unpack(game, shoe)
     shoe.position = shoe.round_start = shoe.burn
     _forget(shoe)
@@ -37,6 +38,17 @@ def shuffle_if_due(game: Record, shoe: Record) -> None:
     """Called before bets are made, so that they are sized on the shoe that will be dealt."""
     if is_spent(shoe):
         open_shoe(game, shoe, shoe.number + 1)
+
+
+@inlined
+def begin_round(shoe: Record) -> None:
+    """Where rounds are counted, the last one brings the cut forward."""
+    shoe.round_start = shoe.position
+    if shoe.most_rounds:
+        shoe.rounds += shoe.position >= shoe.counted_to
+        shoe.counted_to = shoe.position + 1
+        if shoe.rounds >= shoe.most_rounds:
+            shoe.cut = shoe.position + 1
 
 
 @inlined
@@ -57,7 +69,9 @@ def show(shoe: Record, card: Any) -> None:
 def rewind(game: Record, shoe: Record, position: int) -> None:
     """Go back to an earlier position, to deal the same cards again. What has been seen is not taken back."""
     if shoe.restocked:
+        rounds, counted_to = shoe.rounds, shoe.counted_to
         open_shoe(game, shoe, shoe.number)
+        shoe.rounds, shoe.counted_to = rounds, counted_to
     shoe.position = position
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from upcard.games.cards import ACE
 from upcard.games.records import Records, record
-from upcard.games.rules import MAX_HANDS, MAX_SEATS, MAX_SHOE, Rules
+from upcard.games.rules import MAX_HANDS, MAX_SEATS, MAX_SHOE, Rules, cut_shares
 
 EARLY_SURRENDER, INSURANCE, PLAY, FINISHED = range(4)
 
@@ -23,6 +23,9 @@ SHOE = record(
     position="u4",
     round_start="u4",
     shuffled="u4",  # cards before this position are in their final order
+    most_rounds="u4",  # 0 where only the cut ends a shoe
+    rounds="u4",
+    counted_to="u4",  # a round that begins before this position is one of those, dealt again
     restocked="?",
     seen=("i2", ACE + 1),  # by card value, since the shuffle
     cards=("u1", MAX_SHOE),
@@ -30,7 +33,14 @@ SHOE = record(
 
 HAND = record(net="i4", state="u2", size="u1", cards=("u1", MAX_CARDS))  # `net` is in ticks
 
-SEAT = record(net="i4", count="u1", insured="?", hands=(HAND, MAX_HANDS))
+SEAT = record(
+    net="i4",
+    count="u1",
+    insured="?",
+    further_spot="?",  # whether the player of the seat before plays this one too
+    hidden="?",  # whether its first two cards are out of the deciding player's sight, and so out of `shoe.seen`
+    hands=(HAND, MAX_HANDS),
+)
 
 DECISION = record(state="u2", row="u2", seat="u1", hand="u1", size="u1", legal="u1", action="u1", hands="u1")
 
@@ -43,6 +53,7 @@ TABLE = record(
     column="u1",
     row="u2",
     hole_hidden="?",
+    face_down="?",
     logged="u4",
     dealer=HAND,
     seats=(SEAT, MAX_SEATS),
@@ -56,11 +67,13 @@ def new_tables(rules: Rules, stream: int, count: int = 1, seats: int = 1) -> Rec
     tables = np.zeros(count, TABLE)
     tables["phase"] = FINISHED
     tables["seated"] = seats
+    tables["face_down"] = rules.cards_face == "down"
     shoes = tables["shoe"]
     shoes["stream"] = stream
     shoes["number"] = -1
     if rules.decks != "infinite":
         shoes["size"] = rules.decks * rules.deck.size
         shoes["burn"] = rules.burn_cards
-        shoes["least_cut"], shoes["most_cut"] = (share * rules.decks * rules.deck.size for share in rules.penetration)
+        shoes["least_cut"], shoes["most_cut"] = (share * rules.decks * rules.deck.size for share in cut_shares(rules))
+        shoes["most_rounds"] = 0 if rules.rounds_per_shoe == "none" else rules.rounds_per_shoe
     return tables

@@ -21,8 +21,8 @@ from upcard.games.tables import Game
 
 Floats = NDArray[np.float64]
 
-# The first round of a fresh shoe doesn't depend on the last four.
-_KNOWN_KEYS = ("decks", "penetration", "burn_cards", "table_min", "table_max")
+# The first round of a fresh shoe doesn't depend on any but the first.
+_KNOWN_KEYS = ("decks", "penetration", "rounds_per_shoe", "cards_face", "burn_cards", "table_min", "table_max")
 
 
 def full_shoe(rules: Rules) -> NDArray[np.int64]:

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from upcard.errors import InputError, quoted, unknown, warn
-from upcard.games.rules import Rules, moot_bonuses
-from upcard.settings import canonical_key
+from upcard.games.rules import Rules, keys_after, moot_bonuses
 from upcard.storage.files import check_version, exists, read_text, shipped
 from upcard.storage.yaml_files import parse_yaml
 
@@ -63,9 +62,7 @@ def _from_mapping(keys: Mapping[str, Any], folder: Path, visited: tuple[Path, ..
 
 
 def overlaid(base: Rules, changes: Mapping[str, object], where: str) -> Rules:
-    changed = {canonical_key(key) for key in changes}
-    kept = {key: value for key, value in base.to_dict().items() if key not in changed}
-    rules = Rules.parse({**kept, **changes}, where) if changes else base
+    rules = Rules.parse(keys_after(base, changes), where) if changes else base
     if moot := [bonus for bonus in moot_bonuses(rules) if bonus not in moot_bonuses(base)]:
         warn(f"with so few decks, or with this Charlie, no hand can earn these bonuses: {'; '.join(moot)}")
     return rules

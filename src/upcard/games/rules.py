@@ -1,5 +1,6 @@
 """The rules of a casino game. Every default is that of `standard`."""
 
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from math import lcm
 from typing import Annotated, Any, Literal, Self
@@ -10,7 +11,8 @@ from upcard.errors import InputError, quoted
 from upcard.games.bonuses import MAX_DENOMINATOR, Bonuses, Payout, can_be_earned
 from upcard.games.cards import ACE, DECK_SIZE, VALUES
 from upcard.games.decks import STANDARD, DeckSetting
-from upcard.settings import Real, Settings, Whole, Word, parse_ends, whole
+from upcard.games.penetration import Penetration
+from upcard.settings import Real, Settings, Whole, Word, canonical_key, whole
 
 MAX_DECKS = 100
 MAX_SHOE = MAX_DECKS * DECK_SIZE
@@ -35,22 +37,16 @@ def _decks(value: object) -> int | str:
         raise InputError(f"must be from 1 to {MAX_DECKS}, or 'infinite', not {quoted(value)}") from None
 
 
-def _charlie(value: object) -> int | str:
-    if str(value).lower() in ("none", "no", "false", "off"):
-        return "none"
-    try:
-        return whole("charlie", value, 3, 10)
-    except InputError:
-        raise InputError(f"must be from 3 to 10 cards, or 'none', not {quoted(value)}") from None
+def _or_none(least: int, most: int, things: str) -> Callable[[object], int | str]:
+    def parse(value: object) -> int | str:
+        if str(value).lower() in ("none", "no", "false", "off"):
+            return "none"
+        try:
+            return whole(things, value, least, most)
+        except InputError:
+            raise InputError(f"must be from {least} to {most:,} {things}, or 'none', not {quoted(value)}") from None
 
-
-def _penetration(value: object) -> tuple[float, float]:
-    ends = [float(end) for end in parse_ends(value)]
-    if isinstance(value, str) and ":" in value and len(ends) == 2 and 1 <= ends[0] <= ends[1] <= MAX_DECKS:
-        ends = [ends[0] / ends[1]]  # 3:4 and 4.5:6 are decks dealt out of decks in all
-    if len(ends) not in (1, 2) or not 0 <= ends[0] <= ends[-1] <= 1:
-        raise InputError(f"must be a share from 0 to 1, or [low, high] such as [0.7, 0.9], not {quoted(value)}")
-    return ends[0], ends[-1]
+    return parse
 
 
 def _whole_cents(value: float) -> float | int:
@@ -95,7 +91,7 @@ class Rules(Settings):
     """Who wins two naturals: `push`, `player` (paid as a blackjack) or `dealer`."""
     deck: DeckSetting = STANDARD
     """`standard`; `spanish` (no pip tens); or cards in each deck by rank, over the standard four: `{5: 0, K: 8}`."""
-    charlie: Annotated[int | Literal["none"], PlainValidator(_charlie)] = "none"
+    charlie: Annotated[int | Literal["none"], PlainValidator(_or_none(3, 10, "cards"))] = "none"
     """A hand of so many cards, 3 to 10, that is not bust wins at once; or `none`."""
     player_21: Annotated[Literal["plain", "wins"], _spelled(win="wins"), Word] = "plain"
     """Whether a 21 that is not a natural is a `plain` total, or `wins` at once."""
@@ -115,12 +111,12 @@ class Rules(Settings):
     """Up to 50 hands that pay more than 1:1, each as `{total, cards, ranks, suits, pays}`."""
     insurance: bool = True
     """Whether insurance is offered against an ace. It never is where both dealer cards show."""
-    penetration: Annotated[
-        tuple[float, float],
-        PlainValidator(_penetration),
-        PlainSerializer(lambda ends: ends[0] if ends[0] == ends[1] else list(ends)),
-    ] = (0.7, 0.9)
-    """Share of the shoe dealt before a shuffle, or a range to draw each cut from; 0 shuffles every round."""
+    penetration: Penetration = (0.7, 0.9)
+    """Share dealt before a shuffle, or `1.5 decks cut off`; a range draws each cut anew; 0 shuffles every round."""
+    rounds_per_shoe: Annotated[int | Literal["none"], PlainValidator(_or_none(1, 1000, "rounds"))] = "none"
+    """Shuffle after so many rounds, in place of `penetration`; or `none`."""
+    cards_face: Annotated[Literal["up", "down"], Word] = "up"
+    """`up`; or `down`, where other seats' first two cards are counted only once they are shown."""
     burn_cards: Whole = Field(default=0, ge=0, le=MAX_SHOE)
     """Cards discarded unseen after each shuffle."""
     table_min: Money = 5
@@ -169,10 +165,26 @@ class Rules(Settings):
             return self.double == "any"
         return not soft and (9 if self.double == "9-11" else 10) <= total <= 11
 
+    def replace(self, **changes: object) -> Self:
+        """A copy with `changes`, which are checked like any other keys."""
+        return self.parse(keys_after(self, changes))
+
     def differences(self, other: "Rules") -> dict[str, Any]:
         """This game's value for each key in which the `other` differs."""
         theirs = other.to_dict()
         return {key: value for key, value in self.to_dict().items() if value != theirs[key]}
+
+
+def keys_after(rules: Rules, changes: Mapping[str, object]) -> dict[str, object]:
+    """A new penetration is meant to count, so it takes the place of an old `rounds_per_shoe`."""
+    changed = {canonical_key(key) for key in changes}
+    changed |= {"rounds_per_shoe"} if "penetration" in changed else set()
+    return {key: value for key, value in rules.to_dict().items() if key not in changed} | dict(changes)
+
+
+def cut_shares(rules: Rules) -> tuple[float, float]:
+    """The least and the most of a shoe that is dealt, unless its `rounds_per_shoe` are over first."""
+    return rules.penetration if rules.rounds_per_shoe == "none" else (float(rules.rounds_per_shoe > 1),) * 2
 
 
 def _check_shoe(rules: Rules) -> None:

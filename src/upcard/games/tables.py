@@ -28,7 +28,7 @@ from upcard.games.squares import (
     row_named,
 )
 
-KEYS_OUTSIDE_TABLES = ("decks", "penetration", "burn_cards", "table_min", "table_max")
+KEYS_OUTSIDE_TABLES = ("decks", "penetration", "rounds_per_shoe", "cards_face", "burn_cards", "table_min", "table_max")
 """The rule keys that the tables don't hold. A test sees to it that every other key changes them."""
 
 State = TypeVar("State")

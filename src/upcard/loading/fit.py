@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from upcard.exact.calculator import calculator
 from upcard.exact.tables import square_values
 from upcard.games.actions import PLAYS
-from upcard.games.rules import Rules
+from upcard.games.rules import Rules, cut_shares
 from upcard.games.wording import rule_text
 from upcard.loading.unused_rows import unused_rows
 from upcard.strategy.bets import bet
@@ -25,7 +25,10 @@ SHIPPED_RAMPS = {
     "hi-lo": "1:2,2:4,3:8,4:12",
 }
 
-_NO_BEARING_ON_PLAY = ("penetration", "burn_cards", "table_min", "table_max", "blackjack_pays", "tied_blackjack")
+_NO_BEARING_ON_PLAY = (
+    *("penetration", "rounds_per_shoe", "cards_face", "burn_cards"),
+    *("table_min", "table_max", "blackjack_pays", "tied_blackjack"),
+)
 # These offer or withhold plays, and leave the published indices as they are.
 _OPTIONS = (
     "double",
@@ -52,7 +55,7 @@ def misfits(strategy: Strategy, rules: Rules) -> list[str]:
     found = list(_of_chart(strategy, rules)) or list(_of_rows(strategy, rules))
     if strategy.count and rules.decks != "infinite":
         found += [*_of_indices(strategy, strategy.count, rules), *_of_ramp(strategy, rules)]
-        if rules.penetration[1] == 0:
+        if cut_shares(rules)[1] == 0:
             found.append("this game shuffles before every round, so every bet is made at the count of a fresh shoe")
     return found
 

@@ -144,7 +144,7 @@ def shoe_document(record: Record) -> dict[str, Any]:
     """The 64-bit numbers are text, which any JSON reader keeps whole."""
     return {
         **{name: str(record[name]) for name in ("stream", "key")},
-        **{name: int(record[name]) for name in ("number", "position", "cut")},
+        **{name: int(record[name]) for name in ("number", "position", "cut", "rounds")},
         "seen": record["seen"][2:].tolist(),
         "cards": " ".join(str(from_byte(card)) for card in record["cards"][: record["shuffled"]]),
     }
@@ -156,6 +156,7 @@ def restore_shoe(record: Record, saved: Mapping[str, Any]) -> None:
         (not size or sorted(cards) == sorted(record["cards"][:size].tolist()))
         and 0 <= saved["position"] <= len(cards) <= (size or _AHEAD_OF_AN_INFINITE_SHOE)
         and 0 <= saved["cut"] <= (size or 1)
+        and 0 <= saved.get("rounds", 0) <= saved["position"]
         and 0 <= min(saved["seen"]) <= sum(saved["seen"]) <= saved["position"]
     ):
         raise InputError("its shoe is not one that this game could have")
@@ -164,3 +165,4 @@ def restore_shoe(record: Record, saved: Mapping[str, Any]) -> None:
     record["seen"][2:] = saved["seen"]
     record["cards"][: len(cards)] = cards
     record["shuffled"], record["restocked"] = len(cards), False
+    record["rounds"], record["counted_to"] = saved.get("rounds", 0), 0

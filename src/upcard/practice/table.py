@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -16,7 +17,7 @@ from upcard.games.actions import ACTIONS, MAY_INSURE, Action, actions_in
 from upcard.games.cards import Hand
 from upcard.games.presets import GameLike
 from upcard.games.records import Record, Records
-from upcard.games.rules import MAX_BET, MAX_SEATS
+from upcard.games.rules import MAX_BET, MAX_SEATS, cut_shares
 from upcard.games.tables import compiled
 from upcard.loading.functions import FunctionStrategy
 from upcard.loading.library import StrategyLike, strategy_for
@@ -186,7 +187,7 @@ class Table:
                 raise InputError(f"{player.name}'s bet of {amount:,.10g} is outside the table's limits, {limits}")
         if self.shoe.spent:
             self.shoe.shuffle()
-            self.log += ["The shoe is shuffled."] * bool(self.shoe.size and self.rules.penetration[1])
+            self.log += ["The shoe is shuffled."] * bool(self.shoe.size and cut_shares(self.rules)[1])
         spots = [
             (player, amount)
             for player in self.players
@@ -212,6 +213,9 @@ class Table:
 
     def _lay_out(self, spots: list[tuple[Player, float]]) -> None:
         self._spots, self._table["seated"] = spots, len(spots)
+        self._table["seats"]["further_spot"][1 : len(spots)] = [
+            one is other for (one, _), (other, _) in pairwise(spots)
+        ]
         self._shoe_at_deal, self._actions = self._tables["shoe"][0].copy(), []
         kernels.deal(self._game.record, self._tables)
         self._show_hands()

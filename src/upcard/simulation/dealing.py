@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from upcard.engine.players import new_players
 from upcard.engine.state import new_tables
 from upcard.formats.document import to_document
-from upcard.games.rules import MAX_SEATS, Rules
+from upcard.games.rules import MAX_SEATS, Rules, cut_shares
 from upcard.games.tables import compiled
 from upcard.simulation.estimates import Moments, add_moments
 from upcard.simulation.fast.automaton import build_automaton
@@ -169,7 +169,8 @@ class ComparisonJob(_Dealing):
 
     def _most_rounds_in_a_shoe(self) -> int:
         decks = 0 if self.rules.decks == "infinite" else self.rules.decks
-        return int(decks * self.rules.deck.size * self.rules.penetration[1]) // LEAST_ROUND + 1
+        most = int(decks * self.rules.deck.size * cut_shares(self.rules)[1]) // LEAST_ROUND + 1
+        return most if self.rules.rounds_per_shoe == "none" else min(most, self.rules.rounds_per_shoe)
 
     def _same_rounds(self, first: int, rounds: int) -> NDArray[np.float64]:
         rows = np.zeros((min(rounds, _SHOES_AT_ONCE), len(self.strategies), FIELDS))

@@ -59,8 +59,9 @@ def play_session(
             wager.spots = 0
             if term.loan or not account.ruined:
                 _place_bet(game, table, players[wager.strategy], wager, account, term)
-                seating[table.seated : table.seated + wager.spots] = wager.strategy
-                table.seated += wager.spots
+                for spot in range(wager.spots):
+                    seating[table.seated], table.seats[table.seated].further_spot = wager.strategy, spot > 0
+                    table.seated += 1
         if table.seated:
             play_round(game, table, players, seating)
             count_round(game, table, counts[0])

@@ -45,6 +45,7 @@ def play_shoes(
             table.seated = others + spots
             for seat in range(table.seated):
                 seating[seat] = not before <= seat < before + spots
+                table.seats[seat].further_spot = before < seat < before + spots
             play_round(game, table, players, seating)
             ticks = 0.0
             for seat in range(before, before + spots):

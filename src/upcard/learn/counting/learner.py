@@ -13,7 +13,7 @@ from upcard.engine.players import COUNT_SLOTS, new_players
 from upcard.engine.state import new_tables
 from upcard.errors import warn
 from upcard.games.actions import RP, P
-from upcard.games.rules import Rules
+from upcard.games.rules import Rules, cut_shares
 from upcard.games.squares import ROWS, UNSPLIT_ROW
 from upcard.games.tables import compiled
 from upcard.learn.counting import kernels
@@ -46,7 +46,7 @@ class CountingLearner(HasBets):
     def __init__(self, settings: CountingSettings, context: Context) -> None:
         super().__init__(settings, context)
         self.rules = context.rules
-        if self.rules.decks == "infinite" or self.rules.penetration[1] < 0.1:
+        if self.rules.decks == "infinite" or cut_shares(self.rules)[1] < 0.1:
             warn("counting can't help in this game, where every bet is made on a fresh or nearly fresh shoe")
         self.tally_agent = TallyAgent(TallySettings(rounds=self._budget(0)), context)
         self.state = CountingState(Strategy(context.start or self.tally_agent.strategy(), settings.count))

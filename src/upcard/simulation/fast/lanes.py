@@ -35,7 +35,7 @@ _MOST_ROUNDS = MAX_SHOE // LEAST_ROUND + 2
 _LEAST_CUT = 16
 _PAST_THE_CUT = 10
 _IDLE = SKIP + MOST_SKIPPED - 1
-_KNOWN_KEYS = ("decks", "penetration", "burn_cards", "table_min", "table_max")
+_KNOWN_KEYS = ("decks", "penetration", "cards_face", "burn_cards", "table_min", "table_max")  # it has one seat
 _ONE = np.uint64(1)
 
 LANE = record(
