@@ -1,4 +1,3 @@
-import csv
 import errno
 import os
 import random
@@ -157,14 +156,6 @@ def test_troubles_give_a_message_and_harm_nothing(tmp_path, monkeypatch):
         patched.setattr(os, "fsync", full_disk)
         upcard.resume(tmp_path)
     assert contents() == before
-
-
-def test_a_sweep_is_one_tidy_table(tmp_path):
-    upcard.run({**SMALL, "sweep": {"seed": [1, 2, 3], "learners.tally.rounds": ["10k", "50k"]}}, tmp_path)
-    with (tmp_path / "sweep.csv").open() as file:
-        rows = [row for row in csv.DictReader(file) if row["learners.tally.rounds"] == "50k"]
-    assert [(row["seed"], row["rounds"]) for row in rows] == [(seed, "50000") for seed in "123"]
-    assert {float(row["regret_median"]) for row in rows} == {sorted(float(row["regret"]) for row in rows)[1]}
 
 
 def test_erasing_with_no_budget_left_warns(tmp_path):

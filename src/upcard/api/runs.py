@@ -18,7 +18,9 @@ from upcard.games.presets import GameLike
 from upcard.games.rules import Rules
 from upcard.loading.library import strategy_for
 from upcard.reporting.sections import Section, describe_games
-from upcard.reporting.views import ranking_sections, sweep_sections
+from upcard.reporting.sweep_views import sweep_sections
+from upcard.reporting.views import ranking_sections
+from upcard.shell import command_line
 from upcard.simulation.jobs import Compute, Progress
 from upcard.storage.files import exists, write_atomically
 from upcard.strategy.chart import Chart
@@ -62,7 +64,7 @@ class Run(Result):
         return [
             f"{self.summary['name']}: {describe_games(self.summary)}",
             *results,
-            f"Report: {self.folder / REPORT}",
+            f"Report: {page if exists(page := self.folder / REPORT) else command_line('report', self.folder)}",
         ]
 
 
@@ -77,21 +79,23 @@ def run(
     cluster: str | None = None,
     watch: Watcher | None = None,
     progress: Progress | None = None,
+    with_report: bool = True,
 ) -> Run:
     """Run an experiment. `config` is a shipped name, a YAML file or a mapping.
 
     It is kept in the folder `out`, by default a new one in results/runs. `seed`, `game`, and the values for dotted keys
     in `changes`, override the config. `workers` and `cluster` are as for `simulate`. `watch(learner, share_done,
-    history_row)` is called after each step, and `progress(done, total)` during scoring.
+    history_row)` is called after each step, and `progress(done, total)` during scoring. Unless `with_report`, the
+    pictures and report.html are left for `report` to write.
 
     >>> config = {"learners": {"mine": {"method": "tally", "rounds": "20k"}}, "score": {"rounds": "10k"}}
     >>> learned = upcard.run(config, "first").strategy("mine")
     >>> upcard.evaluate(learned).regret < upcard.evaluate("never-hit").regret
     True
     """
-    parsed = load_config(config, {**(changes or {}), **({} if seed is None else {"seed": seed})}, game)
+    parsed = load_config(config, {**(changes or {}), **({} if seed is None else {"seed": seed})}, game, run_code=True)
     folder = free_folder(parsed.name) if out is None else Path(out)
-    setup = Setup(Compute(workers, cluster, progress=progress), watch, report)
+    setup = Setup(Compute(workers, cluster, progress=progress), watch, report if with_report else lambda folder: None)
     (start_sweep if parsed.sweep else start_run)(parsed, folder, setup)
     return open_run(folder)
 

@@ -8,11 +8,12 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from upcard.errors import InputError, quoted, unknown
+from upcard.experiment.own_learners import own_class, with_classes_named
 from upcard.games.presets import GameLike, load_game
-from upcard.games.rules import Rules
-from upcard.learn.methods import learner_class, methods
+from upcard.games.rules import Money, Rules
+from upcard.learn.methods import Absent, is_own, learner_class, methods
 from upcard.learn.protocol import Learner, LearnerSettings
-from upcard.settings import Positive, Settings, Whole, with_changes
+from upcard.settings import Positive, Real, Settings, Whole, with_changes
 from upcard.storage.files import check_version, exists, shipped
 from upcard.storage.yaml_files import read_yaml
 
@@ -24,6 +25,10 @@ ConfigLike = str | Path | Mapping[str, Any]
 class Score(Settings):
     rounds: Positive = 20_000_000
     """Rounds for each learner's simulated EV, on cards that no learner saw."""
+    bankroll: Money = 20_000
+    """For the risk of a strategy that counts, unless its learner has a `bankroll` of its own."""
+    rounds_per_hour: Real = Field(default=100, gt=0, le=10_000)
+    """For the hourly rate of a strategy that counts."""
 
 
 class Outline(Settings):
@@ -40,7 +45,7 @@ class Outline(Settings):
     learners: dict[str, dict[str, Any] | None]
     """Any number, under names of your choice; each has a `method` and its settings."""
     score: Score = Score()
-    """`rounds` for the shared simulator."""
+    """How the learners are [scored](#scoring)."""
     sweep: dict[str, list[Any] | dict[Any, Any]] = Field(default_factory=dict)
     """Values to try for dotted keys, such as `seed` or `learners.genetic.hands`, in every combination."""
 
@@ -52,6 +57,8 @@ class Plan:
     method: str
     kind: type[Learner]
     settings: LearnerSettings
+    source: bytes | None = field(default=None, repr=False)
+    """Of the file that its method names."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,8 @@ class Config:
     sweep: dict[str, list[Any] | dict[Any, Any]] = field(default_factory=dict)
     folder: Path = Path()
     """Where the files that it names are looked for first."""
+    run_code: bool = False
+    """Whether a user's own learners were loaded. If not, each is `Absent`."""
 
     def to_dict(self) -> dict[str, Any]:
         """With every default written out, so that a later change of one can't alter the run."""
@@ -80,10 +89,12 @@ class Config:
         }
 
     def changed(self, changes: Mapping[str, Any]) -> "Config":
-        return parse_config(_changed(self.to_dict(), changes), "the changed config", self.folder)
+        return parse_config(_changed(self.to_dict(), changes), "the changed config", self.folder, self.run_code)
 
 
-def load_config(source: ConfigLike, changes: Mapping[str, Any], game: GameLike | None = None) -> Config:
+def load_config(
+    source: ConfigLike, changes: Mapping[str, Any], game: GameLike | None = None, run_code: bool = False
+) -> Config:
     if isinstance(source, Mapping):
         document, where, folder = dict(source), "config", Path()
     else:
@@ -96,34 +107,36 @@ def load_config(source: ConfigLike, changes: Mapping[str, Any], game: GameLike |
         document = {"name": path.stem, **document}
     if game is not None:
         changes = {"game": load_game(game).to_dict(), **changes}
-    return parse_config(_changed(document, changes), where, folder)
+    return parse_config(_changed(document, changes), where, folder, run_code)
 
 
-def parse_config(document: Mapping[str, Any], where: str, folder: Path) -> Config:
+def parse_config(document: Mapping[str, Any], where: str, folder: Path, run_code: bool = False) -> Config:
     check_version(document.get("format_version", FORMAT_VERSION), FORMAT_VERSION, where)
-    outline = Outline.parse(document, where)
+    outline = Outline.parse(with_classes_named(document), where)
     if not outline.learners:
         raise InputError(f"{where}: learners: give at least one, with a method from: {', '.join(methods())}")
     try:
         rules = load_game(outline.game, folder)
-        plans = {name: _plan(name, keys or {}) for name, keys in outline.learners.items()}
+        plans = {name: _plan(name, keys or {}, folder, run_code) for name, keys in outline.learners.items()}
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
-    return Config(outline.name, outline.seed, rules, plans, outline.score, outline.sweep, folder)
+    return Config(outline.name, outline.seed, rules, plans, outline.score, outline.sweep, folder, run_code)
 
 
-def _plan(name: str, keys: Mapping[str, Any]) -> Plan:
+def _plan(name: str, keys: Mapping[str, Any], folder: Path, run_code: bool) -> Plan:
     settings = dict(keys)
     method = settings.pop("method", name if name in methods() else None)
     if method is None:
         raise InputError(
             f"the learner {quoted(name)} has no method (or its name is mistyped). Choose from: {', '.join(methods())}"
         )
+    if is_own(method) and not run_code:
+        return Plan(method, Absent, Absent.Settings(given=settings))  # type: ignore[type-abstract]
     try:
-        kind = learner_class(method)
+        kind, source = own_class(method, folder) if is_own(method) else (learner_class(method), None)
     except InputError as error:
         raise InputError(f"learners.{name}: {error}") from None
-    return Plan(method, kind, kind.Settings.parse(settings, f"learners.{name}"))
+    return Plan(method, kind, kind.Settings.parse(settings, f"learners.{name}"), source)
 
 
 def _changed(document: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

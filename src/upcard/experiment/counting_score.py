@@ -1,4 +1,4 @@
-"""Scoring a learned counting system beside Hi-Lo with the published indices, on the same fresh shoes."""
+"""What a strategy that counts is worth: alone, and beside Hi-Lo with the published indices on the same fresh shoes."""
 
 import math
 from dataclasses import replace
@@ -13,9 +13,11 @@ from upcard.games.rules import Rules
 from upcard.learn.protocol import HasBets
 from upcard.loading.fit import misfits
 from upcard.simulation.dealing import ComparisonJob, SimulationJob
+from upcard.simulation.estimates import Estimate, Moments
 from upcard.simulation.jobs import Compute, run_job
 from upcard.simulation.ledger import FIELDS
-from upcard.simulation.measures import ev_of, score_of
+from upcard.simulation.measures import estimate_if, ev_of, n0_of, score_of, variance_of
+from upcard.simulation.ruin import ruin_for_ever
 from upcard.strategy.count import count
 from upcard.strategy.indices import indices
 from upcard.strategy.strategy import Strategy
@@ -35,18 +37,40 @@ def counting_figures(
     job = ComparisonJob((strategy, baseline), rules, stream_of(config.seed, "score"), config.score.rounds)
     moments = job.moments(run_job(job, compute)[0])
     estimates = {
-        "score": moments.estimate(score_of),
         "baseline_score": moments.estimate(lambda sums: score_of(sums[FIELDS:])),
         "score_ratio": moments.estimate(lambda sums: score_of(sums) / (score_of(sums[FIELDS:]) or math.nan)),
     }
     ev = moments.estimate(ev_of)
     figures: dict[str, Any] = {"simulated_ev": ev.value, "stderr": ev.stderr, "indices": len(strategy.indices)}
-    for name, estimate in estimates.items():
-        figures |= {name: estimate.value, f"{name}_stderr": estimate.stderr}
     if system := strategy.count:
         figures["betting_correlation"], figures["insurance_correlation"] = correlations(system, rules)
     figures = {name: value if math.isfinite(value) else None for name, value in figures.items()}
-    return {**figures, "values": system and list(system.values)}
+    worth = worth_figures(moments, strategy, config, getattr(settings, "bankroll", config.score.bankroll))
+    return {**figures, **worth, **_with_errors(estimates), "values": system and list(system.values)}
+
+
+def worth_figures(moments: Moments, strategy: Strategy, config: Config, bankroll: float) -> dict[str, Any]:
+    """SCORE, N0, the risk of ever losing the `bankroll`, and money per hour, of the first strategy in `moments`."""
+    unit = strategy.bet.least_cents(config.rules) / 100
+    estimates = {
+        "score": moments.estimate(score_of),
+        "n0": moments.estimate(n0_of),
+        "risk": estimate_if(
+            not strategy.bet.follows_results,
+            moments,
+            lambda sums: ruin_for_ever(ev_of(sums), variance_of(sums), bankroll / unit),
+        ),
+        "ev_per_hour": moments.estimate(lambda sums: config.score.rounds_per_hour * unit * ev_of(sums)),
+    }
+    return {**_with_errors(estimates), "bankroll": bankroll, "rounds_per_hour": config.score.rounds_per_hour}
+
+
+def _with_errors(estimates: dict[str, Estimate]) -> dict[str, float | None]:
+    return {
+        key: value if math.isfinite(value) else None
+        for name, estimate in estimates.items()
+        for key, value in ((name, estimate.value), (f"{name}_stderr", estimate.stderr))
+    }
 
 
 def _hi_lo(rules: Rules) -> Strategy:

@@ -43,10 +43,8 @@ def claimed(folder: Path, config: Config) -> Iterator[None]:
             raise InputError(
                 f"{folder} already holds a run. Give another --out, or continue it: {command_line('resume', folder)}"
             )
-        ours = (
-            [SWEEP_TABLE, SWEEP_RUNS] if config.sweep else [REPORT, CURVES, *learner_folders(config.learners).values()]
-        )
-        if taken := [name for name in [*ours, COMMAND] if exists(folder / name)]:
+        ours = [SWEEP_TABLE, SWEEP_RUNS] if config.sweep else learner_folders(config.learners).values()
+        if taken := [name for name in [REPORT, CURVES, *ours, COMMAND] if exists(folder / name)]:
             raise InputError(f"{folder / taken[0]} is in the way of this run. Give another --out")
 
     refuse_if_taken()
@@ -59,10 +57,10 @@ def write_config(folder: Path, config: Config) -> None:
     write_atomically(folder / CONFIG, dump_yaml(config.to_dict()))
 
 
-def read_config(folder: Path) -> Config:
+def read_config(folder: Path, run_code: bool = False) -> Config:
     if not exists(folder / CONFIG):
         raise InputError(f"{folder} does not hold a run: it has no {CONFIG}")
-    return load_config(folder / CONFIG, {})
+    return load_config(folder / CONFIG, {}, run_code=run_code)
 
 
 def read_plan(folder: Path, learner: str) -> Plan:
@@ -101,7 +99,7 @@ def is_finished(folder: Path, config: Config) -> bool:
     """Whether a run has a sound summary, and of this config. Older summaries don't say which config they are of."""
     try:
         scored = read_summary(folder).get("config", config.to_dict())
-        return isinstance(scored, dict) and parse_config(scored, SUMMARY, config.folder) == config
+        return isinstance(scored, dict) and parse_config(scored, SUMMARY, config.folder, config.run_code) == config
     except InputError:
         return False
 

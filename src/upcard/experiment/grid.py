@@ -14,6 +14,7 @@ from upcard.errors import InputError
 from upcard.experiment.config import Config
 from upcard.experiment.inputs import Inputs
 from upcard.experiment.run import ONE_OFF
+from upcard.learn.methods import is_own
 from upcard.learn.protocol import CHART_SETTINGS
 from upcard.settings import canonical_key
 from upcard.storage.files import shipped
@@ -55,6 +56,7 @@ def with_files_copied(config: Config) -> Inputs:
         for label, value in pairs:
             one = Inputs(replace(first, values=first.values | {key: value}).applied(config))
             inputs.copies |= one.copies
+            inputs.sources |= one.sources
             labelled[cell(label)] = _at(one.config.to_dict(), key)
         if len(labelled) < len(pairs):
             raise InputError(f"the sweep gives a value of {key} twice")
@@ -124,7 +126,10 @@ def _names_file(key: str, value: Any) -> bool:
     if key == "game":
         base = value.get("base") if isinstance(value, Mapping) else value
         return base is not None and str(base) not in shipped("envs")
-    return any(name in CHART_SETTINGS and named for name, named in _keys(key.rpartition(".")[2], value))
+    return any(
+        (name in CHART_SETTINGS and named) or (name == "method" and is_own(named))
+        for name, named in _keys(key.rpartition(".")[2], value)
+    )
 
 
 def _keys(key: str, value: Any) -> Iterator[tuple[str, Any]]:

@@ -1,30 +1,30 @@
-"""The charts that a config names. A run keeps copies, so that it can be resumed and repeated from its folder alone."""
+"""The charts and code that a config names. A run keeps copies, so that it resumes and repeats from its folder alone."""
 
 import hashlib
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from upcard.errors import InputError
-from upcard.experiment.config import Config
+from upcard.experiment.config import Config, Plan
 from upcard.experiment.folder import INPUTS
 from upcard.formats.document import to_document
+from upcard.learn.methods import Absent
 from upcard.learn.protocol import CHART_SETTINGS, LearnerSettings
 from upcard.loading.library import built_in_strategies, other_game, strategy_for
-from upcard.storage.files import exists, safe_name, write_json
+from upcard.storage.files import exists, safe_name, write_atomically, write_json
 from upcard.strategy.strategy import Strategy
+
+_COPY = re.compile(rf"{INPUTS}/[\w-]+-[0-9a-f]{{8}}\.py")
 
 
 class Inputs:
     def __init__(self, config: Config) -> None:
         self.rules, self.folder = config.rules, config.folder
         self.copies: dict[str, Strategy] = {}
-        self.config = replace(
-            config,
-            learners={
-                name: replace(plan, settings=self._copied(plan.settings)) for name, plan in config.learners.items()
-            },
-        )
+        self.sources: dict[str, bytes] = {}
+        self.config = replace(config, learners={name: self._kept(plan) for name, plan in config.learners.items()})
 
     def load(self, name: str) -> Strategy:
         if name in self.copies:
@@ -44,6 +44,21 @@ class Inputs:
     def write(self, folder: Path) -> None:
         for name, strategy in self.copies.items():
             write_json(folder / name, to_document(strategy))
+        for name, source in self.sources.items():
+            write_atomically(folder / name, source)
+
+    def _kept(self, plan: Plan) -> Plan:
+        if plan.kind is Absent:
+            raise InputError(f"the method {plan.method} is your own code, which only 'upcard run' and 'resume' run")
+        plan = replace(plan, settings=self._copied(plan.settings))
+        if plan.source is None:
+            return plan
+        file, _, name = plan.method.rpartition(":")
+        # A copy keeps its name even if it was mended, as that is the method that its checkpoints know.
+        if not _COPY.fullmatch(file):
+            file = f"{INPUTS}/{safe_name(Path(file).stem)}-{hashlib.sha256(plan.source).hexdigest()[:8]}.py"
+        self.sources[file] = plan.source
+        return replace(plan, method=f"{file}:{name}")
 
     def _copied(self, settings: LearnerSettings) -> LearnerSettings:
         copies = {

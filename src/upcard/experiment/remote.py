@@ -1,37 +1,48 @@
 """Doing a run on a cluster's worker: its folder goes there as bytes, and comes back finished."""
 
 import os
+import pickle
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+import cloudpickle
+
 from upcard.errors import InputError
+from upcard.experiment.config import Config
 from upcard.experiment.folder import SUMMARY
 from upcard.experiment.run import Setup, resume_run
+from upcard.learn.protocol import DEFINED
 from upcard.simulation.jobs import Compute
 from upcard.storage.files import write_atomically
 
 Files = dict[str, bytes]
 
 
-def finished(files: Files) -> Files:
+def parcel(folder: Path, config: Config) -> tuple[Files, bytes]:
+    """With the learners' classes that are in no file, such as a notebook's. They travel as Dask's own tasks do."""
+    classes = {plan.method: plan.kind for plan in config.learners.values() if DEFINED.get(plan.method) is plan.kind}
+    return packed(folder), cloudpickle.dumps(classes)
+
+
+def finished(parcel: tuple[Files, bytes]) -> Files:
     """In a process of its own, as DEAP and PyTorch draw from global generators that every thread of a worker shares.
 
     A lock would not do: Dask itself draws from them, to sample the size of a result.
     """
+    files, classes = parcel
     with tempfile.TemporaryDirectory() as scratch:
         unpack(files, Path(scratch))
         process = subprocess.run(
             [sys.executable, "-P", "-m", __name__, scratch],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONIOENCODING": "utf-8"},
-            stdin=subprocess.DEVNULL,
+            input=classes,
             capture_output=True,
-            encoding="utf-8",
-            errors="replace",
         )
         if process.returncode:
-            raise InputError(f"a run failed on the cluster (status {process.returncode}): {process.stderr.strip()}")
+            said = process.stderr.decode(errors="replace").strip()
+            raise InputError(f"a run failed on the cluster (status {process.returncode}): {said}")
         return packed(Path(scratch))
 
 
@@ -46,6 +57,7 @@ def unpack(files: Files, folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    DEFINED.update(pickle.load(sys.stdin.buffer))
     try:
         resume_run(Path(sys.argv[1]), {}, Setup(Compute(workers=1)))
     except InputError as error:

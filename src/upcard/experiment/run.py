@@ -4,14 +4,15 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from upcard.errors import InputError, warn
+from upcard.errors import InputError, unknown, warn
 from upcard.experiment.config import Config
 from upcard.experiment.folder import SUMMARY, SWEEP_RUNS, claimed, learner_folders, read_config, write_config
 from upcard.experiment.inputs import Inputs
+from upcard.experiment.own_learners import with_classes_named
 from upcard.experiment.summary import summarise
 from upcard.experiment.training import Training, Watcher
 from upcard.learn.protocol import PARTS
@@ -33,7 +34,7 @@ class Setup:
     present: Callable[[Path], object] = lambda folder: None
     """Makes the report, while the folder is still held."""
     only_prepare: bool = False
-    """Lay down the folder, or make the changes, and leave the work for a later resume."""
+    """Lay down the folder, or make the changes, and leave the work for a later resume. No user's code is run."""
 
 
 def start_run(config: Config, folder: Path, setup: Setup) -> None:
@@ -50,9 +51,10 @@ def start_run(config: Config, folder: Path, setup: Setup) -> None:
 def resume_run(folder: Path, changes: Mapping[str, Any], setup: Setup) -> None:
     """Changes are checked in full before anything in the folder is touched."""
     read_config(folder)
+    changes = with_classes_named(changes)
     _check_cluster(setup.compute)
     with exclusively(folder), open_workers(setup.compute.workers) as workers:
-        before = read_config(folder)
+        before = read_config(folder, run_code=not setup.only_prepare)
         lasting = {key: value for key, value in changes.items() if key.rpartition(".")[2] not in ONE_OFF}
         inputs = Inputs(before.changed(lasting))
         _refuse_another_run(before, inputs.config)
@@ -73,11 +75,11 @@ def resume_run(folder: Path, changes: Mapping[str, Any], setup: Setup) -> None:
 def opened(folder: Path, learner: str | None, having: str) -> Iterator[Training]:
     """A learner as at its last checkpoint, to look at. `folder` is a run's or a learner's."""
     run = folder.resolve().parent if (folder / "strategy.json").is_file() else folder
-    inputs = Inputs(read_config(run))
-    if inputs.config.sweep:
+    config = read_config(run)
+    if config.sweep:
         raise InputError(f"{run} is a sweep, whose learners are in its runs. Give one of those in {run / SWEEP_RUNS}")
-    folders = learner_folders(inputs.config.learners)
-    able = [name for name, plan in inputs.config.learners.items() if issubclass(plan.kind, PARTS[having])]
+    folders = learner_folders(config.learners)
+    able = [name for name, plan in config.learners.items() if issubclass(plan.kind, PARTS[having])]
     of_folder = [name for name in able if run == folder or folders[name] == folder.resolve().name]
     wanted = [name for name in able if name == learner] if learner else of_folder
     what = "a tally" if having == "tally" else having
@@ -85,9 +87,19 @@ def opened(folder: Path, learner: str | None, having: str) -> Iterator[Training]
         raise InputError(
             f"{learner or folder} is no learner with {what}. In this run these have: {', '.join(able) or 'none'}"
         )
-    name = max(wanted, key=lambda name: inputs.config.learners[name].kind.plays_by_tally)
+    with restored(run, max(wanted, key=lambda name: config.learners[name].kind.plays_by_tally)) as training:
+        yield training
+
+
+@contextmanager
+def restored(folder: Path, learner: str, run_code: bool = False) -> Iterator[Training]:
+    """One learner of the run in `folder`, as at its last checkpoint."""
+    config = read_config(folder, run_code)
+    if learner not in config.learners:
+        raise unknown("learner", learner, config.learners)
+    inputs = Inputs(replace(config, learners={learner: config.learners[learner]}))
     with open_workers(1) as workers:
-        training = Training(name, inputs, run / folders[name], workers)
+        training = Training(learner, inputs, folder / learner_folders(config.learners)[learner], workers)
         training.restore()
         yield training
 

@@ -11,20 +11,23 @@ from upcard.engine.random import stream_of
 from upcard.exact.calculator import calculator
 from upcard.exact.regret import differences
 from upcard.experiment.config import Config
-from upcard.experiment.counting_score import counting_figures
+from upcard.experiment.counting_score import counting_figures, worth_figures
 from upcard.experiment.folder import SUMMARY_VERSION
 from upcard.experiment.training import Training
+from upcard.learn.methods import is_own, kept_for_showing
 from upcard.learn.protocol import HasBets
 from upcard.simulation.dealing import ComparisonJob, SimulationJob
 from upcard.simulation.jobs import Compute, run_job
 from upcard.simulation.ledger import FIELDS
 from upcard.simulation.measures import ev_of
+from upcard.simulation.outcomes import outcome_shares
 from upcard.strategy.canonical import differing, differing_insurance
 from upcard.strategy.strategy import Strategy
 
 _PACKAGES = ("upcard", "numpy", "numba", "deap", "gymnasium", "torch", "stable-baselines3", "sb3-contrib")
 # Pairing round by round runs on the engine, which is far slower than the fast path.
 _MOST_ROUNDS_PAIRED_BY_ROUND = 10_000_000
+_MOST_ROUNDS_FOR_SHARES = 1_000_000
 
 
 def outline(config: Config) -> dict[str, Any]:
@@ -43,10 +46,11 @@ def outline(config: Config) -> dict[str, Any]:
 
 def summarise(config: Config, trainings: list[Training], compute: Compute) -> dict[str, Any]:
     solver = calculator(config.rules)
+    basic = Strategy(solver.basic)
     return {
         **outline(config),
         "score_rounds": config.score.rounds,
-        "basic": {"ev": solver.basic_ev, **_simulated(Strategy(solver.basic), config, compute)},
+        "basic": {"ev": solver.basic_ev, **_simulated(basic, config, compute), "shares": _shares(basic, config)},
         "learners": {training.name: _entry(training, config, compute) for training in trainings},
     }
 
@@ -62,10 +66,13 @@ def _entry(training: Training, config: Config, compute: Compute) -> dict[str, An
         "rounds": int(training.learner.rounds),
         "seconds": training.seconds,
     }
+    if training.cpu_seconds is not None:
+        entry["cpu_seconds"] = training.cpu_seconds
     if issubclass(training.plan.kind, HasBets):
         entry |= counting_figures(strategy, training.plan.kind, training.plan.settings, config, compute)
     else:
         entry |= _simulated(strategy, config, compute)
+    entry["shares"] = _shares(strategy, config)
     entry |= _lead_over_basic(strategy, config, compute)
     if training.start:
         entry["changed_cells"] = [
@@ -74,7 +81,13 @@ def _entry(training: Training, config: Config, compute: Compute) -> dict[str, An
         ]
     if training.changes:
         entry["changes"] = training.changes
-    return entry | {name: value for name, value in (training.details or {}).items() if name not in entry}
+    entry |= {name: value for name, value in (training.details or {}).items() if name not in entry}
+    return entry | kept_for_showing(training.plan.kind, entry) if is_own(training.plan.method) else entry
+
+
+def _shares(strategy: Strategy, config: Config) -> dict[str, float]:
+    rounds = min(config.score.rounds, _MOST_ROUNDS_FOR_SHARES)
+    return outcome_shares(strategy, config.rules, stream_of(config.seed, "shares"), rounds)
 
 
 def _lead_over_basic(strategy: Strategy, config: Config, compute: Compute) -> dict[str, Any]:
@@ -93,5 +106,7 @@ def _lead_over_basic(strategy: Strategy, config: Config, compute: Compute) -> di
 
 def _simulated(strategy: Strategy, config: Config, compute: Compute) -> dict[str, Any]:
     job = SimulationJob((strategy,), config.rules, stream_of(config.seed, "score"), config.score.rounds)
-    ev = job.moments(run_job(job, compute)[0]).estimate(ev_of)
-    return {"simulated_ev": ev.value, "stderr": ev.stderr if math.isfinite(ev.stderr) else None}
+    moments = job.moments(run_job(job, compute)[0])
+    ev = moments.estimate(ev_of)
+    worth = worth_figures(moments, strategy, config, config.score.bankroll) if strategy.uses_count else {}
+    return {"simulated_ev": ev.value, "stderr": ev.stderr if math.isfinite(ev.stderr) else None, **worth}

@@ -1,12 +1,8 @@
 """A sweep: one run for each combination of some settings, and one table of them all."""
 
-import json
-from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from upcard.errors import InputError
 from upcard.experiment import grid, remote
@@ -24,14 +20,13 @@ from upcard.experiment.folder import (
 )
 from upcard.experiment.inputs import Inputs
 from upcard.experiment.run import Setup, resume_run
+from upcard.experiment.standings import Trial, ranking
 from upcard.experiment.summary import outline
+from upcard.experiment.sweep_table import write_table
 from upcard.learn.methods import packages_of
 from upcard.shell import command_line
 from upcard.storage.checkpoints import exclusively
-from upcard.storage.files import write_csv, write_json
-
-_FIGURES = ("ev", "regret", "simulated_ev", "stderr", "rounds", "seconds")
-_QUANTILES = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1}
+from upcard.storage.files import write_json
 
 
 def start_sweep(config: Config, folder: Path, setup: Setup) -> None:
@@ -64,14 +59,14 @@ def _run_folder(folder: Path, number: int) -> Path:
 
 
 def _finish(folder: Path, setup: Setup) -> None:
-    config = read_config(folder)
+    config = read_config(folder, run_code=True)
     points = {_run_folder(folder, number): point for number, point in enumerate(grid.points(config), 1)}
     if len(points) != (found := len(list((folder / SWEEP_RUNS).glob(f"[0-9][0-9][0-9]*/{CONFIG}")))):
         raise InputError(
             f"{folder / CONFIG} asks for {len(points)} runs, but {folder / SWEEP_RUNS} holds {found}. "
             "A sweep's runs can't be added or removed: put them back, or start another"
         )
-    actual = {run: read_config(run) for run in points}
+    actual = {run: read_config(run, run_code=True) for run in points}
     planned = {run: grid.planned(config, point, actual[run]) for run, point in points.items()}
     for run, plan in planned.items():
         if (plan.rules, plan.seed) != (actual[run].rules, actual[run].seed):
@@ -84,21 +79,14 @@ def _finish(folder: Path, setup: Setup) -> None:
     summaries = {run: read_summary(run) for run in points}
     changed = {run: grid.departures(planned[run], actual[run], summaries[run]) for run in points}
     keys = list(dict.fromkeys([*config.sweep, *(key for own in changed.values() for key in own)]))
-    rows = [
-        {
-            "run": run.name,
-            "seed": actual[run].seed,
-            **{key: labels.get(key) for key in keys},
-            "learner": name,
-            **{key: entry[key] for key in _FIGURES},
-        }
+    trials = [
+        Trial(name, actual[run].seed, {key: labels.get(key) for key in keys}, entry, (run / entry["chart"]).parent)
         for run, point in points.items()
         for labels in [grid.labels(point, actual[run], changed[run])]
         for name, entry in summaries[run]["learners"].items()
     ]
-    groups = _with_spreads(rows, [key for key in keys if key != "seed"])
-    write_csv(folder / SWEEP_TABLE, list(rows[0]), ([grid.cell(value) for value in row.values()] for row in rows))
-    write_json(folder / SUMMARY, {**outline(config), "table": SWEEP_TABLE, "groups": groups})
+    results = {"table": SWEEP_TABLE, "groups": write_table(folder / SWEEP_TABLE, trials), "ranking": ranking(trials)}
+    write_json(folder / SUMMARY, outline(config) | results)
     setup.present(folder)
 
 
@@ -111,9 +99,10 @@ def _carry_out(waiting: dict[Path, Config], setup: Setup) -> None:
             resume_run(run, {}, Setup(setup.compute, watch))
         return
     with setup.compute.open(_packages(list(waiting.values()))) as workers:
-        for run, files in zip(waiting, workers.map(remote.finished, map(remote.packed, waiting)), strict=True):
+        parcels = (remote.parcel(run, config) for run, config in waiting.items())
+        for run, files in zip(waiting, workers.map(remote.finished, parcels), strict=True):
             with exclusively(run):
-                if read_config(run) != waiting[run]:
+                if read_config(run, run_code=True) != waiting[run]:
                     raise InputError(f"{run} was changed while the cluster worked on it. Resume the sweep")
                 remote.unpack(files, run)
             if setup.watch:
@@ -121,31 +110,5 @@ def _carry_out(waiting: dict[Path, Config], setup: Setup) -> None:
 
 
 def _packages(configs: list[Config]) -> list[str]:
-    used = {plan.method for config in configs for plan in config.learners.values()}
-    return sorted({package for method in used for package in packages_of(method)})
-
-
-def _with_spreads(rows: list[dict[str, Any]], keys: list[str]) -> list[dict[str, Any]]:
-    """Add to each row the spread of its group, which is the rows that differ only in their seed."""
-    members: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    for row in rows:
-        members[json.dumps([row[key] for key in ("learner", *keys)])].append(row)
-    groups = []
-    for group in members.values():
-        spread = {
-            f"{figure}_{name}": None if None in values else float(np.quantile(values, share))
-            for figure in ("regret", "simulated_ev", "seconds")
-            for values in [[row[figure] for row in group]]
-            for name, share in _QUANTILES.items()
-        }
-        groups.append(
-            {
-                "learner": group[0]["learner"],
-                "settings": {key: group[0][key] for key in keys},
-                "runs": len(group),
-                **spread,
-            }
-        )
-        for row in group:
-            row |= spread
-    return groups
+    used = {(plan.method, plan.kind) for config in configs for plan in config.learners.values()}
+    return sorted({package for method, kind in used for package in packages_of(method, kind)})

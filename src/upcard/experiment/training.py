@@ -1,5 +1,6 @@
 """One learner within a run: its steps, its history, its checkpoints and its files."""
 
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -54,6 +55,11 @@ class Training:
     @property
     def seconds(self) -> float:
         return float(self.history[-1]["seconds"]) if self.history else 0.0
+
+    @property
+    def cpu_seconds(self) -> float | None:
+        """Unknown for a learner that began under the first release."""
+        return self.history[-1].get("cpu_seconds") if self.history else 0.0
 
     def restore(self) -> None:
         if (state := load_checkpoint(self.folder)) is None:
@@ -115,16 +121,17 @@ class Training:
     def train(self, watch: Watcher | None, should_stop: Callable[[], bool]) -> None:
         next_save = clock() + CHECKPOINT_SECONDS
         while self.learner.progress < 1 and not should_stop():
-            started = clock()
-            columns = self.learner.advance()
-            seconds = self.seconds + clock() - started
+            columns, seconds, cpu_seconds = _timed(self.learner.advance)
             row = {
                 "step": len(self.history) + 1,
                 "rounds": int(self.learner.rounds),
-                "seconds": round(seconds, 4),
+                "seconds": round(self.seconds + seconds, 4),
                 "regret": self.regret(),
             }
-            self.history.append(row | {name: _plain(value) for name, value in columns.items() if name not in row})
+            row |= {name: _plain(value) for name, value in columns.items() if name not in row}
+            if self.cpu_seconds is not None:
+                row["cpu_seconds"] = round(self.cpu_seconds + cpu_seconds, 4)
+            self.history.append(row)
             self.details = None
             if watch:
                 watch(self.name, min(self.learner.progress, 1), self.history[-1])
@@ -161,6 +168,14 @@ class Training:
             write_json(self.folder / "probabilities.json", to_document(replace(strategy, chart=chances)))
         columns = list(dict.fromkeys(chain(["step", "rounds", "seconds", "regret"], *self.history)))
         write_csv(self.folder / "history.csv", columns, ([row.get(name) for name in columns] for row in self.history))
+
+
+def _timed(step: Callable[[], Mapping[str, float]]) -> tuple[Mapping[str, float], float, float]:
+    """With its seconds and CPU seconds. Compiling is left out of both: of the second, by its share of the time."""
+    started, cpu, without_compiling = time.perf_counter(), time.process_time(), clock()
+    columns = step()
+    seconds, cpu = clock() - without_compiling, time.process_time() - cpu
+    return columns, seconds, cpu * seconds / max(time.perf_counter() - started, 1e-9)
 
 
 def _plain(number: Any) -> float:

@@ -1,9 +1,11 @@
 """Finding a learner's class from the `method` in a config."""
 
+from collections.abc import Mapping
 from importlib.metadata import EntryPoint, entry_points
+from typing import Any
 
 from upcard.errors import InputError, unknown
-from upcard.learn.protocol import Learner
+from upcard.learn.protocol import Learner, LearnerSettings, ReportTable
 
 GROUP = "upcard.learners"
 _LISTED_FIRST = (
@@ -27,18 +29,57 @@ def methods() -> dict[str, EntryPoint]:
     return {name: found[name] for name in (*_LISTED_FIRST, *found) if name in found}
 
 
-def packages_of(method: str) -> list[str]:
+def is_own(method: object) -> bool:
+    """Whether it names a user's file or class, and not an entry point."""
+    return isinstance(method, str) and (":" in method or method.endswith(".py")) and method not in methods()
+
+
+def packages_of(method: str, kind: type[Learner]) -> list[str]:
     """The packages, beyond the simulator's, whose versions can change what a method learns."""
-    home = methods()[method].dist
-    return [*learner_class(method).packages, *([home.name] if home else [])]
+    home = None if is_own(method) else methods()[method].dist
+    return [*kind.packages, *([home.name] if home else [])]
+
+
+class Absent(Learner):
+    """Stands for a learner whose code is not installed, or is not to be run. It shows what its summary kept."""
+
+    class Settings(LearnerSettings):
+        given: dict[str, Any]
+
+        def to_dict(self) -> dict[str, Any]:
+            return self.given
+
+    @classmethod
+    def summary_lines(cls, entry: Mapping[str, Any]) -> list[str]:
+        return [str(line) for line in entry.get("summary_lines", ())]
+
+    @classmethod
+    def report_tables(cls, entry: Mapping[str, Any]) -> list[ReportTable]:
+        return [
+            (str(title), list(header), [list(row) for row in rows])
+            for title, header, rows in entry.get("report_tables", ())
+        ]
+
+
+def kept_for_showing(kind: type[Learner], entry: Mapping[str, Any]) -> dict[str, Any]:
+    """What `Absent` shows in its place."""
+    tables = [
+        [title, list(map(str, header)), [list(map(str, row)) for row in rows]]
+        for title, header, rows in kind.report_tables(entry)
+    ]
+    return {"summary_lines": list(kind.summary_lines(entry)), "report_tables": tables, "own_policy": has_policy(kind)}
+
+
+def has_policy(kind: type[Learner]) -> bool:
+    return kind.as_policy is not Learner.as_policy
 
 
 def installed_class(method: object) -> type[Learner]:
-    """For showing a run, which opens even where its learner is not installed: the base class adds nothing."""
+    """For showing a run, which runs no code but that of installed packages."""
     try:
         return learner_class(method)
     except InputError:
-        return Learner
+        return Absent
 
 
 def learner_class(method: object) -> type[Learner]:

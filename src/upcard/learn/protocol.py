@@ -24,6 +24,13 @@ CHART_SETTINGS = ("start", "founders")
 ReportTable = tuple[str, Sequence[str], Sequence[Sequence[object]]]
 """A title, a header and rows."""
 
+DEFINED: dict[str, type["Learner"]] = {}
+"""The latest learner's class of each name, which is how a run finds one from a notebook again."""
+
+
+def name_of(kind: type) -> str:
+    return f"{kind.__module__}:{kind.__qualname__}"
+
 
 class LearnerSettings(Settings):
     """The base of every learner's settings. Declare each as a Pydantic field."""
@@ -60,7 +67,7 @@ class Context:
 
 
 class Learner(ABC):
-    """Subclass this, and name the class in the `upcard.learners` entry-point group.
+    """Subclass this. As a `method`, give the class, `FILE.py:CLASS`, or its name as an `upcard.learners` entry point.
 
     A run makes it with its `settings`, an instance of the class's own `Settings`, and a `context`.
     """
@@ -76,6 +83,10 @@ class Learner(ABC):
 
     rounds: int = 0
     """Rounds played so far, one for each player, replays included."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        DEFINED[name_of(cls)] = cls
 
     def __init__(self, settings: Any, context: Context) -> None:
         self.settings = settings
@@ -104,6 +115,10 @@ class Learner(ABC):
 
     def probabilities(self) -> Chart | None:
         """A chart of probabilities for each cell, if the learner has them."""
+        return None
+
+    def as_policy(self) -> Callable[[Any, Any], Any] | None:
+        """Its play in the environment, from observations and masks to actions, if its strategy doesn't say it all."""
         return None
 
     def details(self) -> dict[str, Any]:

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from upcard.reporting.drawing import colour, label
 from upcard.reporting.sections import compact
@@ -15,7 +16,7 @@ from upcard.simulation.estimates import Z_95
 
 Histories = Mapping[str, Mapping[str, Any]]
 
-_LEAST_REGRET = 1e-4
+LEAST_REGRET = 1e-4
 _DASHES = ("-", "--", "-.", ":")
 
 
@@ -48,7 +49,7 @@ def curves_figure(histories: Histories) -> Figure:
     figure = Figure((9, 3.9), layout="constrained")
     by_rounds, by_seconds = figure.subplots(1, 2, sharey=True)
     for number, (name, history) in enumerate(histories.items()):
-        regret = np.maximum(100 * np.array(history["regret"], float), _LEAST_REGRET)
+        regret = np.maximum(100 * np.array(history["regret"], float), LEAST_REGRET)
         style: Any = {
             "color": colour(number),
             "linestyle": _DASHES[number % len(_DASHES)],
@@ -57,7 +58,7 @@ def curves_figure(histories: Histories) -> Figure:
         if history["rounds"][-1]:
             by_rounds.plot(history["rounds"], regret, **style)
         by_seconds.plot(np.maximum(history["seconds"], 1e-3), regret, label=label(name), **style)
-    log_axes(by_rounds, "rounds played", f"regret, points (at least {_LEAST_REGRET:g})")
+    log_axes(by_rounds, "rounds played", f"regret, points (at least {LEAST_REGRET:g})")
     log_axes(by_seconds, "seconds", "")
     figure.legend(loc="outside lower center", ncols=min(len(histories), 4))
     return figure
@@ -83,6 +84,13 @@ def log_axes(axes: Axes, across: str, up: str) -> None:
     if not axes.lines:
         axes.set_xlim(1, 10)
     axes.set(xscale="log", yscale="log", xlabel=across, ylabel=up)
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(FuncFormatter(lambda value, _: compact(value) if value >= 1 else f"{value:g}"))
-        axis.set_minor_formatter(NullFormatter())
+    label_log_axis(axes.xaxis)
+    label_log_axis(axes.yaxis)
+
+
+def label_log_axis(axis: Axis) -> None:
+    axis.set_major_formatter(FuncFormatter(lambda value, _: compact(value) if value >= 1000 else f"{value:g}"))
+    axis.set_minor_formatter(NullFormatter())
+    low, high = axis.get_view_interval()
+    if high < 30 * low:  # too short for two powers of ten to show
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))

@@ -26,14 +26,10 @@ from upcard.reporting.card import card_figure
 from upcard.reporting.drawing import grids_figure, rendered, styled
 from upcard.reporting.run_plots import curves_figure, diversity_figure, ranking_figure
 from upcard.reporting.sections import Section, TextTable, describe_games, describe_rules, percent, points, sections_html
+from upcard.reporting.sweep_plots import MOST_DRAWN, sweep_figure
+from upcard.reporting.sweep_views import group_sections, sweep_sections
 from upcard.reporting.tally_views import TallyView
-from upcard.reporting.views import (
-    counting_sections,
-    differences_table,
-    game_grid,
-    ranking_sections,
-    sweep_sections,
-)
+from upcard.reporting.views import counting_sections, differences_table, game_grid, ranking_sections
 from upcard.shell import command_line
 from upcard.storage.checkpoints import load_checkpoint
 from upcard.storage.files import read_json, read_text, write_atomically
@@ -53,12 +49,25 @@ def write_report(folder: Path) -> Path:
         "style": Markup(STYLE),
     }
     with styled():
-        page |= (
-            {"ranking": _html(sweep_sections(summary))} if "groups" in summary else _run_page(folder, summary, rules)
-        )
+        page |= _sweep_page(folder, summary) if "groups" in summary else _run_page(folder, summary, rules)
     templates = jinja2.Environment(loader=jinja2.PackageLoader("upcard.reporting", "."), autoescape=True)
     write_atomically(folder / REPORT, templates.get_template("report.html.jinja").render(page))
     return folder / REPORT
+
+
+def _sweep_page(folder: Path, summary: dict[str, Any]) -> dict[str, Any]:
+    page: dict[str, Any] = {"ranking": _html(sweep_sections(summary))}
+    if ranking := summary.get("ranking"):
+        first = f" Only the first {MOST_DRAWN} are drawn." * (len(ranking) > MOST_DRAWN)
+        page["curves"] = _kept_curves(sweep_figure(ranking), folder)
+        page["curves_note"] = f"Bands and bars are 95% intervals. A run that has ended keeps its last regret.{first}"
+        page["groups"] = len(ranking) > 1 and _html(group_sections(summary))
+    return page
+
+
+def _kept_curves(figure: Figure, folder: Path) -> str:
+    write_atomically(folder / CURVES, rendered(figure, "png"))
+    return _embedded(figure)
 
 
 def _run_page(folder: Path, summary: dict[str, Any], rules: Rules) -> dict[str, Any]:
@@ -70,9 +79,7 @@ def _run_page(folder: Path, summary: dict[str, Any], rules: Rules) -> dict[str, 
         "ranking_plot": _embedded(ranking_figure(summary)),
     }
     if with_regret:
-        curves = curves_figure(with_regret)
-        write_atomically(folder / CURVES, rendered(curves, "png"))
-        page["curves"] = _embedded(curves)
+        page["curves"] = _kept_curves(curves_figure(with_regret), folder)
     if any("diversity" in history for history in histories.values()):
         page["diversity"] = _embedded(diversity_figure(histories))
     page["basic"] = _html([game_grid(calculator(rules).basic, rules, "Basic strategy")])

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from upcard.exact.regret import Difference
+from upcard.experiment.summary_shape import has_worth
 from upcard.games.cards import RANK_NAMES
 from upcard.games.rules import Rules
 from upcard.games.tables import compiled
 from upcard.learn.methods import installed_class
 from upcard.reporting.sections import Section, TextTable, compact, percent, points, with_margin
 from upcard.simulation.estimates import Z_95, Estimate, estimate_in
+from upcard.simulation.outcomes import OUTCOMES
 from upcard.strategy.bets import Bet
 from upcard.strategy.canonical import canonical_table
 from upcard.strategy.chart import Chart, fitted
@@ -129,6 +131,31 @@ def ranked(summary: Mapping[str, Any]) -> list[tuple[str, Mapping[str, Any]]]:
     )
 
 
+def _shares_table(summary: Mapping[str, Any]) -> list[Section]:
+    rows = [
+        [name, *(percent(entry["shares"][outcome], 1, False) for outcome in OUTCOMES)]
+        for name, entry in ranked(summary)
+        if entry.get("shares")
+    ]
+    return [TextTable("", ["Rounds", *map(str.title, OUTCOMES)], rows)] if rows else []
+
+
+def _worth_table(summary: Mapping[str, Any]) -> list[Section]:
+    rows = [
+        [
+            name,
+            *(
+                with_margin(estimate_in(entry, key, f"{key}_stderr"), "%" * (key == "risk"), key == "ev_per_hour")
+                for key in ("score", "n0", "risk", "ev_per_hour")
+            ),
+            f"{entry['bankroll']:,.10g}",
+        ]
+        for name, entry in ranked(summary)
+        if has_worth(entry)
+    ]
+    return [TextTable("", ["Counter", "SCORE", "N0", "Risk", "Per hour", "Bankroll"], rows)] if rows else []
+
+
 def ranking_sections(summary: Mapping[str, Any]) -> list[Section]:
     rows = [
         [name, percent(entry["ev"]), points(entry["regret"]), with_margin(estimate_in(entry))]
@@ -150,6 +177,7 @@ def ranking_sections(summary: Mapping[str, Any]) -> list[Section]:
     leads = {name: lead_in(entry, summary) for name, entry in summary["learners"].items()}
     if close := [name for name, lead in leads.items() if not abs(lead.value) > Z_95 * lead.stderr]:
         sections.append(f"The simulation can't tell these from basic strategy: {', '.join(close)}.")
+    sections += _shares_table(summary) + _worth_table(summary)
     for name, entry in summary["learners"].items():
         sections += [f"{name}: {line}" for line in installed_class(entry["method"]).summary_lines(entry)]
     for name, entry in summary["learners"].items():
@@ -166,30 +194,3 @@ def ranking_sections(summary: Mapping[str, Any]) -> list[Section]:
                 )
             )
     return sections
-
-
-def sweep_sections(summary: Mapping[str, Any]) -> list[Section]:
-    keys = list(summary["groups"][0]["settings"])
-    rows = [
-        [
-            group["learner"],
-            *group["settings"].values(),
-            group["runs"],
-            *(points(group[f"regret_{which}"]) for which in ("median", "min", "max")),
-            f"{group['seconds_median']:.1f} s",
-        ]
-        for group in summary["groups"]
-    ]
-    header = [
-        "Learner",
-        *(key.rpartition(".")[2] for key in keys),
-        "Runs",
-        "Median regret",
-        "Least",
-        "Most",
-        "Median time",
-    ]
-    return [
-        TextTable("", header, rows, 1 + len(keys)),
-        f"Regret is in points. Every run is a row of {summary['table']}.",
-    ]

@@ -1,0 +1,102 @@
+"""Sections for a sweep, shared by the terminal, notebooks, the lab and the report."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from upcard.reporting.sections import Section, TextTable, compact, percent, points
+
+_MOST_GAMES_SHOWN = 4
+
+
+def sweep_sections(summary: Mapping[str, Any]) -> list[Section]:
+    """The ranking, if there is anything to rank, or else the groups."""
+    is_ranked = len(summary.get("ranking", ())) > 1
+    return [
+        *(_ranking_sections(summary["ranking"]) if is_ranked else group_sections(summary)),
+        *_counting_sections(summary["groups"]),
+        f"Regret is in points. Every run is a row of {summary['table']}.",
+    ]
+
+
+def contender_name(standing: Mapping[str, Any]) -> str:
+    settings = (f"{key.rpartition('.')[2]} {label}" for key, label in standing["settings"].items())
+    return ", ".join([standing["learner"], *settings])
+
+
+def time_of(ranking: Sequence[Mapping[str, Any]]) -> tuple[str, str]:
+    """The best measure of time that all have, and its name. Older runs have no CPU time."""
+    has_cpu = all(standing.get("cpu_seconds_median") is not None for standing in ranking)
+    return ("cpu_seconds", "CPU seconds") if has_cpu else ("seconds", "Seconds")
+
+
+def ranking_table(ranking: Sequence[Mapping[str, Any]]) -> TextTable:
+    time, time_name = time_of(ranking)
+    shown = len(ranking[0]["games"]) if 1 < len(ranking[0]["games"]) <= _MOST_GAMES_SHOWN else 0
+    games = [", ".join(map(str, one["game"].values())) for one in ranking[0]["games"][:shown]]
+    rows = [
+        [
+            contender_name(one),
+            _points(one["regret_iqm"]),
+            "n/a" if one["regret_low"] is None else f"{_points(one['regret_low'])} to {_points(one['regret_high'])}",
+            *(_points(game["regret_iqm"]) for game in one["games"][:shown]),
+            compact(one["rounds_median"]),
+            f"{one[f'{time}_median']:.1f}",
+        ]
+        for one in ranking
+    ]
+    return TextTable("", ["Learner", "Regret", "95% interval", *games, "Rounds", time_name], rows)
+
+
+def group_sections(summary: Mapping[str, Any]) -> list[Section]:
+    """Without the groups that count, which have no regret."""
+    groups = [group for group in summary["groups"] if "score_median" not in group]
+    cells = [
+        [*(points(group[f"regret_{which}"]) for which in ("median", "min", "max")), f"{group['seconds_median']:.1f} s"]
+        for group in groups
+    ]
+    return _by_group(groups, ["Median regret", "Least", "Most", "Median time"], cells)
+
+
+def _ranking_sections(ranking: Sequence[Mapping[str, Any]]) -> list[Section]:
+    runs, games = sorted({one["runs"] for one in ranking}), len(ranking[0]["games"])
+    counted = f"{runs[0]} to {runs[-1]} runs" if len(runs) > 1 else f"{runs[0]} run{'s' * (runs[0] > 1)}"
+    few = any(one["runs"] < 5 * games for one in ranking)
+    return [
+        ranking_table(ranking),
+        f"Ranked by the interquartile mean of {counted} each{f', on {games} games' * (games > 1)}. "
+        f"Intervals are from a bootstrap of the seeds{', and too narrow with so few' * few}. "
+        "Rounds and seconds are medians.",
+    ]
+
+
+def _counting_sections(groups: Sequence[Mapping[str, Any]]) -> list[Section]:
+    def number(value: float | None, form: str) -> str:
+        return "n/a" if value is None else format(value, form)
+
+    counting = [group for group in groups if "score_median" in group]
+    cells = [
+        [
+            number(group["score_median"], ".1f"),
+            number(group["n0_median"], ",.0f"),
+            percent(group["risk_median"], 1, False),
+            number(group["ev_per_hour_median"], "+,.2f"),
+        ]
+        for group in counting
+    ]
+    note = "These are medians. The risk is of ever losing the bankroll, and the hourly rate is in money."
+    return [*_by_group(counting, ["SCORE", "N0", "Risk", "Per hour"], cells), note] if counting else []
+
+
+def _by_group(groups: Sequence[Mapping[str, Any]], header: list[str], cells: list[list[str]]) -> list[Section]:
+    if not groups:
+        return []
+    keys = [key.rpartition(".")[2] for key in groups[0]["settings"]]
+    rows = [
+        [group["learner"], *group["settings"].values(), group["runs"], *own]
+        for group, own in zip(groups, cells, strict=True)
+    ]
+    return [TextTable("", ["Learner", *keys, "Runs", *header], rows, 1 + len(keys))]
+
+
+def _points(regret: float) -> str:
+    return f"{round(100 * regret, 3) + 0:.3f}"
