@@ -69,6 +69,9 @@ def test_a_files_learner_resumes_from_its_copy_and_is_shown_without_being_run(cl
     assert "mine: it took 2 steps." in cli("report", "run").out
     assert "Its own table" in Path("run/report.html").read_text(encoding="utf-8")
     assert cli("tally", "run").code == 0
+    assert upcard.evaluate_policy(upcard.open_run("run").policy("mine")).ev == pytest.approx(
+        upcard.evaluate("never-hit").ev
+    )
     assert not Path("ran").exists()
 
     (copy,) = Path("run/inputs").glob("mine-*.py")
@@ -88,6 +91,19 @@ def test_a_notebooks_class_resumes_once_its_cell_has_run_again(monkeypatch):
     assert "now it took 3 steps." in str(upcard.resume("run", changes={"learners.mine.rounds": 3}))
     with pytest.raises(upcard.InputError, match="both called Mine"):
         upcard.run({"learners": {"a": {"method": cell()}, "b": {"method": cell()}}})
+
+
+def test_a_policy_of_its_own_needs_leave_to_run_code_and_its_checkpoint():
+    Path("mine.py").write_text(SOURCE + "    def as_policy(self): return lambda seen, masks: self.rounds")
+    run = upcard.run(config("mine.py:Mine"), "run", with_report=False)
+    as_in_a_new_process()
+    with pytest.raises(upcard.InputError, match="run_code=True"):
+        run.policy("mine")
+    assert not Path("ran").exists()
+    assert run.policy("mine", run_code=True)(None, None) == 2
+    shutil.rmtree("run/mine")
+    with pytest.raises(upcard.InputError, match="lacks the checkpoint"):
+        run.policy("mine", run_code=True)
 
 
 def test_a_sweep_over_files_keeps_them(monkeypatch):

@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from upcard.api.policies import chart_policy
 from upcard.api.result import Result
 from upcard.api.tally import Tally
+from upcard.env.agents import Policy
 from upcard.errors import InputError, unknown
 from upcard.experiment.config import ConfigLike, load_config
 from upcard.experiment.folder import REPORT, SWEEP_RUNS, free_folder, read_config, read_history, read_summary
-from upcard.experiment.run import Setup, opened, resume_run, start_run
+from upcard.experiment.run import Setup, opened, restored, resume_run, start_run
 from upcard.experiment.sweep import resume_sweep, start_sweep
 from upcard.experiment.training import Watcher
 from upcard.formats.chart_csv import chart_csv
 from upcard.games.presets import GameLike
 from upcard.games.rules import Rules
+from upcard.learn.methods import has_policy, installed_class, is_own
 from upcard.loading.library import strategy_for
 from upcard.reporting.sections import Section, describe_games
 from upcard.reporting.sweep_views import sweep_sections
@@ -43,6 +46,25 @@ class Run(Result):
     def strategy(self, learner: str) -> Strategy:
         """What the `learner` of this name learned."""
         return strategy_for(self.folder / self._entry(learner)["strategy"], self.rules)
+
+    def policy(self, learner: str, *, run_code: bool = False) -> Policy:
+        """How the `learner` of this name plays, for `evaluate_policy` and `score_policy` in this run's game.
+
+        That is by its network if it has one, or else by its strategy. A policy that needs a learner from a user's file
+        or notebook is given only with `run_code`.
+        """
+        entry = self._entry(learner)
+        if not entry.get("own_policy", has_policy(installed_class(entry["method"]))):
+            return chart_policy(self.strategy(learner), self.rules)
+        if is_own(entry["method"]) and not run_code:
+            raise InputError(f"this policy needs the code of {entry['method']}. If you trust it, give run_code=True")
+        with restored(self.folder, learner, run_code) as training:
+            if training.learner.rounds != entry["rounds"] or training.details is None:
+                raise InputError(
+                    f"{training.folder} lacks the checkpoint that was scored. "
+                    f"To make it again: {command_line('resume', self.folder)}"
+                )
+            return training.learner.as_policy() or chart_policy(training.strategy(), self.rules)
 
     def history(self, learner: str) -> dict[str, list[float | None]]:
         """The columns of history.csv, for the `learner` of this name."""
