@@ -98,9 +98,16 @@ def _checking(function: Callable[..., Any]) -> Callable[..., Any]:
     flags = [name for name, parameter in signature.parameters.items() if parameter.annotation is bool]
     rest = [name for name, parameter in signature.parameters.items() if parameter.kind is parameter.VAR_KEYWORD]
 
+    places = {name: place for place, name in enumerate(signature.parameters) if name in flags}
+
+    def flag_values(unnamed: Any, named: Any) -> Iterator[Any]:
+        """Binding is slow, and flags that are already true or false don't need it."""
+        yield from (named[name] for name in flags if name in named)
+        yield from (unnamed[place] for place in places.values() if place < len(unnamed))
+
     @functools.wraps(function)
     def call(*unnamed: Any, **named: Any) -> Any:
-        if flags:
+        if flags and any(type(given) is not bool for given in flag_values(unnamed, named)):
             bound = _bound(function, signature, unnamed, named)
             bound.arguments |= {name: boolean(name, bound.arguments[name]) for name in flags if name in bound.arguments}
             unnamed, named = bound.args, bound.kwargs

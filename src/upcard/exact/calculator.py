@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.exact.graph import graph_of
+from upcard.exact.graph import Graph, Ints
 from upcard.exact.passes import CHANCE, DECIDES, backward, forward, sum_by_kind
-from upcard.exact.tree import Floats, Tree, chart_column, chart_columns, full_shoe
+from upcard.exact.tree import Floats, Tree, by_figure, by_node, chart_column, chart_columns, full_shoe
 from upcard.games.actions import (
     CHOICE,
     CODES,
@@ -33,9 +33,10 @@ from upcard.games.rules import Rules
 from upcard.games.squares import PAIRS, ROWS, TOTALS, UNSPLIT_ROW, followed_row
 from upcard.games.tables import compiled
 from upcard.strategy.canonical import UNREACHABLE, canonical_table
-from upcard.strategy.chart import Chart, fitted
+from upcard.strategy.chart import Chart, check_fits, with_rows
 
 _NEGLIGIBLE = 1e-14
+_NO_TWINS = np.zeros(0, np.int64)
 
 
 @dataclass(frozen=True)
@@ -58,19 +59,24 @@ class Calculator:
         resplits = [hand.split and hand.pair > 0 for hand in self.game.states]
         traits = np.column_stack([states["row"], resplits, self.game.plays[:, self.columns]]).astype(np.int64)
         kinds, by_state = np.unique(traits, axis=0, return_inverse=True)
-        self.kinds = by_state[self.graph.state]
+        self.kinds, self._group_kinds = by_state[self.graph.state], by_state[self.graph.group_states]
         self.rows, self.resplits, self.legal = kinds[:, 0], kinds[:, 1] > 0, kinds[:, 2:].T
         self.chosen = np.eye(len(PLAYS))[CHOICE[self.legal]]
         """By column, kind, code and play: 1 where the code takes that play."""
+        self._dealt = np.bincount(self.graph.dealt, self.graph.orders)
+        legal_sets, sets = np.unique(self.legal, return_inverse=True)
+        self._takes = np.eye(len(PLAYS))[CHOICE[legal_sets].T].reshape(len(CODES), -1)
+        squares = self.rows * len(self.game.columns) + np.array(self.columns)[:, None]
+        self._asked = squares * len(legal_sets) + sets.reshape(self.legal.shape)
+        """By column and kind, its place among all squares and sets of legal plays."""
 
     def ev(self, chart: Chart) -> float:
         return float(self.column_evs(chart).sum())
 
     def column_evs(self, chart: Chart) -> Floats:
         """Each dealer column's share of the EV."""
-        policy = self.policy(chart)
-        values = self.forward(self._payoffs(chart), policy, keeping_reach=False)[1]
-        if chart.insure.any():
+        values = self.forward(self._payoffs(chart), self._chosen_by(chart), keeping_reach=False)[1]
+        if np.count_nonzero(chart.insure):
             values[-1] += chart.insure @ self.insurance(chart)[0]
         return values
 
@@ -89,22 +95,29 @@ class Calculator:
         return gain.astype(float), frequency.astype(float)
 
     def policy(self, chart: Chart) -> Floats:
-        cells = fitted(chart, self.rules).probabilities[self.rows][:, self.columns].swapaxes(0, 1)
-        policy: Floats = (cells[:, :, None] @ self.chosen)[:, :, 0]
+        policy = self._chosen_by(chart)
         # Where the chart doesn't split, the split that it passes up is valued with resplits.
         policy[self.resplits & (policy[..., SPLIT] == 0)] = np.eye(len(PLAYS))[SPLIT]
-        return np.ascontiguousarray(policy)
+        return policy
+
+    def _chosen_by(self, chart: Chart) -> Floats:
+        check_fits(chart, self.rules)
+        cells = with_rows(chart, self.game.rows).probabilities.reshape(-1, len(CODES))
+        return np.asarray((cells @ self._takes).reshape(-1, len(PLAYS)).take(self._asked, 0))
 
     def flow(self, chart: Chart) -> Flow:
         payoffs, policy = self._payoffs(chart), self.policy(chart)
-        return Flow(self.forward(payoffs, policy)[0], *self.backward(payoffs, self.kinds, policy), payoffs)
+        return Flow(self.forward(payoffs, policy)[0], *self.backward(payoffs, policy), payoffs)
 
     def backward(
-        self, payoffs: Floats, kinds: NDArray[np.int64], policy: Floats, choosing: bool = False
+        self, payoffs: Floats, policy: Floats, twins: Ints = _NO_TWINS, guide: Floats | None = None
     ) -> tuple[Floats, Floats]:
-        plays, worth = np.empty((*payoffs.shape[:2], len(PLAYS))), np.empty(payoffs.shape[:2])
-        backward(self.graph.edges, payoffs, kinds, policy, choosing, plays, worth)
-        return plays, worth
+        """Each play's value, and the policy's. Given `twins`, a node takes the allowed play that is best for its twin,
+        by the values in `guide`, or else by these."""
+        graph, plays, worth = self.graph, np.zeros((len(PLAYS), *payoffs.shape[:2])), np.zeros(payoffs.shape[:2])
+        guides = plays if guide is None else by_figure(guide), twins
+        backward(graph.groups, graph.edges, by_figure(payoffs), self._group_kinds, policy, guides, plays, worth)
+        return by_node(plays), worth
 
     def by_kind(self, weights: Floats, values: Floats) -> Floats:
         """Weighted sums of some values over the nodes of each kind. Resplits are part of the first split's value."""
@@ -120,18 +133,20 @@ class Calculator:
 
     def frequencies(self, flow: Flow) -> Floats:
         """By row and column, the decisions made there in a round."""
-        return self.by_row(self._sums_by_kind(flow.reach, flow.payoffs)[..., DECIDES] * (self.legal != MAY_STAND))
+        return self.by_row(
+            self._sums_by_kind(flow.reach, flow.payoffs[..., DECIDES, None])[..., 0] * (self.legal != MAY_STAND)
+        )
 
     def _sums_by_kind(self, weights: Floats, values: Floats) -> Floats:
         sums = np.zeros((len(values), len(self.rows), values.shape[2]))
-        sum_by_kind(self.kinds, weights, values, sums)
+        sum_by_kind(self.graph.groups[1], self._group_kinds, weights, by_figure(values), sums)
         return sums
 
     @cached_property
     def basic(self) -> Chart:
         """By policy iteration, until no change of one cell gains anything."""
         # Every hand counts in the first guess, so that cells which the best chart never reaches hold good advice.
-        plays = self.best_plays_without_splitting()
+        plays = self.best_plays_without_splitting
         first_values = self._code_values(np.ones(plays.shape[:2]), plays)
         codes = first_values.argmax(2)
         seen: set[bytes] = set()
@@ -163,9 +178,10 @@ class Calculator:
             others[..., [P, RP]] = -np.inf
         return values
 
+    @cached_property
     def best_plays_without_splitting(self) -> Floats:
         allowed = plays_in(self.legal & ~MAY_SPLIT).astype(float)
-        plays, _ = self.backward(self.tree.payoffs, self.kinds, allowed, choosing=True)
+        plays, _ = self.backward(self.tree.payoffs, allowed, np.arange(len(self.kinds)))
         plays[..., SPLIT] = plays[..., STAND]
         return plays
 
@@ -195,18 +211,21 @@ class Calculator:
         return Chart.from_codes(tidy, self.insurance(chart)[0] > _NEGLIGIBLE, hands)
 
     def _payoffs(self, chart: Chart) -> Floats:
-        splitting = chart.probabilities[PAIRS, self.columns][..., [P, RP]].sum(2)
-        return self.tree.payoffs_with(np.where(splitting > 0, splitting, 1.0))
+        pairs = chart.probabilities[PAIRS]
+        splitting = pairs[..., P] + pairs[..., RP]
+        if not np.count_nonzero(splitting * (1 - splitting)):
+            return self.tree.payoffs
+        return self.tree.payoffs_with(np.where(splitting > 0, splitting, 1.0)[:, self.columns])
 
     def forward(self, payoffs: Floats, policy: Floats, keeping_reach: bool = True) -> tuple[Floats, Floats]:
         """By column and node, the orders in which it is reached; and each column's share of the EV."""
-        reach, values = np.empty((len(payoffs) if keeping_reach else 1, len(self.kinds))), np.empty(len(payoffs))
-        dealt = np.bincount(self.graph.dealt, self.graph.orders)
-        forward(self.graph.edges, dealt, payoffs, self.kinds, policy, reach, values)
+        reach, values = np.zeros((len(payoffs) if keeping_reach else 1, len(self.kinds))), np.empty(len(payoffs))
+        graph = self.graph
+        forward(graph.groups, graph.edges, self._dealt, by_figure(payoffs), self._group_kinds, policy, reach, values)
         return reach, values
 
 
 @lru_cache(maxsize=2)
 def calculator(rules: Rules) -> Calculator:
     game = compiled(rules)
-    return Calculator(Tree(graph_of(game), full_shoe(rules), chart_columns(game)))
+    return Calculator(Tree(Graph(game), full_shoe(rules), chart_columns(game)))

@@ -5,6 +5,7 @@ is resplit whenever it may be.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,16 +39,15 @@ class Departure:
 def perfect_values(solver: Calculator) -> tuple[Floats, Floats]:
     """By column and node: the value of each play, and of the play that CDZ- takes."""
     graph = solver.graph
-    unsplit = solver.best_plays_without_splitting()[:, _unsplit_twins(graph)]
-    allowed = plays_in(solver.legal & ~MAY_SPLIT)[:, solver.kinds]
-    choices = np.where(allowed, unsplit, -np.inf).argmax(2)
-    choices[:, solver.resplits[solver.kinds]] = SPLIT
-    plays, worth = solver.backward(solver.tree.payoffs, np.arange(len(solver.kinds)), np.eye(len(PLAYS))[choices])
+    allowed = plays_in(np.where(solver.resplits, MAY_SPLIT, solver.legal & ~MAY_SPLIT)).astype(float)
+    unsplit = solver.best_plays_without_splitting
+    plays, worth = solver.backward(solver.tree.payoffs, allowed, _unsplit_twins(graph), unsplit)
     pairs = graph.pairs
     worth[:, pairs] = np.maximum(worth[:, pairs], plays[:, pairs, SPLIT])
     return plays, worth
 
 
+@lru_cache(maxsize=2)
 def _unsplit_twins(graph: Graph) -> NDArray[np.int64]:
     """By node, the unsplit one with the same cards and the same bets; or itself, if there is none."""
     hands = graph.game.hands
@@ -59,22 +59,23 @@ def _unsplit_twins(graph: Graph) -> NDArray[np.int64]:
 
 
 def solve_by_composition(rules: Rules) -> tuple[float, list[Departure]]:
-    graph, basic = graph_of(compiled(rules)), calculator(rules).basic
+    graph, basic = calculator(rules).graph, calculator(rules).basic
     solver = Calculator(Tree(graph, full_shoe(rules), composition_columns())) if rules.exposed else calculator(rules)
     tree = solver.tree
     plays, worth = perfect_values(solver)
     policy = solver.policy(basic)
     reach = solver.forward(tree.payoffs, policy)[0]
-    charted = policy.argmax(2)[:, solver.kinds]
-    losses = reach * (worth - np.take_along_axis(plays, charted[..., None], 2)[..., 0])
+    columns, nodes = reached = np.nonzero(reach)
+    charted = policy.argmax(2)[columns, solver.kinds[nodes]]
+    losses = reach[reached] * (worth[reached] - plays[columns, nodes, charted])
+    columns, nodes, charted, losses = (each[abs(losses) > 1e-18] for each in (columns, nodes, charted, losses))
+    best = abs(plays[columns, nodes] - worth[columns, nodes, None]).argmin(1)
+    figures = np.column_stack([reach[columns, nodes] * tree.payoffs[columns, nodes, DECIDES], losses])
 
     # The same cards can be met unsplit and after any split; each such meeting counts towards the one hand.
-    found: dict[tuple[int, int, int, int], Floats] = {}
-    for column, node in np.argwhere(abs(losses) > 1e-18):
-        best = int(abs(plays[column, node] - worth[column, node]).argmin())
-        payoffs = np.array([reach[column, node] * tree.payoffs[column, node, DECIDES], losses[column, node]])
-        key = graph.hand[node], column, charted[column, node], best
-        found[key] = found.get(key, 0) + payoffs
+    found: dict[tuple[int, ...], Floats] = {}
+    for key, own in zip(np.column_stack([graph.hand[nodes], columns, charted, best]).tolist(), figures, strict=True):
+        found[*key] = found.get((*key,), 0) + own
     dealers = [",".join(RANK_NAMES[rank] for rank in sorted(starts[0])[::-1]) for starts in tree.shown]
     departures = [
         Departure(graph.hands.name(hand), dealers[column], PLAYS[chart], PLAYS[best], *payoffs.tolist())

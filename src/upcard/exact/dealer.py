@@ -2,6 +2,8 @@
 
 Cards are exchangeable, so all of the dealer's may be drawn after the player's. Each figure here is therefore the
 joint probability of a column and an outcome, and what the player draws is the same in every column.
+
+Busts are the most hands, and are not walked: their chance is the column's own, less that of the other endings.
 """
 
 import math
@@ -20,8 +22,9 @@ from upcard.games.tables import Game
 Shown = tuple[tuple[tuple[int, ...], ...], ...]
 """For each column, the sequences of ranks that the dealer may have started with."""
 
-_BLOCK = 128
+_BLOCK = 160  # not a power of two, or a lane's rows would crowd into one set of the cache
 _MOST_CARDS = 14
+_BUST = -2  # among a game's endings
 
 
 class Draws(NamedTuple):
@@ -33,51 +36,68 @@ class Draws(NamedTuple):
     shape: tuple[int, int]  # columns and outcomes
 
 
-def dealer_outcomes(draws: Draws, shoes: NDArray[np.int64], depletes: bool) -> NDArray[np.float64]:
-    """Probabilities by shoe, column and ending."""
-    padded = np.ones((RANKS, -(-len(shoes) // _BLOCK) * _BLOCK))
-    padded[:, : len(shoes)] = shoes.T
-    count = padded.shape[1] // _BLOCK
-    blocks = _rows(count, RANKS, fill=padded.reshape(RANKS, count, _BLOCK).transpose(1, 0, 2))
-    found = _rows(count, math.prod(draws.shape), fill=0)
-    chances, per_card = _rows(2, _MOST_CARDS + 1, fill=1)
-    _walk(draws.steps, draws.targets, draws.ways, blocks, float(depletes), chances, per_card, found)
-    return found.transpose(0, 2, 1).reshape(-1, *draws.shape)[: len(shoes)]
+def dealer_outcomes(
+    draws: Draws, shoe: NDArray[Any], removed: NDArray[np.int64], depletes: bool
+) -> NDArray[np.float64]:
+    """By set of cards `removed`, column and ending: the chance of those cards in one order, then the dealer's."""
+    chances = _order_chances(shoe, removed, depletes)
+    if not depletes and removed.any():
+        return np.asarray(dealer_outcomes(draws, shoe, 0 * removed[:1], False) * chances[:, None, None])
+    outcomes = np.empty((len(removed), *draws.shape))
+    scratch = _rows(RANKS), _rows(_MOST_CARDS), _rows(_MOST_CARDS + 1), _rows(math.prod(draws.shape))
+    _walk(draws[:3], shoe.astype(float), removed, chances, float(depletes), scratch, outcomes)
+    return outcomes
 
 
-def _rows(*shape: int, fill: Any) -> NDArray[np.float64]:
+def _order_chances(shoe: NDArray[Any], removed: NDArray[np.int64], depletes: bool) -> NDArray[np.float64]:
+    sizes = removed @ np.ones(RANKS, np.int64)
+    steps = depletes * np.arange(max(sizes.max(), 1))
+    by_rank = np.hstack([np.ones((RANKS, 1)), (shoe[:, None] - steps).cumprod(1, dtype=float)])
+    in_all = np.concatenate([[1], np.maximum(shoe.sum() - steps, 1).cumprod(dtype=float)])
+    return np.asarray(math.prod(by_rank[rank, removed[:, rank]] for rank in range(RANKS)) / in_all[sizes])
+
+
+def _rows(count: int) -> NDArray[np.float64]:
     """Rows of a block each, set on cache lines: a vector that straddles two is slow to load."""
-    size = math.prod(shape) * _BLOCK
-    room = np.empty(size + 7)
-    rows = room[-room.ctypes.data % 64 // 8 :][:size].reshape(*shape, _BLOCK)
-    rows[:] = fill
-    return rows
+    room = np.zeros(count * _BLOCK + 7)
+    return room[-room.ctypes.data % 64 // 8 :][: count * _BLOCK].reshape(count, _BLOCK)
 
 
 @kernel
-def _walk(
-    steps: Any, targets: Any, ways: Any, blocks: Any, depletes: float, chances: Any, per_card: Any, found: Any
-) -> None:
-    width = blocks.shape[2]
-    for block in range(len(blocks)):
-        for lane in range(width):
+def _walk(draws: Any, shoe: Any, removed: Any, before: Any, depletes: float, scratch: Any, outcomes: Any) -> None:
+    """A block of shoes at a time, one to a lane, so that each step is a loop that the processor does in vectors."""
+    (steps, targets, ways), (held, per_card, chances, found) = draws, scratch
+    width, endings = held.shape[1], outcomes.shape[2]
+    for first in range(0, len(removed), width):
+        lanes = min(width, len(removed) - first)
+        for lane in range(lanes):
             size = 0.0
             for rank in range(RANKS):
-                size += blocks[block, rank, lane]
+                held[rank, lane] = shoe[rank] - removed[first + lane, rank]
+                size += held[rank, lane]
             for depth in range(_MOST_CARDS):
                 per_card[depth, lane] = 1 / max(size - depletes * depth, 1.0)
+            chances[0, lane] = before[first + lane]
         ending = 0
         for step in range(len(steps)):
             depth, gone = steps[step, 0], depletes * steps[step, 2]
-            left, share = blocks[block, steps[step, 1]], per_card[depth]
-            before, after = chances[depth], chances[depth + 1]
+            left, share = held[steps[step, 1]], per_card[depth]
+            earlier, after = chances[depth], chances[depth + 1]
             for lane in range(width):
-                after[lane] = before[lane] * (left[lane] - gone) * share[lane]
+                after[lane] = earlier[lane] * (left[lane] - gone) * share[lane]
             while ending < steps[step, 3]:
-                target, orders = found[block, targets[ending]], ways[ending]
+                target, orders = found[targets[ending]], ways[ending]
                 for lane in range(width):
                     target[lane] += orders * after[lane]
                 ending += 1
+        for lane in range(lanes):
+            for column in range(outcomes.shape[1]):
+                own, others = outcomes[first + lane, column], 0.0
+                for ending in range(endings):
+                    at = np.uint64(column * endings + ending)
+                    own[ending], found[at, lane] = found[at, lane], 0
+                    others += own[ending]
+                own[_BUST] += own[_BUST] - others
 
 
 def dealer_draws(game: Game, shown: Shown) -> Draws:
@@ -87,7 +107,7 @@ def dealer_draws(game: Game, shown: Shown) -> Draws:
 @lru_cache(maxsize=64)
 def _draws(table: bytes, kinds: int, shown: Shown) -> Draws:
     """Takes the dealer's table as bytes, so that games with one dealer share the work."""
-    counts, ways, outcomes = _finished_hands(np.frombuffer(table, DEALER_STATE), shown)
+    counts, ways, outcomes = _finished_hands(np.frombuffer(table, DEALER_STATE), kinds + _BUST, shown)
     sorted_hands = sorted((np.repeat(range(RANKS), held).tolist(), hand) for hand, held in enumerate(counts))
     order = [hand for _, hand in sorted_hands]
     steps: list[list[int]] = []
@@ -106,20 +126,24 @@ def _draws(table: bytes, kinds: int, shown: Shown) -> Draws:
     )
 
 
-def _finished_hands(dealer: Records, shown: Shown) -> tuple[Any, ...]:
-    """Each composition at which the dealer stops, by column the number of ways to reach it, and its ending."""
+def _finished_hands(dealer: Records, bust: int, shown: Shown) -> tuple[Any, ...]:
+    """Each composition at which the dealer stops, by column the number of ways to reach it, and its ending.
+
+    The hands that the columns start from stand in for those that `bust`.
+    """
     after = dealer["after"][:, VALUES[0] :]
     starts = [(column, ranks) for column, sequences in enumerate(shown) for ranks in sequences]
     counts = np.array([np.bincount(ranks, minlength=RANKS) for _, ranks in starts])
     states = np.array([reduce(lambda state, rank: after[state, rank], ranks, 0) for _, ranks in starts])
     ways = np.eye(len(shown))[[column for column, _ in starts]]
-    finished = []
+    finished = [(counts, ways, np.full(len(counts), bust, np.uint8))]
     while len(counts):
         _, first, same = np.unique(keys_of(counts), return_index=True, return_inverse=True)
         counts, states, merged = counts[first], states[first], np.zeros((len(first), len(shown)))
         np.add.at(merged, same, ways)
         draws = dealer["draws"][states]
-        finished.append((counts[~draws], merged[~draws], dealer["ending"][states[~draws]]))
+        stands = ~draws & (dealer["ending"][states] != bust)
+        finished.append((counts[stands], merged[stands], dealer["ending"][states[stands]]))
         counts, states = with_one_more(counts[draws]).reshape(-1, RANKS), after[states[draws]].ravel()
         ways = merged[draws].repeat(RANKS, 0)
     return tuple(map(np.concatenate, zip(*finished, strict=True)))

@@ -1,7 +1,8 @@
 """A game as a graph of hands by composition. None of it depends on the shoe.
 
 A node is some cards, in one of the game's states, in a context: unsplit, or split from one rank and either open or
-closed to a resplit. Nodes are ordered so that each comes before all that it leads to.
+closed to a resplit. Nodes are ordered so that each comes before all that it leads to, and so that those of one
+context and state lie together, as a group. A chart plays a group alike, so a pass decides once for all of it.
 """
 
 from collections import Counter
@@ -13,13 +14,15 @@ from numpy.typing import NDArray
 
 from upcard.errors import InputError
 from upcard.exact.bonuses import Looks
-from upcard.exact.hands import BUST, RANKS, all_hands, keys_of
+from upcard.exact.hands import BUST, RANKS, all_hands, counts_of, keys_of
 from upcard.exact.splits import split_weights
-from upcard.games.actions import HIT, MAY_DOUBLE, MAY_HIT, MAY_SPLIT, PLAYS, SPLIT
+from upcard.games.actions import DOUBLE, HIT, MAY_SPLIT, PLAYS, SPLIT
 from upcard.games.cards import VALUES
+from upcard.games.records import MAX_HAND_STATES
 from upcard.games.tables import Game
 
 Ints = NDArray[np.int64]
+_HAND_BITS, _STATE_BITS = 12, (MAX_HAND_STATES - 1).bit_length()
 
 
 class Context(NamedTuple):
@@ -41,41 +44,67 @@ class Root(NamedTuple):
     """That splitting can still make of it."""
 
 
+class _Draws(NamedTuple):
+    """The keys of some nodes, how many nodes a play leads to from each, and the keys of those."""
+
+    play: int
+    sources: Ints
+    counts: Ints
+    targets: Ints
+
+
 class Graph:
-    def __init__(self, game: Game, split_ranks: tuple[int, ...], root: Root | None = None) -> None:
+    def __init__(self, game: Game, split_ranks: tuple[int, ...] = tuple(range(RANKS)), root: Root | None = None) -> None:
         self.game, self.hands = game, all_hands()
         self._max_hands = root.max_hands if root else game.rules.max_hands
         self._next = game.hands["after"][..., VALUES[0] :].astype(np.int64)
-        self._may = np.bitwise_or.reduce(game.hands["legal"], 1)
-        self._span = len(self.hands.size), len(game.states)
+        self._may = np.bitwise_or.reduce(game.plays, 1)
+        self._states = np.lexsort(
+            ([hand.total - 10 * hand.soft for hand in game.states], [hand.cards > 2 for hand in game.states])
+        )
+        """In an order that drawing a card can only go forward in."""
+        self._place = self._states.argsort()
         two_cards = np.array([[self.hands.find([first, second]) for second in range(RANKS)] for first in range(RANKS)])
         dealt = self._key(0, two_cards, self._next[self._next[0, 0], 0])
         if root:
-            dealt[:] = np.ravel_multi_index((root.hand, root.state), self._span)
+            dealt[:] = self._key(0, root.hand, root.state)
         self.contexts = [Context(BUST, 0, False, Counter([0]))]
         self.most_hands: dict[int, int] = {}
         self.context_of: dict[tuple[int, int, bool], int] = {}
         """By rank, first hand (0) or later one (1), and whether it may be resplit."""
         for rank in split_ranks:
-            self._add_split(rank, dealt[rank, rank] % len(game.states))
+            self._add_split(rank, int(self._parts(dealt[rank, rank])[2]))
         self.split_ranks = sorted(self.most_hands)
         starts = np.array([self._start(number, two_cards) for number in range(1, len(self.contexts))], np.int64)
         split_from = dealt.diagonal()[[context.rank for context in self.contexts[1:]]]
 
-        keys = self._reached_from(np.unique(np.append(dealt, starts)))
-        self.context, self.hand, self.state = np.unravel_index(keys, (len(self.contexts), *self._span))
+        keys, draws = self._reached_from(np.unique(np.append(dealt, starts)))
+        self.context, self.hand, self.state = self._parts(keys)
+        self.bounds = np.append(np.flatnonzero(np.diff(keys >> _HAND_BITS, prepend=-1)), len(keys))
+        """Where each group begins, and where the last ends."""
+        self.group_states = self.state[self.bounds[:-1]]
+        first_groups = self.context[self.bounds[:-1]].searchsorted(range(len(self.contexts) + 1))
+        self.groups = tuple(
+            part.astype(np.uint32) for part in (first_groups, self.bounds, self._may[self.group_states])
+        )
+        """For kernels: each context's first group, each group's first node, and the plays that a group ever has."""
         self.dealt, orders = np.unique(keys.searchsorted(dealt), return_counts=True)
         self.orders = orders.astype(float)
-        self.pairs = keys.searchsorted(np.unique(split_from))
+        self.pairs = keys.searchsorted(dealt.diagonal()[self.split_ranks])
         """The nodes that may be split."""
-        self.edges = self._edges(keys, split_from, starts)
+        self.edges = _edges(keys, [*draws, _Draws(SPLIT, split_from, np.full(len(starts), RANKS), starts.ravel())])
         self.removed, self.removals = self._removals()
         self.pays = self._pays()
         """By node, standing or surrendering, and the dealer's ending; in bets."""
-        self.bust_pays = self._bust_pays()[self.state]
+        self.bust_pays = self._bust_pays()[self.group_states]
 
-    def _key(self, context: Ints | int, hand: Ints, state: Ints) -> Ints:
-        return (context * self._span[0] + hand) * self._span[1] + state
+    def _key(self, context: Ints | int, hand: Ints | int, state: Ints | int) -> Ints:
+        return np.asarray((context << _STATE_BITS | self._place[state]) << _HAND_BITS | hand)
+
+    def _parts(self, keys: Ints) -> tuple[Ints, Ints, Ints]:
+        """The context, hand and state."""
+        groups = keys >> _HAND_BITS
+        return groups >> _STATE_BITS, keys & (1 << _HAND_BITS) - 1, self._states[groups & (1 << _STATE_BITS) - 1]
 
     def _add_split(self, rank: int, pair: int) -> None:
         """Hands that start in the same state share a context, whichever of them comes first."""
@@ -96,55 +125,43 @@ class Graph:
         states = self._next[start, 0]
         return self._key(number, two_cards[rank], states if may_resplit else self.game.hands["unpaired"][states])
 
-    def _onward(self, keys: Ints) -> Ints:
-        context, hand, state = np.unravel_index(keys, (len(self.contexts), *self._span))
-        drawn = self.hands.after[hand][:, None]
-        legal = self._may[state, None] & [MAY_HIT, MAY_DOUBLE] > 0
-        onward = self._key(context[:, None, None], drawn, self._next[state])
-        return np.where(legal[..., None] & (drawn != BUST), onward, BUST)
+    def _drawn(self, keys: Ints, play: int) -> _Draws:
+        keys = keys[self._may[self._parts(keys)[2]] >> play & 1 > 0]
+        context, hand, state = self._parts(keys)
+        drawn = self.hands.after[hand]
+        onward, survives = self._key(context[:, None], drawn, self._next[state, play - HIT]), drawn != BUST
+        return _Draws(play, keys, np.count_nonzero(survives, 1), onward[survives])
 
-    def _reached_from(self, keys: Ints) -> Ints:
-        by_size = [keys]
+    def _reached_from(self, keys: Ints) -> tuple[Ints, list[_Draws]]:
+        by_size, draws = [keys], []
         while len(by_size[-1]):
-            onward = self._onward(by_size[-1])
-            by_size.append(np.unique(onward[onward != BUST]))
-        return np.sort(np.concatenate(by_size))
-
-    def _edges(self, keys: Ints, split_from: Ints, starts: Ints) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
-        """Where the edges of each node and play begin, and the node that each edge leads to. A bust has no edge."""
-        onward = self._onward(keys)
-        node, doubling, _ = drawn = np.nonzero(onward != BUST)
-        splits = keys.searchsorted(split_from).repeat(RANKS) * len(PLAYS) + SPLIT
-        sources = np.append(node * len(PLAYS) + HIT + doubling, splits)
-        targets = keys.searchsorted(np.append(onward[drawn], starts))[sources.argsort(kind="stable")]
-        firsts = np.append(0, np.bincount(sources, minlength=len(keys) * len(PLAYS)).cumsum())
-        return firsts.astype(np.uint32), targets.astype(np.uint32)
+            draws += [self._drawn(by_size[-1], play) for play in (HIT, DOUBLE)]
+            onward = np.sort(np.append(draws[-2].targets, draws[-1].targets))
+            by_size.append(onward[np.diff(onward, prepend=-1) > 0])
+        return np.sort(np.concatenate(by_size)), draws
 
     def _removals(self) -> tuple[Ints, Ints]:
         """Each set of cards that a node can find gone from the shoe; and which it is, by node and cards taken."""
-        ranks = np.array([context.rank for context in self.contexts])[self.context]
-        layers = range(max(max(context.weights) for context in self.contexts) + 1)
+        layers = np.arange(max(max(context.weights) for context in self.contexts) + 1)
         used = np.array([[taken in context.weights for taken in layers] for context in self.contexts])[self.context]
-        node, taken = np.nonzero(used)
-        others = np.vstack([np.eye(RANKS, dtype=np.int64), np.zeros(RANKS, np.int64)])  # the last is for BUST
-        keys = keys_of(self.hands.counts)[self.hand[node]] + (1 + taken) * keys_of(others)[ranks[node]]
-        _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+        cards = np.eye(RANKS + 1, RANKS, dtype=np.int64)  # the last is for BUST
+        others = keys_of(cards)[[context.rank for context in self.contexts], None] * (1 + layers)
+        keys = keys_of(self.hands.counts)[self.hand, None] + others[self.context]
         removals = np.full(used.shape, BUST)
-        removals[node, taken] = which
-        node, taken = node[first], taken[first, None]
-        return self.hands.counts[self.hand[node]] + (1 + taken) * others[ranks[node]], removals
+        distinct, removals[used] = np.unique(keys[used], return_inverse=True)
+        return counts_of(distinct), removals
 
     def _pays(self) -> NDArray[np.float64]:
         game = self.game
-        ends = np.column_stack([self.state, game.hands["given_up"][self.state]])
-        pays = game.hands["pays"][ends, : len(game.endings)].astype(float)
+        ends = np.column_stack([range(len(game.states)), game.hands["given_up"]])
+        pays = (game.hands["pays"][ends, : len(game.endings)] / game.ticks)[self.state]
         if len(nodes := np.flatnonzero(game.hands["pays_by_look"][self.state])):
             looks = cache(Looks(game.rules).chances)
             chances = np.array([looks(tuple(counts)) for counts in self.hands.counts[self.hand[nodes]].tolist()])
             plain = pays[nodes, 0]
-            by_look = np.maximum(plain[..., None], game.bonuses[self.state[nodes], None])
+            by_look = np.maximum(plain[..., None], game.bonuses[self.state[nodes], None] / game.ticks)
             pays[nodes, 0] = np.where(plain > 0, np.einsum("nel,nl->ne", by_look, chances), plain)
-        return np.asarray(pays / game.ticks)
+        return np.asarray(pays)
 
     def _bust_pays(self) -> NDArray[np.float64]:
         """By state, for hitting and for doubling. A ten busts whatever any card does."""
@@ -157,6 +174,17 @@ class Graph:
         return np.asarray(pays[..., 0])
 
 
+def _edges(keys: Ints, draws: list[_Draws]) -> tuple[NDArray[np.uint32], ...]:
+    """By play and node, where its edges begin; and the nodes that each edge leads from and to. A bust has no edge."""
+    sources = np.concatenate([keys.searchsorted(one.sources).repeat(one.counts) for one in draws])
+    targets = keys.searchsorted(np.concatenate([one.targets for one in draws]))
+    places = np.repeat([one.play for one in draws], [len(one.targets) for one in draws]) * (len(keys) + 1) + sources
+    order, counts = places.argsort(kind="stable"), np.bincount(places, minlength=len(PLAYS) * (len(keys) + 1))
+    firsts = (counts.cumsum() - counts).reshape(len(PLAYS), -1)
+    return tuple(part.astype(np.uint32) for part in (firsts, sources[order], targets[order]))
+
+
 @lru_cache(maxsize=16)
-def graph_of(game: Game, split_ranks: tuple[int, ...] = tuple(range(RANKS))) -> Graph:
+def graph_of(game: Game, split_ranks: tuple[int, ...]) -> Graph:
+    """For advice, which needs one pair's splits at most."""
     return Graph(game, split_ranks)

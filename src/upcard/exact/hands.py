@@ -26,12 +26,18 @@ class Hands(NamedTuple):
         return reduce(lambda hand, rank: int(self.after[hand, rank]), ranks[2:], high * (high + 1) // 2 + low)
 
     def name(self, hand: int) -> str:
-        return ",".join(np.repeat(RANK_NAMES, self.counts[hand])[::-1])
+        return ",".join(
+            [name for name, held in zip(RANK_NAMES, self.counts[hand].tolist(), strict=True) for _ in range(held)][::-1]
+        )
 
 
 def keys_of(counts: NDArray[np.int64]) -> NDArray[np.int64]:
     """One number for each composition."""
     return np.asarray(counts @ 32 ** np.arange(RANKS))
+
+
+def counts_of(keys: NDArray[np.int64]) -> NDArray[np.int64]:
+    return keys[:, None] >> 5 * np.arange(RANKS) & 31
 
 
 def with_one_more(counts: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -1,6 +1,7 @@
 """The passes over a graph: to fill in payoffs, forward to count the ways to each node, backward to value plays.
 
-A policy gives the probability of each play by column and kind of node. Each column is a game of its own.
+A policy gives the probability of each play by column and kind of node. Each column is a game of its own. Arrays here
+are by figure, column and node, so that the work on a group is a plain loop over neighbours.
 """
 
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 
 from upcard.compiling.jit import inlined, kernel
 from upcard.exact.hands import BUST, RANKS
-from upcard.games.actions import DOUBLE, HIT, PLAYS, SPLIT, STAND, SURRENDER
+from upcard.games.actions import DOUBLE, HIT, PLAYS, STAND, SURRENDER
 
 _PLAYS = len(PLAYS)
 # After each play's own payoff, which leaves out the nodes that it leads to, come: the chance of being there; that
@@ -18,75 +19,103 @@ CHANCE, DECIDES, SUNK, PAYOFFS = range(_PLAYS, _PLAYS + 4)
 
 
 @kernel
-def fill_payoffs(edges: Any, layers: Any, pays: Any, bust_pays: Any, sunk: bool, payoffs: Any) -> None:
-    """If a dealer natural is `sunk`, its share is left out."""
-    (firsts, targets), (contexts, removals, weights, outcomes) = edges, layers
-    natural = outcomes.shape[2] - 1
-    for node in range(len(contexts) - 1, -1, -1):
-        for column in range(len(payoffs)):
-            own = payoffs[column, node]
-            for taken in range(removals.shape[1]):
-                if removals[node, taken] != BUST:
-                    chances, weight = outcomes[removals[node, taken], column], weights[contexts[node], taken, column]
-                    stand = surrender = decides = 0.0
-                    for ending in range(natural + 1 - sunk):
-                        stand += chances[ending] * pays[node, 0, ending]
-                        surrender += chances[ending] * pays[node, 1, ending]
-                        decides += chances[ending]
-                    own[STAND] += weight * stand
-                    own[SURRENDER] += weight * surrender
-                    own[DECIDES] += weight * decides
-                    own[CHANCE] += weight * (decides + sunk * chances[natural])
-            for play in range(HIT, DOUBLE + 1):
-                busts = own[DECIDES]  # whatever chance the draws that survive don't account for
-                for edge in _edges_of(firsts, node, play):
-                    busts -= payoffs[column, targets[edge], DECIDES]
-                own[play] = busts * bust_pays[node, play - HIT]
+def fill_endings(layers: Any, pays: Any, sunk: bool, mixed: Any, payoffs: Any) -> None:
+    """The payoffs of standing and surrendering, and the chances. If a dealer natural is `sunk`, it is left out."""
+    (contexts, removals, weights, outcomes), endings = layers, pays.shape[2]
+    for node in range(len(contexts)):
+        for at in range(len(mixed)):
+            mixed[at] = 0
+        for taken in range(removals.shape[1]):
+            if removals[node, taken] != BUST:
+                chances, weight = outcomes[removals[node, taken]], weights[contexts[node], taken]
+                for at in range(len(mixed)):
+                    mixed[at] += weight[at] * chances[at]
+        for column in range(payoffs.shape[1]):
+            stand = surrender = decides = 0.0
+            for ending in range(endings - sunk):
+                chance = mixed[np.uint64(column * endings + ending)]
+                stand += chance * pays[node, 0, ending]
+                surrender += chance * pays[node, 1, ending]
+                decides += chance
+            payoffs[STAND, column, node], payoffs[SURRENDER, column, node] = stand, surrender
+            payoffs[DECIDES, column, node] = decides
+            payoffs[CHANCE, column, node] = decides + sunk * mixed[column * endings + endings - 1]
 
 
 @kernel
-def forward(edges: Any, dealt: Any, payoffs: Any, kinds: Any, policy: Any, reach: Any, values: Any) -> None:
-    """From the orders in which each node is `dealt`. `reach` may have one row for all columns, which stays in cache."""
-    firsts, targets = edges
+def fill_busts(groups: Any, edges: Any, bust_pays: Any, payoffs: Any) -> None:
+    """A hand busts with whatever chance the draws that survive don't account for."""
+    (_, bounds, may), (firsts, sources, targets) = groups, edges
+    for column in range(payoffs.shape[1]):
+        decides = payoffs[DECIDES, column]
+        for group in range(len(may)):
+            for play in range(HIT, DOUBLE + 1):
+                if may[group] >> play & 1:
+                    own, pay = payoffs[play, column], bust_pays[group, play - HIT]
+                    for node in _span(bounds[group], bounds[group + 1]):
+                        own[node] = pay * decides[node]
+                    for edge in _span(firsts[play, bounds[group]], firsts[play, bounds[group + 1]]):
+                        own[sources[edge]] -= pay * decides[targets[edge]]
+
+
+@kernel
+def forward(
+    groups: Any, edges: Any, dealt: Any, payoffs: Any, kinds: Any, policy: Any, reach: Any, values: Any
+) -> None:
+    """From the orders in which each node is `dealt`. `reach` starts at zero.
+
+    It may have one row for all columns, which stays in cache, and is then wiped after use.
+    """
+    (contexts, bounds, _), (firsts, sources, targets) = groups, edges
     for column in range(len(values)):
-        value, ways = 0.0, reach[column % len(reach)]
+        value, ways = 0.0, reach[min(column, len(reach) - 1)]
         for node in range(len(dealt)):
             ways[node] = dealt[node]
-        ways[len(dealt) :] = 0
-        for node in range(len(kinds)):
-            if ways[node] == 0:
+        for context in range(len(contexts) - 1):
+            if ways[bounds[contexts[context]]] == 0:
                 continue
-            chances, own = policy[column, kinds[node]], payoffs[column, node]
-            for play in range(_PLAYS):
-                value += ways[node] * chances[play] * own[play]
-            for play in range(HIT, SPLIT + 1):
-                if chances[play]:
-                    flow = ways[node] * chances[play]
-                    for edge in _edges_of(firsts, node, play):
-                        ways[targets[edge]] += flow
+            for group in _span(contexts[context], contexts[context + 1]):
+                first, end = bounds[group], bounds[group + np.uint64(1)]
+                for play in range(_PLAYS):
+                    chance = policy[column, kinds[group], play]
+                    if chance:
+                        value += chance * _dot(ways, payoffs[play, column], first, end)
+                        for edge in _span(firsts[play, first], firsts[play, end]):
+                            ways[targets[edge]] += chance * ways[sources[edge]]
+            if len(reach) < len(values):
+                for node in _span(bounds[contexts[context]], bounds[contexts[context + 1]]):
+                    ways[node] = 0
         values[column] = value
 
 
 @kernel
-def backward(edges: Any, payoffs: Any, kinds: Any, policy: Any, choosing: bool, plays: Any, worth: Any) -> None:
+def backward(
+    groups: Any, edges: Any, payoffs: Any, kinds: Any, policy: Any, guides: Any, plays: Any, worth: Any
+) -> None:
     """`plays` gets each play's value with the policy followed afterwards, and `worth` the policy's own.
 
-    If `choosing`, the policy only says which plays are allowed, and the best of them is followed.
+    `guides` may hold some values of plays and, by node, a twin. The policy then only says which plays are allowed,
+    and the one that is best for the twin is followed.
     """
-    firsts, targets = edges
-    for column in range(len(plays)):
-        for node in range(len(kinds) - 1, -1, -1):
-            value = payoffs[column, node, STAND] * choosing
+    (_, bounds, may), (firsts, sources, targets), (guide, twins) = groups, edges, guides
+    for column in range(len(worth)):
+        onward = worth[column]
+        for group in range(len(may) - 1, -1, -1):
+            first, end, chances = bounds[group], bounds[group + 1], policy[column, kinds[group]]
             for play in range(_PLAYS):
-                own, chance = payoffs[column, node, play], policy[column, kinds[node], play]
-                for edge in _edges_of(firsts, node, play):
-                    own += worth[column, targets[edge]]
-                plays[column, node, play] = own
-                if not choosing:
-                    value += chance * own
-                elif chance:
-                    value = max(value, own)
-            worth[column, node] = value
+                if may[group] >> play & 1:
+                    own, payoff = plays[play, column], payoffs[play, column]
+                    for node in _span(first, end):
+                        own[node] = payoff[node]
+                    for edge in _span(firsts[play, first], firsts[play, end]):
+                        own[sources[edge]] += onward[targets[edge]]
+                    for node in _span(first, end if chances[play] else first):
+                        onward[node] += chances[play] * own[node]
+            for node in _span(first, end if len(twins) else first):
+                best = -np.inf
+                for play in range(_PLAYS):
+                    if chances[play] and guide[play, column, twins[node]] > best:
+                        best, onward[node] = guide[play, column, twins[node]], plays[play, column, node]
 
 
 @kernel
@@ -106,7 +135,7 @@ def play_out(
 
     The first run is unsplit, and starts from the orders `dealt`. Any other starts once from each second card.
     """
-    (firsts, targets), (asked, chances) = edges, policy
+    (firsts, _, targets), (asked, chances) = edges, policy
     for run in range(len(spans)):
         first, end = np.uint64(spans[run, 0]), np.uint64(spans[run, 1])
         for place in range(len(columns)):
@@ -126,21 +155,33 @@ def play_out(
                     if flow:
                         for taken in range(len(weight)):
                             value += flow * weight[taken] * payoffs[node, taken, play]
-                        for edge in _edges_of(firsts, node, play):
+                        for edge in _span(firsts[play, node], firsts[play, node + np.uint64(1)]):
                             ways[targets[edge]] += flow
             values[place] += value
 
 
 @kernel
-def sum_by_kind(kinds: Any, weights: Any, values: Any, sums: Any) -> None:
-    for column in range(len(sums)):
-        for node in range(len(kinds)):
-            if weights[column, node]:
-                for figure in range(sums.shape[2]):
-                    sums[column, kinds[node], figure] += weights[column, node] * values[column, node, figure]
+def sum_by_kind(bounds: Any, kinds: Any, weights: Any, values: Any, sums: Any) -> None:
+    for figure in range(len(values)):
+        for column in range(len(sums)):
+            for group in range(len(kinds)):
+                total = _dot(weights[column], values[figure, column], bounds[group], bounds[group + 1])
+                sums[column, kinds[group], figure] += total
 
 
 @inlined
-def _edges_of(firsts: Any, node: int, play: int) -> range:
-    at = np.uint64(node * _PLAYS + play)  # an unsigned index needs no check for counting from the end
-    return range(np.uint64(firsts[at]), np.uint64(firsts[at + np.uint64(1)]))
+def _dot(left: Any, right: Any, first: int, end: int) -> float:
+    """In two sums, so that each addition need not wait for the last."""
+    even = odd = 0.0
+    node, one = np.uint64(first), np.uint64(1)
+    while node + one < end:
+        even += left[node] * right[node]
+        odd += left[node + one] * right[node + one]
+        node += one + one
+    last = np.uint64(end) - one
+    return even + odd + (node == last) * left[last] * right[last]
+
+
+@inlined
+def _span(first: int, end: int) -> range:
+    return range(np.uint64(first), np.uint64(end))  # an unsigned index needs no check for counting from the end

@@ -21,9 +21,8 @@ from upcard.strategy.count import Count, DeckCount
 def dealer_table(rules: Rules, after_peek: bool) -> Floats:
     """By column and outcome, for a dealer who plays the hand out from a full shoe."""
     game = compiled(rules)
-    (table,) = dealer_outcomes(
-        dealer_draws(game, chart_columns(game)), full_shoe(rules)[None], rules.decks != "infinite"
-    )
+    draws, none = dealer_draws(game, chart_columns(game)), np.zeros((1, RANKS), np.int64)
+    table = dealer_outcomes(draws, full_shoe(rules), none, rules.decks != "infinite")[0].clip(0)
     if after_peek or rules.exposed:
         table[:, -1] = 0
     shown = table.sum(1, keepdims=True)

@@ -5,6 +5,7 @@ has to count the orders in which it reaches each node.
 """
 
 from itertools import combinations_with_replacement, product
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from upcard.errors import InputError
 from upcard.exact.dealer import Shown, dealer_draws, dealer_outcomes
 from upcard.exact.graph import Graph
 from upcard.exact.hands import RANKS
-from upcard.exact.passes import CHANCE, PAYOFFS, SUNK, fill_payoffs
+from upcard.exact.passes import CHANCE, PAYOFFS, SUNK, fill_busts, fill_endings
 from upcard.games.actions import PLAYS, STAND, SURRENDER
 from upcard.games.cards import VALUES
 from upcard.games.rules import Rules
@@ -51,14 +52,13 @@ def chart_column(game: Game, ranks: tuple[int, ...]) -> int:
 
 
 class Tree:
-    def __init__(self, graph: Graph, shoe: NDArray[np.int64], shown: Shown) -> None:
+    """The `shoe` may hold fractions of cards: every chance is a polynomial in its counts."""
+
+    def __init__(self, graph: Graph, shoe: NDArray[Any], shown: Shown) -> None:
         self.graph, self.shown, game = graph, shown, graph.game
         if not game.is_covered_by(_KNOWN_KEYS):
             raise InputError("the calculator doesn't know how this game is dealt: simulate it")
-        depletes = game.rules.decks != "infinite"
-        order_chance = _order_chance(shoe, graph.removed, depletes)
-        shoes = np.maximum(shoe - graph.removed, 0) if depletes else shoe[None]
-        self._outcomes = dealer_outcomes(dealer_draws(game, shown), shoes, depletes) * order_chance[:, None, None]
+        self._outcomes = dealer_outcomes(dealer_draws(game, shown), shoe, graph.removed, game.rules.decks != "infinite")
         """By set of cards removed, column and ending: the chance of them all."""
         self.natural = self._outcomes[graph.removals[graph.dealt, 0], :, -1].T
         """By column and hand dealt, the chance of those cards in one order and a dealer natural."""
@@ -67,13 +67,13 @@ class Tree:
 
     def payoffs_with(self, resplit_chances: Floats) -> Floats:
         """For a strategy that resplits with some probability, by rank and column."""
-        return self.payoffs if (resplit_chances == 1).all() else self._payoffs(self._weights(resplit_chances))
+        return self._payoffs(self._weights(resplit_chances))
 
     def payoffs_by_cards_taken(self) -> Floats:
         """By column, node, further pair cards that other hands have taken, and play: the V(n) of `splits.py`."""
         shape = len(self.graph.contexts), self.graph.removals.shape[1], len(self.shown)
         layers = (np.zeros(shape) + one[:, None] for one in np.eye(shape[1]))
-        return np.stack([self._payoffs(weights)[..., :CHANCE] for weights in layers], 2)
+        return np.stack([self._payoffs(weights)[..., :CHANCE] for weights in layers], 2).copy()
 
     def _weights(self, resplit_chances: Floats) -> Floats:
         graph = self.graph
@@ -85,9 +85,12 @@ class Tree:
 
     def _payoffs(self, weights: Floats) -> Floats:
         graph, sunk = self.graph, not self.graph.game.rules.natural_takes_all
-        payoffs = np.zeros((len(self.shown), len(graph.state), PAYOFFS))
-        layers = graph.context, graph.removals, weights, self._outcomes
-        fill_payoffs(graph.edges, layers, graph.pays, graph.bust_pays, sunk, payoffs)
+        figures = np.zeros((PAYOFFS, len(self.shown), len(graph.state)))
+        outcomes = self._outcomes.reshape(len(self._outcomes), -1)
+        layers = graph.context, graph.removals, weights.repeat(self._outcomes.shape[2], 2), outcomes
+        fill_endings(layers, graph.pays, sunk, np.empty(outcomes.shape[1]), figures)
+        fill_busts(graph.groups, graph.edges, graph.bust_pays, figures)
+        payoffs = by_node(figures)
         if sunk:  # what a natural takes is booked once, on the hand as it was dealt
             pays = self._against_a_natural()
             payoffs[:, graph.dealt, :CHANCE] += pays * self.natural[..., None]
@@ -103,9 +106,10 @@ class Tree:
         return pays
 
 
-def _order_chance(shoe: NDArray[np.int64], removed: NDArray[np.int64], depletes: bool) -> Floats:
-    """The probability of drawing each set of cards in one given order."""
-    steps = depletes * np.arange(removed.sum(1).max())
-    by_rank = np.hstack([np.ones((RANKS, 1)), np.maximum(shoe[:, None] - steps, 0).cumprod(1, dtype=float)])
-    in_all = np.concatenate([[1], np.maximum(shoe.sum() - steps, 1).cumprod(dtype=float)])
-    return np.asarray(by_rank[range(RANKS), removed].prod(1) / in_all[removed.sum(1)])
+def by_node(figures: Floats) -> Floats:
+    """A kernel's array, seen by column, node and figure."""
+    return figures.transpose(1, 2, 0)
+
+
+def by_figure(figures: Floats) -> Floats:
+    return np.ascontiguousarray(figures.transpose(2, 0, 1))
