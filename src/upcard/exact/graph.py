@@ -54,7 +54,9 @@ class _Draws(NamedTuple):
 
 
 class Graph:
-    def __init__(self, game: Game, split_ranks: tuple[int, ...] = tuple(range(RANKS)), root: Root | None = None) -> None:
+    def __init__(
+        self, game: Game, split_ranks: tuple[int, ...] = tuple(range(RANKS)), root: Root | None = None
+    ) -> None:
         self.game, self.hands = game, all_hands()
         self._max_hands = root.max_hands if root else game.rules.max_hands
         self._next = game.hands["after"][..., VALUES[0] :].astype(np.int64)
