@@ -42,7 +42,7 @@ def start(tmp_path, monkeypatch):
         return module
 
     def call(pays=2, importing=("from upcard.middle import PAYS", "PAYS")):
-        for remembered in ("_fingerprint", "_source", "_imports", "_say_once"):
+        for remembered in ("fingerprint", "_source", "_imports", "_say_once"):
             getattr(kernel_cache, remembered).cache_clear()
         imported("far", f"PAYS = {pays}")
         imported("middle", "from upcard.far import PAYS")

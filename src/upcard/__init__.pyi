@@ -4,6 +4,7 @@ from .api.comparison import Comparison, Gap, Standing, compare
 from .api.exact import Advice, Evaluation, Solution, advise, evaluate, exact_ev, solve
 from .api.grading import PolicyEvaluation, evaluate_policy, regret_callback
 from .api.policies import chart_policy, policy_chart, score_policy
+from .api.ramp import BetAtCount, Ramp, ramp
 from .api.runs import Run, open_run, parents, report, resume, run, tally
 from .api.simulation import AtCount, Risk, Simulation, simulate
 from .api.state_values import StateValues, state_values
@@ -41,6 +42,7 @@ __all__ = [
     "AtCount",
     "Bankroll",
     "Bet",
+    "BetAtCount",
     "Bonus",
     "Card",
     "Catalogue",
@@ -64,6 +66,7 @@ __all__ = [
     "PlayedHand",
     "Player",
     "PolicyEvaluation",
+    "Ramp",
     "RemovalEffects",
     "Risk",
     "RuleChange",
@@ -104,6 +107,7 @@ __all__ = [
     "open_run",
     "parents",
     "policy_chart",
+    "ramp",
     "regret_callback",
     "removal_effects",
     "report",

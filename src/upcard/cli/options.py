@@ -78,25 +78,32 @@ class Game:
 
 
 @dataclass
-class Counting:
+class Playing:
     count: CountName = None
     count_set: Annotated[
         list[str] | None, option("A setting of the count, as decks_left=half. Repeatable.", "KEY=VALUE")
     ] = None
     indices: Annotated[str | None, option("Index plays: illustrious-18, fab-4, both, or a YAML file.", "NAMES")] = None
-    bet: Annotated[str | None, option("An amount, a style, or a ramp by count such as 1:1,2:4,4:12.", "SPEC")] = None
-    bet_set: Annotated[list[str] | None, option("A setting of the bet, as spots=2. Repeatable.", "KEY=VALUE")] = None
 
     def parts(self) -> dict[str, Any]:
         """Those of a strategy that are to be replaced."""
         from upcard.strategy.indices import indices
 
-        count, bet = assignments("--count-set", self.count_set), assignments("--bet-set", self.bet_set)
+        count = assignments("--count-set", self.count_set)
         return given(
             count={"base": self.count or "hi-lo", **count} if count else self.count,
             indices=None if self.indices is None else indices(self.indices),
-            bet={"base": self.bet or "flat", **bet} if bet else self.bet,
         )
+
+
+@dataclass
+class Counting(Playing):
+    bet: Annotated[str | None, option("An amount, a style, or a ramp by count such as 1:1,2:4,4:12.", "SPEC")] = None
+    bet_set: Annotated[list[str] | None, option("A setting of the bet, as spots=2. Repeatable.", "KEY=VALUE")] = None
+
+    def parts(self) -> dict[str, Any]:
+        bet = assignments("--bet-set", self.bet_set)
+        return super().parts() | given(bet={"base": self.bet or "flat", **bet} if bet else self.bet)
 
 
 @dataclass

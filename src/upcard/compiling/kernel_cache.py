@@ -31,7 +31,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
-        self.folder = _FOLDER / _fingerprint(Path(inspect.getfile(function)))
+        self.folder = _FOLDER / fingerprint(Path(inspect.getfile(function)))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
@@ -67,7 +67,7 @@ def _say_once(message: str) -> None:
 
 
 @cache
-def _fingerprint(module: Path) -> str:
+def fingerprint(module: Path) -> str:
     """A hash of a module's source and of all the Upcard source that it imports."""
     found, waiting = set(), {module}
     while waiting:

@@ -89,6 +89,7 @@ def strategy_for(
     found = _find(source, rules, Reading.parse(reading or {}))
     check_fits(found.chart, rules, found.name)
     strategy = _with_parts(found, count, indices, bet)
+    bets.check_it_stays(strategy.bet, strategy.count, rules)
     kept = replace(
         found, indices=found.indices if indices is None else (), bet=found.bet if bet is None else bets.Bet()
     )

@@ -127,6 +127,8 @@ def _betting(bet: Bet, rules: Rules) -> list[str]:
 
     def stake(count: int) -> str:
         _, units, spots = bet.step_at(count)
+        if not spots:
+            return "leave"
         return f"{spots} x " * (spots > 1) + f"{bet.cents(units, rules) / 100 / unit:,.10g}" if units else "sit out"
 
     if bet.ramp:

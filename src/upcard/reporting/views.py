@@ -70,6 +70,8 @@ def ramp_steps(bet: Bet) -> tuple[str, list[tuple[str, str]]]:
     steps = [bet.step_at(bet.ramp[0].count_from - 1), *bet.ramp]
     amounts = [
         f"{step.spots} x " * (step.spots > 1) + f"{round(step.units * (bet.amount or bet.times_minimum), 2):,.10g}"
+        if step.spots
+        else "leave"
         for step in steps
     ]
     counts = ["below", *(f"{step.count_from:+d}" for step in bet.ramp)]

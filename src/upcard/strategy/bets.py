@@ -1,5 +1,6 @@
 """Ways of betting: flat, the classic styles, doubling after a loss, and ramps by count."""
 
+import math
 import re
 from collections.abc import Mapping
 from itertools import pairwise
@@ -10,18 +11,21 @@ from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 from upcard.errors import InputError, quoted, unknown
 from upcard.games.rules import MAX_BET, MAX_SEATS, Money, Rules
 from upcard.settings import Real, Settings, Share, Whole, parse_number, whole
-from upcard.strategy.count import COUNT_LIMIT
+from upcard.strategy.count import COUNT_LIMIT, Count, DeckCount
+
+_LEAVE = "leave"
 
 
 class Step(NamedTuple):
-    """From `count_from` up, bet `units` on each of `spots` spots."""
+    """From `count_from` up, bet `units` on each of `spots` spots. With no spots, leave for a fresh shoe."""
 
     count_from: int
     units: float
     spots: int
 
     def __str__(self) -> str:
-        return f"{self.count_from}:{f'{self.spots}x' if self.spots > 1 else ''}{self.units:.10g}"
+        stake = f"{self.spots}x" * (self.spots > 1) + f"{self.units:.10g}"
+        return f"{self.count_from}:{stake if self.spots else _LEAVE}"
 
 
 def _steps(given: object) -> tuple[Step, ...]:
@@ -32,6 +36,8 @@ def _steps(given: object) -> tuple[Step, ...]:
     for low, high in pairwise(steps):
         if high.count_from <= low.count_from:
             raise InputError(f"a ramp's counts must rise, but {high} follows {low}")
+        if not high.spots:
+            raise InputError(f"only a ramp's first step can leave, but {high} follows {low}")
     if steps and not any(step.units for step in steps):
         raise InputError("this ramp never bets")
     return steps
@@ -41,10 +47,12 @@ def _step(word: str) -> Step:
     parts = re.fullmatch(r"([^:]+):\s*(?:([0-9]+)x)?([^:]+)", word)
     if not parts:
         raise InputError(f"{quoted(word)} is not a step of a ramp: write COUNT:UNITS, as in 1:1,2:4,4:12")
+    count = whole("a ramp's count", parts[1], -COUNT_LIMIT, COUNT_LIMIT)
+    if parts[3].strip().lower() == _LEAVE:
+        return Step(count, 0, 0)
     units = float(parse_number(parts[3]))
     if not 0 <= units <= 10**6:
         raise InputError(f"the step {word} must bet from 0 to 1,000,000 units")
-    count = whole("a ramp's count", parts[1], -COUNT_LIMIT, COUNT_LIMIT)
     return Step(count, units, whole("spots", parts[2] or 1, 1, MAX_SEATS))
 
 
@@ -66,7 +74,10 @@ class Bet(Settings):
     ramp: Annotated[
         tuple[Step, ...], BeforeValidator(_steps), PlainSerializer(lambda steps: ",".join(map(str, steps)))
     ] = ()
-    """Units by count, as `1:1,2:4,4:2x6` (2x6 is two spots of six). A first step of 0 units sits out below the next."""
+    """Units by count, as `1:1,2:4,4:2x6` (2x6 is two spots of six).
+
+    A first step of 0 units sits out below the next, and one of `leave` goes to a fresh shoe.
+    """
     spots: Whole = Field(default=1, ge=1, le=MAX_SEATS)
     """Spots played in every round."""
 
@@ -99,9 +110,10 @@ class Bet(Settings):
 
     def step_at(self, count: int) -> Step:
         """The ramp's step at a `count`. Below its first step it bets one unit, or that step's units if fewer."""
-        floor = Step(-COUNT_LIMIT, min(1, self.ramp[0].units) if self.ramp else 1, 1)
+        first = self.ramp[0] if self.ramp else Step(0, 1, 1)
+        floor = Step(-COUNT_LIMIT, min(1, first.units), min(1, first.spots))
         step = next((step for step in reversed(self.ramp) if step.count_from <= count), floor)
-        return step._replace(spots=max(step.spots, self.spots))
+        return step._replace(spots=step.spots and max(step.spots, self.spots))
 
     def cents(self, units: float, rules: Rules) -> int:
         """A bet of some `units`, in cents, moved to the nearest table limit of `rules`. No units is no bet."""
@@ -149,3 +161,18 @@ def bet(spec: BetLike = "flat", **settings: object) -> Bet:
     else:
         keys["amount"] = system
     return Bet.parse({**keys, **settings}, "bet")
+
+
+def spec_of(betting: Bet) -> str:
+    """Of an amount, with or without a ramp."""
+    return "@".join(filter(None, [f"{betting.amount:.12g}", ",".join(map(str, betting.ramp))]))
+
+
+def check_it_stays(betting: Bet, count: Count | None, rules: Rules) -> None:
+    if count and rules.decks != "infinite":
+        kept = DeckCount(count, rules.deck)
+        fresh = math.floor(kept.initial(rules.decks) / (rules.decks if kept.divided else 1))
+    else:
+        fresh = 0
+    if not betting.step_at(fresh).spots:
+        raise InputError(f"these bets would leave every shoe at once, as a fresh one has the count {fresh:+d}")

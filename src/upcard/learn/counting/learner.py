@@ -17,7 +17,6 @@ from upcard.games.rules import Rules, cut_shares
 from upcard.games.squares import ROWS, UNSPLIT_ROW
 from upcard.games.tables import compiled
 from upcard.learn.counting import kernels
-from upcard.learn.counting.betting import ResultsByCount, widest_spread
 from upcard.learn.counting.effects import RemovalEffects
 from upcard.learn.counting.evolution import Evolution
 from upcard.learn.counting.index_fit import fit_indices
@@ -27,6 +26,7 @@ from upcard.learn.counting.state import CountingState
 from upcard.learn.generators import seeded
 from upcard.learn.protocol import Context, HasBets, ReportTable
 from upcard.learn.tally.agent import TallyAgent, TallySettings
+from upcard.simulation.bet_sizing import ResultsByCount, widest_spread
 from upcard.simulation.dealing import SimulationJob
 from upcard.simulation.estimates import estimate_in, with_margin
 from upcard.storage.checkpoints import State
@@ -70,8 +70,8 @@ class CountingLearner(HasBets):
 
     def details(self) -> dict[str, Any]:
         results, settings = self._results(), self.settings
-        risk, warning = results.risk(results.in_chips()[1]), None
-        if not results.beats_the_house:
+        risk, warning = results.risk(bets := results.in_chips()), None
+        if not (advantage_found := results.has_advantage(bets)):
             warning = "no advantage over the house was found, so the learned strategy bets the minimum"
         elif risk > settings.risk:
             warning = (
@@ -81,7 +81,7 @@ class CountingLearner(HasBets):
         if warning:
             warn(warning)
         return {
-            "advantage_found": results.beats_the_house,
+            "advantage_found": advantage_found,
             "risk_of_ruin": risk,
             "warning": warning,
             "front": self.state.front,
@@ -90,7 +90,7 @@ class CountingLearner(HasBets):
     @staticmethod
     def baseline_bets(settings: CountingSettings, rules: Rules, play: Callable[[int], NDArray[Any]]) -> Bet:
         """On as many rounds as the last stage fits its own on, and not rounded to chips."""
-        return ResultsByCount(play(max(settings.rounds // 4, 1)), rules, settings).in_units()
+        return _in_units(ResultsByCount(play(max(settings.rounds // 4, 1)), rules, settings))
 
     @classmethod
     def summary_lines(cls, entry: Mapping[str, Any]) -> list[str]:
@@ -187,9 +187,9 @@ class CountingLearner(HasBets):
         if not self._play_both_ways(by_count=True):
             return False
         results = self._results()
-        ev, variance = results.ev_and_variance(results.units)
+        units = results.in_units()
         averse = settings.count is None if settings.risk_averse is None else settings.risk_averse
-        risk_aversion = averse * results.beats_the_house * ev / (2 * variance)
+        risk_aversion = averse * results.has_advantage(units) * float(results.ev(units) / (2 * results.variance(units)))
         indices = fit_indices(self.plays, state.by_play, state.dealt, state.strategy.chart, risk_aversion)
         self._adopt(indices=tuple(indices[: settings.max_indices]))
         return True
@@ -252,7 +252,13 @@ class CountingLearner(HasBets):
 
     def _set_bets(self) -> None:
         last = self.state.stage >= len(self._STAGES) - 1
-        self._adopt(bet=self._results().in_chips()[0] if last else self._results().in_units())
+        results = self._results()
+        in_money = last and results.has_advantage(chips := results.in_chips())
+        self._adopt(bet=results.as_bet(chips) if in_money else _in_units(results))
 
     def _adopt(self, **parts: Any) -> None:
         self.state.strategy = replace(self.state.strategy, **parts)
+
+
+def _in_units(results: ResultsByCount) -> Bet:
+    return results.as_bet(results.in_units().round(2), in_money=False)

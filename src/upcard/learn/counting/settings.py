@@ -1,27 +1,16 @@
 """The counting learner's settings."""
 
-import re
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from upcard.games.rules import Money
 from upcard.learn.protocol import LearnerSettings
-from upcard.settings import Positive, Share, Whole, parse_ratio
+from upcard.settings import Positive, Whole
+from upcard.simulation.bet_sizing import Sizing
 from upcard.strategy.count import Count, count
 
-_TWO_BETS = re.compile(r"([\d.]+)\s*(?:to|[-\u2013:])\s*([\d.]+)")
 
-
-def _parse_spread(given: object) -> float:
-    """A number, or two bets in either order: counters write 1 to 12, or 1-12."""
-    if bets := _TWO_BETS.fullmatch(str(given).strip()):
-        least, greatest = sorted(bets.groups(), key=parse_ratio)
-        given = f"{greatest}:{least}"
-    return float(parse_ratio(given))
-
-
-class CountingSettings(LearnerSettings):
+class CountingSettings(Sizing, LearnerSettings):
     rounds: Positive = 1_000_000_000
     """Rounds to play in all, replays included."""
     count: Annotated[Count | None, BeforeValidator(lambda given: given and count(given))] = None
@@ -41,13 +30,3 @@ class CountingSettings(LearnerSettings):
 
     By default, only for an evolved count.
     """
-    spread: Annotated[float, BeforeValidator(_parse_spread)] = Field(default=12, ge=1, le=1000)
-    """A ceiling on the greatest bet over the least. The risk or the table's limits may keep the ramp narrower."""
-    sit_out: bool = False
-    """Whether rounds at low counts may go by without a bet."""
-    bankroll: Money = 20_000
-    """The money that the bets are sized for."""
-    risk: Share = Field(default=0.05, gt=0, lt=1)
-    """The accepted chance of ever losing all of it."""
-    chip: Money = 5
-    """Bets are whole multiples of this."""

@@ -1,0 +1,213 @@
+"""ramp: the best bets for a strategy and a bankroll."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from upcard.api.result import Tabular
+from upcard.api.simulation import checked_seed, explain_count
+from upcard.engine.random import stream_of
+from upcard.errors import InputError, unknown
+from upcard.games.presets import GameLike, load_game, overlaid
+from upcard.games.rules import Rules
+from upcard.loading.library import StrategyLike, strategy_for
+from upcard.reporting.export import check_format, write_strategy
+from upcard.reporting.ramp_views import ramp_sections, table_sections
+from upcard.reporting.sections import Section
+from upcard.settings import canonical_key
+from upcard.simulation.bet_sizing import ResultsByCount
+from upcard.simulation.flat_bets import RampSettings, results_by_count
+from upcard.simulation.jobs import Compute, Progress
+from upcard.storage.files import write_atomically
+from upcard.strategy.bets import spec_of
+from upcard.strategy.count import CountLike
+from upcard.strategy.count import count as count_of
+from upcard.strategy.indices import IndicesLike
+from upcard.strategy.strategy import Strategy
+
+MOST_ROWS = 200
+_HANDS_PER_HOUR = 418
+"""With the dealer's. It gives the rounds an hour in Kilby's Casino Operations Management: 209 alone, 60 with six."""
+_FIGURES = ("score", "score_stderr", "n0", "ev_per_hour", "ev_per_hour_stderr", "stddev_per_hour", "risk", "mean_bet")
+_PICTURES = (".png", ".svg", ".pdf")
+
+
+@dataclass(frozen=True)
+class BetAtCount:
+    """At one `count`, with its `frequency` and its `advantage` for each unit bet: `spots` of `bet` each, in money."""
+
+    count: int
+    frequency: float
+    advantage: float
+    spots: int
+    bet: float
+
+
+@dataclass(frozen=True)
+class Ramp(Tabular):
+    """What `ramp` returns: the best bets for the strategy `name` under these `rules` and `settings`.
+
+    `score` has its `score_stderr`, and `n0` is in rounds. `ev_per_hour`, with `ev_per_hour_stderr`, `stddev_per_hour`
+    and `mean_bet` are in money, at `rounds_per_hour`. `risk` is the chance of ever losing the bankroll. `by_count` has
+    the bet at each count, and `strategy` is the whole strategy with those bets.
+
+    With `over`, `rows` has a ramp for each choice, which says what was `varied`; and this one is the row that earns
+    most in an hour.
+    """
+
+    name: str
+    bet: str | None
+    """As `upcard.bet` and `--bet` read it. None in a row that should not be played, whose figures are NaN."""
+    advice: str | None
+    """Why there are no bets."""
+    score: float
+    score_stderr: float
+    n0: float
+    ev_per_hour: float
+    ev_per_hour_stderr: float
+    stddev_per_hour: float
+    risk: float
+    mean_bet: float
+    rounds_per_hour: float
+    by_count: tuple[BetAtCount, ...]
+    settings: dict[str, Any]
+    rules: Rules
+    strategy: Strategy = field(repr=False)
+    varied: dict[str, Any] = field(default_factory=dict)
+    rows: tuple["Ramp", ...] = ()
+
+    def records(self) -> list[dict[str, Any]]:
+        columns = ("bet", *_FIGURES, "rounds_per_hour", "advice")
+        return [{**row.varied, **{name: getattr(row, name) for name in columns}} for row in self.rows or [self]]
+
+    def save(self, path: str | Path) -> None:
+        """Write the whole strategy to `path`, as `export` does; or with `rows`, their table as CSV or their plot."""
+        check_output(path := Path(path), bool(self.rows))
+        if not self.rows:
+            write_strategy(self.strategy, self.rules, path)
+        elif path.suffix.lower() == ".csv":
+            self.to_csv(path)
+        else:
+            from upcard.reporting.drawing import rendered, styled
+            from upcard.reporting.ramp_plots import ramps_figure
+
+            with styled():
+                write_atomically(path, rendered(ramps_figure(self.rows), path.suffix.lower()[1:]))
+
+    def _sections(self) -> list[Section]:
+        return table_sections(self) if self.rows else ramp_sections(self)
+
+
+def check_output(path: Path, is_table: bool) -> None:
+    if not is_table:
+        check_format(path.suffix.lower())
+    elif path.suffix.lower() not in (".csv", *_PICTURES):
+        raise InputError(f"a table of ramps is written as .csv, or drawn as {', '.join(_PICTURES)}, not as {path.name}")
+
+
+def ramp(
+    strategy: StrategyLike,
+    game: GameLike = "standard",
+    *,
+    over: Mapping[str, Sequence[Any]] | None = None,
+    count: CountLike | None = None,
+    indices: IndicesLike | None = None,
+    reading: Mapping[str, Any] | None = None,
+    seed: int = 1,
+    workers: int | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Ramp:
+    """The bets that earn most with a `strategy` in a `game`, for a bankroll and a risk of losing it.
+
+    The `settings` are bankroll, risk, spread, chip, sit_out, seats, position, spots, leave, rounds_per_hour and rounds.
+    `over` maps any of those, a rule key or "game" to a list of values, and gives a row for each combination. Without
+    it, a game with no advantage or a bankroll that is too small is an `InputError`.
+
+    `count`, `indices` and `reading` are as for `load_strategy`; `seed`, `workers`, `cluster` and `progress` as for
+    `simulate`.
+
+    >>> best = upcard.ramp("hi-lo", upcard.game(decks=2), bankroll=10_000, spread=8, rounds="5M")
+    >>> best.risk <= 0.05, upcard.bet(best.bet) == best.strategy.bet
+    (True, True)
+    """
+    stream, compute = stream_of(checked_seed(seed), "ramp"), Compute(workers, cluster, progress=progress)
+    rows = []
+    for varied, rules, chosen in list(_choices(game, settings, over or {})):
+        found = strategy_for(strategy, rules, count, indices, "flat", reading)
+        explain_count(found := replace(found, count=found.count or count_of("hi-lo")), rules)
+        results = results_by_count(found, strategy_for("basic", rules), rules, chosen, stream, compute)
+        rows.append(replace(_best(found, results, chosen), varied=varied))
+    best = max(rows, key=lambda row: row.ev_per_hour if row.bet else -math.inf)
+    if best.advice and not over:
+        raise InputError(best.advice)
+    return replace(best, rows=tuple(rows) if over else ())
+
+
+def _choices(
+    game: GameLike, settings: Mapping[str, Any], over: Mapping[str, Sequence[Any]]
+) -> Iterator[tuple[dict[str, Any], Rules, RampSettings]]:
+    values = {canonical_key(key): listed for key, listed in over.items()}
+    known = ["game", *RampSettings.model_fields, *Rules.model_fields]
+    for key, listed in values.items():
+        if key not in known:
+            raise unknown("key to vary", key, known)
+        if isinstance(listed, str) or not len(listed):
+            raise InputError(f"give a list of the values that {key} is to take")
+    if (rows := math.prod(map(len, values.values()))) > MOST_ROWS:
+        raise InputError(f"that makes {rows:,} rows, and the limit is {MOST_ROWS}")
+    for combination in product(*values.values()):
+        varied = dict(zip(values, combination, strict=True))
+        rule_changes, changes = (
+            {k: v for k, v in varied.items() if k in of.model_fields} for of in (Rules, RampSettings)
+        )
+        rules = overlaid(load_game(varied.get("game", game)), rule_changes, "")
+        yield varied, rules, RampSettings.parse({**settings, **changes})
+
+
+def _best(strategy: Strategy, results: ResultsByCount, settings: RampSettings) -> Ramp:
+    bets, hands = results.in_chips(), settings.seats + float(results.frequency @ results.spots)
+    hourly, advice = settings.rounds_per_hour or _HANDS_PER_HOUR / hands, _why_not(results, bets)
+    ev, stderr, variance = (float(figure(bets)) for figure in (results.ev, results.stderr, results.variance))
+    figures = {
+        "score": 1e6 * ev**2 / variance,
+        "score_stderr": 2e6 * abs(ev) * stderr / variance,
+        "n0": variance / ev**2 if ev else math.nan,
+        "ev_per_hour": hourly * ev,
+        "ev_per_hour_stderr": hourly * stderr,
+        "stddev_per_hour": math.sqrt(hourly * variance),
+        "risk": results.risk(bets),
+        "mean_bet": float(results.frequency @ (bets * results.spots)),
+    }
+    advantages = results.spot_net / np.maximum(results.frequency, 1e-300)
+    columns = results.counts, results.frequency, advantages, results.spots * (bets > 0), bets
+    strategy = replace(strategy, bet=results.as_bet(bets), rules=results.rules, origin={})
+    return Ramp(
+        name=strategy.name,
+        bet=None if advice else spec_of(strategy.bet),
+        advice=advice,
+        **(dict.fromkeys(figures, math.nan) if advice else figures),  # type: ignore[arg-type]
+        rounds_per_hour=hourly,
+        by_count=() if advice else tuple(map(BetAtCount, *(column.tolist() for column in columns))),
+        settings={**settings.to_dict(), "rounds": int(results.rounds)},
+        rules=results.rules,
+        strategy=strategy,
+    )
+
+
+def _why_not(results: ResultsByCount, bets: Any) -> str | None:
+    needed, sizing = float(results.bankroll_needed(bets)), results.sizing
+    if math.isinf(needed):
+        return f"don't play: with a spread of {sizing.spread:g}, no bets show a clear advantage in this game"
+    if needed > sizing.bankroll:
+        return (
+            f"a bankroll of {sizing.bankroll:,.10g} is too small for a risk of {100 * sizing.risk:.3g}% at a table "
+            f"minimum of {results.rules.table_min:,.10g}. The least that would do is {math.ceil(needed):,}"
+        )
+    return None

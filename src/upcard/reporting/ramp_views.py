@@ -1,0 +1,112 @@
+"""A ramp, or a table of ramps, as people read it."""
+
+from itertools import groupby
+from typing import Any
+
+from upcard.games.wording import rule_text
+from upcard.reporting.sections import Section, TextTable, compact, describe_rules, percent
+from upcard.simulation.estimates import Estimate, with_margin
+
+_CAUTION = (
+    "Margins are 95% intervals. The figures are for a player who never errs, tips or is asked to leave, and they "
+    "promise nobody a profit: after N0 rounds, one such player in six is still behind."
+)
+
+
+def ramp_sections(ramp: Any) -> list[Section]:
+    settings = ramp.settings
+    figures = [
+        ["SCORE", _score(ramp)],
+        ["N0", f"{ramp.n0:,.0f} rounds, or {ramp.n0 / ramp.rounds_per_hour:,.0f} hours"],
+        [f"EV per hour, at {ramp.rounds_per_hour:.0f} rounds", _hourly(ramp)],
+        ["Standard deviation per hour", f"{ramp.stddev_per_hour:,.0f}"],
+        ["Mean bet", f"{ramp.mean_bet:,.2f}"],
+        [f"Risk of ever losing {settings['bankroll']:,.10g}", percent(ramp.risk, 1, False)],
+    ]
+    return [
+        describe_rules(ramp.rules),
+        TextTable(
+            f"Bets for {ramp.name}, by the count {ramp.strategy.count.name}",
+            ["Count", "Frequency", "Advantage", "Bet"],
+            _steps(ramp),
+        ),
+        TextTable("", [], figures),
+        f"To use them: --bet {ramp.bet}",
+        *_conditions([ramp]),
+        f"From {compact(settings['rounds'])} rounds, in seat {settings['position']} of {settings['seats']}. {_CAUTION}",
+    ]
+
+
+def table_sections(table: Any) -> list[Section]:
+    rows = [
+        [
+            *map(rule_text, row.varied.values()),
+            *(_figures(row) if row.bet else ["none" if "bankroll" in row.advice else "don't play", *[""] * 5]),
+        ]
+        for row in table.rows
+    ]
+    header = [*table.varied, "Bets", "SCORE", "N0", "Rounds an hour", "EV per hour", "Risk"]
+    return [
+        TextTable(f"The best ramps for {table.name}", header, rows, len(table.varied) + 1),
+        *dict.fromkeys(f"{row.advice[0].upper()}{row.advice[1:]}." for row in table.rows if row.advice),
+        *([f"Most per hour, with {describe_choice(table.varied)}: --bet {table.bet}"] if table.bet else []),
+        f"The game there: {describe_rules(table.rules)}",
+        *_conditions(table.rows),
+        _CAUTION,
+    ]
+
+
+def describe_choice(varied: dict[str, Any]) -> str:
+    return ", ".join(f"{key} {rule_text(value)}" for key, value in varied.items())
+
+
+def _figures(ramp: Any) -> list[str]:
+    placed = [at for at in ramp.by_count if at.bet]
+    return [
+        f"{_stake(placed[0])} to {_stake(placed[-1])}",
+        _score(ramp),
+        f"{ramp.n0:,.0f}",
+        f"{ramp.rounds_per_hour:.0f}",
+        _hourly(ramp),
+        percent(ramp.risk, 1, False),
+    ]
+
+
+def _steps(ramp: Any) -> list[list[str]]:
+    """Counts with the same bet share a line."""
+    leave = ramp.settings["leave"]
+    lines = [] if leave is None else [[f"{leave:+d} or less", "", "", "leave"]]
+    for stake, group in groupby(ramp.by_count, _stake):
+        counts = list(group)
+        first, last, frequency = counts[0], counts[-1], sum(at.frequency for at in counts)
+        if last is ramp.by_count[-1]:
+            label = f"{first.count:+d} or more" if lines else "any"
+        elif not lines:
+            label = f"{last.count:+d} or less"
+        else:
+            label = f"{first.count:+d}" + f" to {last.count:+d}" * (last is not first)
+        if frequency:
+            advantage = sum(at.frequency * at.advantage for at in counts) / frequency
+            lines.append([label.replace("+0", "0"), percent(frequency, 2, False), percent(advantage, 2), stake])
+    return lines
+
+
+def _conditions(ramps: Any) -> list[str]:
+    alone = any(ramp.settings["sit_out"] and ramp.settings["seats"] == 1 for ramp in ramps)
+    leaves = any(ramp.settings["leave"] is not None for ramp in ramps)
+    return [
+        *["A table deals no round without a bet: while you sit out, somebody else is taken to play your spot."] * alone,
+        *["The time that it takes to find a fresh shoe is not counted: allow for it in the rounds an hour."] * leaves,
+    ]
+
+
+def _stake(at: Any) -> str:
+    return f"{at.spots} x " * (at.spots > 1) + f"{at.bet:,.10g}" if at.bet else "sit out"
+
+
+def _score(ramp: Any) -> str:
+    return with_margin(Estimate(ramp.score, ramp.score_stderr), "", False)
+
+
+def _hourly(ramp: Any) -> str:
+    return with_margin(Estimate(ramp.ev_per_hour, ramp.ev_per_hour_stderr), "")

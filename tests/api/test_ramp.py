@@ -1,0 +1,112 @@
+import csv
+import math
+import re
+
+import pytest
+from support import Z
+
+import upcard
+from upcard.simulation import flat_bets
+
+# One deck dealt deep, so that a short simulation shows a large advantage.
+GAME = upcard.game(decks=1, penetration=0.75)
+COUNTER = upcard.load_strategy("basic", GAME, count="hi-lo")
+QUICK = {"rounds": 2_000_000}
+WORDS = "ramp", "basic", "--rule", "decks=1", "--rule", "penetration=0.75", "--rounds", "2M"
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"sit_out": True, "seats": 2, "position": 2}, {"spots": 2}, {"leave": -2}], ids=str
+)
+def test_the_figures_hold_on_fresh_cards(settings):
+    best = upcard.ramp(COUNTER, GAME, **QUICK, **settings)
+    seated = {key: settings[key] for key in ("seats", "position") if key in settings}
+    fresh = upcard.simulate(COUNTER, GAME, bet=best.bet, rounds_per_hour=best.rounds_per_hour, **QUICK, **seated)
+    assert abs(best.score - fresh.score.value) < Z * math.hypot(best.score_stderr, fresh.score.stderr)
+    assert best.score_stderr == pytest.approx(fresh.score.stderr, rel=0.3)
+    assert abs(best.mean_bet - fresh.mean_bet.value) < Z * math.sqrt(2) * fresh.mean_bet.stderr
+    assert best.stddev_per_hour == pytest.approx(fresh.unit * fresh.stddev * best.rounds_per_hour**0.5, rel=0.02)
+    assert fresh.strategy.bet == best.strategy.bet
+    assert max(at.spots for at in best.by_count) == settings.get("spots", 1)
+    assert (min(at.bet for at in best.by_count) == 0) == ("sit_out" in settings)
+    assert (best.by_count[0].count == -1) == ("leave" in settings)
+
+
+def test_bankrolls_played_out_are_ruined_no_more_often_than_was_asked():
+    best = upcard.ramp(COUNTER, GAME, bankroll=1500, risk=0.3, **QUICK)
+    played = upcard.bankroll(best.strategy, GAME, players=150, rounds=20_000, balance=1500, stop_at_ruin=True, seats=1)
+    ruined = played.strategies[0].ruined
+    assert best.risk / 2 - Z * ruined.stderr < ruined.value < 0.3 + Z * ruined.stderr
+
+
+def test_one_simulation_serves_every_bankroll_spread_and_table_limit(monkeypatch, tmp_path):
+    jobs, run_job = [], flat_bets.run_job
+    monkeypatch.setattr(flat_bets, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(flat_bets, "run_job", lambda *arguments: jobs.append(1) or run_job(*arguments))
+    first = upcard.ramp(COUNTER, GAME, **QUICK)
+    upcard.ramp(COUNTER, GAME, over={"bankroll": [5000, 9000], "spread": [4], "table_min": [5, 10]}, **QUICK)
+    assert len(jobs) == 1
+    next(tmp_path.glob("ramps/*/*.npz")).write_bytes(b"damaged")
+    assert upcard.ramp(COUNTER, GAME, **QUICK) == first
+
+
+def test_too_small_a_bankroll_is_told_the_least_that_would_do():
+    with pytest.raises(upcard.InputError, match="too small") as error:
+        upcard.ramp(COUNTER, GAME, bankroll=100, **QUICK)
+    least = int(re.findall(r"[\d,]+", str(error.value))[-1].replace(",", ""))
+    assert upcard.ramp(COUNTER, GAME, bankroll=least, **QUICK).risk <= 0.05
+    with pytest.raises(upcard.InputError, match="too small"):
+        upcard.ramp(COUNTER, GAME, bankroll=least - 2, **QUICK)
+
+
+def test_a_game_with_no_advantage_gets_no_ramp(cli):
+    done = cli(*WORDS, "--rule", "blackjack_pays=1:1", "--spread", 2, "--out", "bets.json")
+    assert done.code == 2 and "don't play" in done.err and not done.out
+
+
+def test_the_whole_strategy_is_written(cli):
+    shown = cli(*WORDS, "--leave", "-2", "--json", "--out", "mine.json", "--out", "mine.pdf").json()
+    assert upcard.load_strategy("mine.json", GAME).bet == upcard.bet(shown["bet"])
+    assert shown["n0"] == pytest.approx(1e6 / shown["score"])
+    assert "leave" in cli("show", "mine.json").out
+
+
+def test_a_table_has_a_row_for_each_choice(cli, tmp_path):
+    words = *WORDS, "--over", "seats=1,2", "--over", "blackjack_pays=3:2,1:1", "--spread", "1-3"
+    shown = cli(*words, "--json", "--out", "table.csv", "--out", "table.png").json()
+    assert [(round(row["rounds_per_hour"]), row["bet"] is None) for row in shown["rows"]] == [
+        (209, False),
+        (209, True),
+        (139, False),
+        (139, True),
+    ]
+    assert shown["ev_per_hour"] == max(row["ev_per_hour"] or 0 for row in shown["rows"])
+    rows = list(csv.DictReader((tmp_path / "table.csv").read_text("utf-8-sig").splitlines()))
+    assert (rows[2]["seats"], float(rows[2]["score"])) == ("2", shown["rows"][2]["score"])
+    assert "don't play" in cli(*words).out
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--over", "sprad=1,2"], "Did you mean 'spread'"),
+        (["--over", "spread"], "KEY=A,B"),
+        (["--over", "spread="], "list of the values"),
+        (["--over", "spread=4,0"], "spread: must be"),
+        (["--over", "spread=4", "--out", "x.json"], "written as .csv"),
+        (["--over", f"spread={','.join('2' * 201)}"], "limit is 200"),
+        (["--leave", "0"], "leave every shoe"),
+        (["--seats", "6", "--spots", "2"], "don't fit"),
+        (["--position", "3"], "no position 3"),
+        (["--spots", "2", "--spread", "1"], "too many for a spread"),
+    ],
+)
+def test_bad_input_names_the_cause(cli, words, cause):
+    done = cli(*WORDS, *words)
+    assert done.code == 2 and cause in done.err
+
+
+def test_only_a_first_step_leaves():
+    assert upcard.bet("-3:Leave,-2:0,1:2", spots=2).step_at(-9).spots == 0
+    with pytest.raises(upcard.InputError, match="only a ramp's first step"):
+        upcard.bet("-3:1,2:leave")
