@@ -1,4 +1,4 @@
-# The tally agent that credits each draw with the best value of the square it led to.
+# The tally agent that values each play by the cards and dealer endings that it has seen.
 name: tally
 seed: 1
 game: standard

@@ -84,7 +84,7 @@ def test_both_agents_run_on_any_game_and_their_tallies_can_be_read(seed):
     assert learner.probabilities().hands == game.rows
 
 
-def test_it_learns_qualified_rows_and_erases_them():
+def test_it_learns_qualified_rows_shows_them_and_erases_them(tmp_path):
     rules = upcard.game(FIVE_CARD)
     agent = taught(rules, rounds=12_000)
     chart = agent.strategy()
@@ -93,6 +93,13 @@ def test_it_learns_qualified_rows_and_erases_them():
     def visits(square):
         return Tally(agent.tally).only(square=square).records()[0]["visits"]
 
+    view = Tally(agent.tally)
+    view.save(tmp_path / "tally.svg")
+    assert "doubled 14" in str(view) and "rescue" in str(view.only(square="doubled 14 vs A"))
+    assert "hard 15 (4+ cards)" in {one["hand"] for one in view.only(part="hard").records()}
+    agent.tally.counts["plays"][0, chart.hands.index("hard 19"), 0, HIT] = 1, 0, 0
+    lucky = {one["action"]: one for one in Tally(agent.tally).only(square="hard 19 vs 2").records()}
+    assert (lucky["stand"]["frequency"], lucky["stand"]["winning"]) == (1, lucky["stand"]["gain"])
     assert visits("Hard 15 (3+ cards) vs T") > 0
     agent.erase(["hard 15 (3+ cards) vs 10"])
     assert visits("hard 15 (3+ cards) vs 10") == 0 < min(visits("hard 15 vs 10"), visits("hard 14 (3+ cards) vs 10"))
@@ -126,6 +133,14 @@ def test_a_hand_learns_from_others_only_by_the_pooling_that_is_on():
     assert not pooled.tries[:, 1].any()
     agent = taught(rules, rounds=100, pool_cards=False)
     assert record_from(agent.save(), rules).pooling == Pooling(dealer=True, cards=False)
+
+
+def test_a_doubles_own_results_take_over_as_they_mount_up():
+    rules = upcard.game("single-deck")
+    tally = told_the_chances(rules)
+    eight = tally.game.state_of([5, 3])
+    tally.traces["doubles"][eight] = 1e12, 0.25e12 * tally.game.ticks
+    assert Model(tally.game, tally.traces, Pooling()).values[0, eight, :, DOUBLE] == pytest.approx(0.25)
 
 
 def test_a_version_1_tally_keeps_every_stand_and_draw():

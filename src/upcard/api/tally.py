@@ -5,6 +5,7 @@ from typing import Any
 
 from upcard.api.result import Tabular, plain
 from upcard.errors import unknown
+from upcard.games.squares import HANDS, plain_row
 from upcard.reporting.sections import Section, describe_rules
 from upcard.reporting.tally_views import TallyView
 from upcard.storage.files import write_atomically, write_json
@@ -28,8 +29,9 @@ class Tally(Tabular):
     def records(self) -> list[dict[str, Any]]:
         if self._square:
             return self._view.square(*self._square)
-        grid = self._grids[0]
-        hands = {hand for part in grid.parts.values() for hand in part}
+        grid = self._grids[-1]
+        shown = {HANDS.index(hand) for part in grid.parts.values() for hand in part}
+        hands = {hand for hand in self._view.rows if plain_row(hand) in shown}
         return [
             record for record in self._view.records() if record["hand"] in hands and record["dealer"] in grid.columns
         ]

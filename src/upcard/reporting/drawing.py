@@ -129,20 +129,23 @@ def grids_figure(grids: Sequence[Grid], subtitle: str) -> Figure:
     sides = [side for kind in kinds if (side := [part for part in kind if part in first.parts])]
     margins = [label_width(first, side) for side in sides]
     blocks = [margin + 0.18 + cell[0] * max(len(first.columns), 10) for margin in [*margins, 0.62, 0.62]]
-    tallest = max((sum((len(first.parts[part]) + 1) * cell[1] + 0.15 for part in side) for side in sides), default=0)
+    lines = [[[len(grid.parts[part]) + 1 for part in side if part in grid.parts] for side in sides] for grid in grids]
+    tallest = [max((sum(side) * cell[1] + 0.15 * len(side) for side in one), default=0) for one in lines]
     width = sum(blocks[: max(len(sides), 2)]) + 0.3
     about = textwrap.wrap(subtitle, int(15 * width))
     more = 0.14 * max(len(about) - 2, 0)
-    heights = [tallest + 1.05 + more + _placed(grid.legend, width - 0.4)[1] for grid in grids]
+    heights = [
+        tall + 1.05 + more + _placed(grid.legend, width - 0.4)[1] for grid, tall in zip(grids, tallest, strict=True)
+    ]
     figure, axes = canvas(width, sum(heights))
-    for grid, start in zip(grids, accumulate(heights, initial=0.0), strict=False):
+    for grid, tall, start in zip(grids, tallest, accumulate(heights, initial=0.0), strict=False):
         axes.text(0.2, start + 0.3, printable(grid.title)[:80], size=14, weight="bold", va="center")
         axes.text(0.2, start + 0.62 + more / 2, "\n".join(about), size=8.5, color="#444444", va="center")
         for side, margin, left in zip(sides, margins, accumulate(blocks, initial=0.2), strict=False):
             top = start + 0.8 + more
-            for part in side:
+            for part in (part for part in side if part in grid.parts):
                 top = draw_part(axes, grid, part, left + margin, top, cell) + 0.15
-        draw_legend(axes, grid.legend, 0.2, start + 0.9 + more + tallest, width - 0.4)
+        draw_legend(axes, grid.legend, 0.2, start + 0.9 + more + tall, width - 0.4)
     return figure
 
 

@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterable
 
 from upcard.errors import unknown
-from upcard.games.squares import FIRST_PAIR, HANDS, PARTS, ROWS
+from upcard.games.squares import FIRST_PAIR, HANDS, PARTS, ROWS, plain_row, row_named
 from upcard.reporting.sections import Section, TextTable, percent, with_margin
 from upcard.simulation.estimates import Z_95, Estimate
+from upcard.strategy.chart import Chart, compact
 from upcard.strategy.markup import BLANK, INSURE, Grid, Square, code_legend, code_square, grid_of
 from upcard.tallies.record import TallyRecord
 from upcard.tallies.summary import OUTCOME_NAMES, TallySummary
@@ -33,7 +34,9 @@ class TallyView(TallySummary):
             return float(self.insurance_winning[row] if columns[column] == INSURE else self.winning[row, column])
 
         def best_play(row: int, column: int) -> Square:
-            if math.isnan(winning_at(row, column)):
+            if row >= ROWS and (columns[column] == INSURE or not self.visits[row, column]):
+                return _NO_DATA
+            if row < ROWS and math.isnan(winning_at(row, column)):
                 return _NO_DATA
             if columns[column] == INSURE:
                 return code_square("Y" if self.insures[row] else "N")
@@ -54,15 +57,24 @@ class TallyView(TallySummary):
         legend += [(Square("?", BLANK), "undecided at 95%")] * bool(self.values) + [(_NO_DATA, "no data")]
         bands = [*((Square("", colour), band) for band, colour in _BANDS.items()), (_NO_DATA, "no data")]
         return [
-            grid_of("Best play", columns, best_play, legend, rows),
+            grid_of("Best play", columns, best_play, legend, rows + self._qualified_rows(part), self.rows),
             grid_of("Winning percentage", columns, winning, bands, rows),
         ]
+
+    def _qualified_rows(self, part: str | None) -> list[int]:
+        """Those that were met, and that play differently from the row that they would follow."""
+        if not self.values or part == "insurance":
+            return []
+        differing = compact(Chart.from_codes(self.values.codes(), hands=self.rows)).hands[ROWS:]
+        rows = [self.rows.index(name) for name in differing if not part or plain_row(name) in PARTS[part]]
+        return [row for row in rows if self.visits[row].any()]
 
     def square_sections(self, row: int, column: int | None) -> list[Section]:
         records = self.square(row, column)
         first, hand = records[0], self.rows[row]
         title = f"{hand} against {first['dealer']}" if column is not None else f"{hand}: insurance"
-        header, rows = ["Action"], [[one["action"]] for one in records]
+        renamed = {"surrender": "rescue"} if row >= ROWS and row_named(hand).doubled else {}
+        header, rows = ["Action"], [[renamed.get(one["action"], one["action"])] for one in records]
         notes = f"Best play: {first['best']}{' (undecided)' * first.get('undecided', False)}."
 
         def add(heading: str, texts: Iterable[str]) -> None:

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.games.actions import DOUBLE, HIT, PLAYS, SPLIT, STAND, code_for, plays_in
+from upcard.games.actions import CHOICE, DOUBLE, HIT, MAY_HIT, MAY_STAND, PLAYS, RP, SPLIT, STAND, P, code_for, plays_in
 from upcard.games.records import Records
 from upcard.games.rules import Rules
-from upcard.games.squares import FIRST_PAIR, ROWS, column_names, plain_row, row_named
+from upcard.games.squares import FIRST_PAIR, PAIRS, ROWS, column_names, plain_row, row_named
 from upcard.games.tables import Game, compiled
 from upcard.tallies.recording import LOST, WON
 
@@ -64,19 +64,23 @@ class ClassicView:
     def insures(self, untried: float = _UNTRIED) -> NDArray[np.bool]:
         return np.asarray(self.measures(untried)[2].argmax(1), bool)
 
-    def frequencies(self) -> Floats:
-        """By hard or soft row, column and play, for the best plays among those that were tried."""
+    def frequencies(self, codes: NDArray[np.int64] | None = None) -> Floats:
+        """By hard or soft row, column and play: for a chart's `codes`, or the best plays among those that were tried."""
         best, fallback = self.best_plays(untried=_RULED_OUT)
+        if codes is not None:
+            legal = self.legal[:FIRST_PAIR] @ (1 << np.arange(len(PLAYS)))
+            best, fallback = CHOICE[legal, codes[:FIRST_PAIR]], CHOICE[MAY_STAND | MAY_HIT, codes[:FIRST_PAIR]]
         share = np.where(best == DOUBLE, np.nan_to_num(_ratio(self.could_double, self.visits))[:FIRST_PAIR], 1)[
             ..., None
         ]
         return np.asarray(np.eye(len(PLAYS))[best] * share + np.eye(len(PLAYS))[fallback] * (1 - share))
 
-    def winning(self) -> tuple[Floats, Floats]:
+    def winning(self, codes: NDArray[np.int64] | None = None) -> tuple[Floats, Floats]:
         """Winning percentage as a fraction, by row and column, and by row for insurance; NaN without data."""
         table = np.empty((ROWS, self.visits.shape[1]))
-        table[:FIRST_PAIR] = (self.frequencies() * np.nan_to_num(self.gains[:FIRST_PAIR])).sum(2)
-        table[FIRST_PAIR:] = np.where(self.splits(untried=_RULED_OUT), *gain(self.pairs).transpose(2, 0, 1)[::-1])
+        table[:FIRST_PAIR] = (self.frequencies(codes) * np.nan_to_num(self.gains[:FIRST_PAIR])).sum(2)
+        splits = self.splits(untried=_RULED_OUT) if codes is None else np.isin(codes[PAIRS], (P, RP))
+        table[FIRST_PAIR:] = np.where(splits, *gain(self.pairs).transpose(2, 0, 1)[::-1])
         declined, insured = self.insurance_gains.T
         return np.where(self.visits > 0, table, np.nan), np.where(self.insures(untried=_RULED_OUT), insured, declined)
 

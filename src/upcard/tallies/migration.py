@@ -8,7 +8,7 @@ rest of the column shows (the EM algorithm), which leaves every hand's own resul
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.games.actions import HIT, MAY_STAND, SPLIT, STAND, SURRENDER
+from upcard.games.actions import DOUBLE, HIT, MAY_STAND, SPLIT, STAND, SURRENDER
 from upcard.games.cards import VALUES
 from upcard.games.play import BUST
 from upcard.games.records import Records
@@ -29,6 +29,7 @@ def traces_from_version_1(game: Game, figures: NDArray[np.int64], leads: NDArray
     (stages, rows), states = np.array(list(squares)).T, np.array(list(squares.values()))
     offered, tried, ticks, ticks_squared = np.moveaxis(figures[stages, rows], -1, 0)
     traces["visits"][states] = offered.max(2)
+    traces["doubles"][states] = np.dstack([tried[..., DOUBLE], ticks[..., DOUBLE]])
 
     net, decided = ticks[..., STAND] / game.ticks, ticks_squared[..., STAND] / game.ticks**2
     results = np.stack([(decided - net) / 2, tried[..., STAND] - decided, (decided + net) / 2], 2)

@@ -58,7 +58,7 @@ class Model:
         self.values = np.zeros((1 + _REPLICAS, *self.legal.shape))
         self._best = np.zeros(self.values.shape[:-1])
         self._value_endings(traces, pooling.dealer)
-        self._value_draws(traces["cards"], pooling.cards)
+        self._value_draws(traces, pooling.cards)
 
     def _value_endings(self, traces: Records, pooled: bool) -> None:
         game, hands = self._game, self._hands
@@ -84,9 +84,9 @@ class Model:
         saved = (against_natural[self._hands["given_up"]] - against_natural)[:, None] * early
         self.values[..., SURRENDER][:, states] += saved[states] * natural / (1 - natural)
 
-    def _value_draws(self, cards: Floats, pooled: bool) -> None:
+    def _value_draws(self, traces: Records, pooled: bool) -> None:
         """A card raises a hand's hard total, so one pass down from the highest values every state."""
-        hands, pool = self._hands, cards.sum((0, 2)) * pooled
+        hands, cards, pool = self._hands, traces["cards"], traces["cards"].sum((0, 2)) * pooled
         hard_totals = hands["total"] - 10 * hands["soft"]
         for total in np.unique(hard_totals)[::-1]:
             for play in (HIT, DOUBLE):
@@ -94,10 +94,21 @@ class Model:
                 shares, self.tries[states, :, play] = self._shares(cards[states, :, DRAWS.index(play)], pool)
                 after = hands["after"][states, int(play == DOUBLE), VALUES[0] :]
                 self.values[..., play][:, states] = np.einsum("kscv,ksvc->ksc", shares, self._best[:, after])
-            self._follow_best_codes(np.flatnonzero(hard_totals == total))
+            states = np.flatnonzero(hard_totals == total)
+            if not self._game.rules.double_rescue:
+                self._weigh_in_doubles(states, traces["doubles"][states])
+            self._follow_best_codes(states)
         pairs = np.flatnonzero([state.dealt and state.pair for state in self._game.states])
         shares, self.tries[pairs, :, SPLIT] = self._shares(cards[pairs, :, DRAWS.index(SPLIT)], pool)
         self.values[..., SPLIT][:, pairs] = self._splitting(pairs, shares)
+
+    def _weigh_in_doubles(self, states: NDArray[np.intp], doubles: Floats) -> None:
+        """A doubled hand's state forgets which cards it took from the shoe, so a double's own results take over as
+        they mount up. Where it may be rescued, they would count the exploring of that."""
+        tries, won, worth = doubles[..., 0], doubles[..., 1] / self._game.ticks, pooled_tries(self._game.rules)
+        won = won + _signs(tries.shape) * 2 * np.sqrt(tries)
+        doubling = self.values[..., DOUBLE]
+        doubling[:, states] = (won + worth * doubling[:, states]) / (tries + worth)
 
     def _follow_best_codes(self, states: NDArray[np.intp]) -> None:
         """A chart plays all the hands of a row by one code, even one that alone might earn a bonus."""
@@ -148,7 +159,7 @@ def _moved(counts: Floats) -> Floats:
     return np.asarray(np.maximum(counts + _signs(counts.shape[-3:]) * np.sqrt(counts), 0))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _signs(shape: tuple[int, ...]) -> NDArray[np.int8]:
     """Fixed, so that a tally always reads the same."""
     signs = np.random.default_rng(shape).choice(np.array([-1, 1], np.int8), (1 + _REPLICAS, *shape))

@@ -98,6 +98,7 @@ class TallyRecord:
         self.counts["plays"][0, :, :, play] = 0
         if play in DRAWS:
             self.traces["cards"][:, :, DRAWS.index(play)] = 0
+        self.traces["doubles"] *= play != DOUBLE
         ended_by = [SURRENDER if one.surrendered else DOUBLE if one.doubled else STAND for one in self.game.states]
         for field in ("endings", "bonuses"):
             self.traces[field][np.equal(ended_by, play)[: len(self.traces)]] = 0

@@ -25,10 +25,13 @@ class TallySummary:
         self.classic = tally_record.classic()
         self.values = tally_record.values() if tally_record.traced else None
         self.columns = column_names(tally_record.rules.exposed)
-        self.winning, self.insurance_winning = self.classic.winning()
-        self.frequencies = self.classic.frequencies()
+        # Where values judge the plays, a poor one is seldom tried, and one lucky hand would make it the classic best.
+        codes = self.values.codes() if self.values else None
+        self.winning, self.insurance_winning = self.classic.winning(codes)
+        self.frequencies = self.classic.frequencies(codes)
         self.rows = self.game.rows if self.values else HANDS
         self.legal = plays_in(self.game.legal) if self.values else self.classic.legal
+        self.visits = self.values.visits.sum(0) if self.values else self.classic.visits
         self.reachable = self.legal.any(2)
         self.undecided = self.values.undecided(z) & self.reachable if self.values else None
         if self.values:
@@ -72,8 +75,8 @@ class TallySummary:
         if row < ROWS:
             shared["winning"] = float(self.winning[row, column])
             shared |= {"visits": int(view.visits[row, column]), "could_double": int(view.could_double[row, column])}
-        elif self.values:
-            shared["visits"] = int(self.values.visits[:, row, column].sum())
+        else:
+            shared["visits"] = int(self.visits[row, column])
         if self.undecided is not None:
             shared["undecided"] = bool(self.undecided[row, column])
         return [

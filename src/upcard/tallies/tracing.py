@@ -17,6 +17,7 @@ TRACE = record(
     cards=("f8", (len(DRAWS), len(VALUES))),  # by play and value; a split's are its hands' second cards
     endings=("f8", MAX_ENDINGS),  # the dealer's, for hands that finished in this state
     bonuses="f8",  # ticks that such hands were paid for their suits or faces
+    doubles=("f8", 2),  # how many, and the ticks that they won
     peeks=("f8", 2),  # after an offer of early surrender: no dealer natural, and one
 )
 
@@ -40,6 +41,9 @@ def trace_round(game: Record, table: Record, traces: Records) -> None:
         elif not (moot or decision.legal & MAY_DECLINE):
             trace.visits += 1
             _trace_cards(table.seats[decision.seat], decision, trace)
+            if decision.action == DOUBLE:
+                trace.doubles[0] += 1
+                trace.doubles[1] += table.seats[decision.seat].hands[decision.hand].net
     for number in range(0 if moot else table.seated):
         seat = table.seats[number]
         for index in range(seat.count):

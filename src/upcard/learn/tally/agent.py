@@ -77,7 +77,8 @@ class TallyAgent(HasTally):
 
     def advance(self) -> Mapping[str, float]:
         self._version_1 = None
-        step = min(max(_FIRST_STEP, self.rounds // 10), _LARGEST_STEP, self.settings.rounds - self.rounds)
+        growth = self.rounds // (10 if self.classic else 4)
+        step = min(max(_FIRST_STEP, growth), _LARGEST_STEP, self.settings.rounds - self.rounds)
         return self._play_classic_tables(step) if self.classic else self._explore(step)
 
     def strategy(self) -> Chart:
