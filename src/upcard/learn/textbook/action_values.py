@@ -12,23 +12,25 @@ from upcard.engine.round import take_action
 from upcard.engine.shoe import coin
 from upcard.engine.state import FINISHED
 from upcard.errors import InputError
+from upcard.games.actions import DECLINE
 from upcard.games.records import Record, Records
 from upcard.learn.protocol import Context
 from upcard.learn.schedule import Schedule, between, value_at
-from upcard.learn.textbook.episodes import N_ACTIONS, begin, new_steps, observe, reward_of
+from upcard.learn.textbook.episodes import N_ACTIONS, PHASES, begin, new_steps, observe, reward_of
 from upcard.learn.textbook.tabular import TabularLearner, TabularSettings
 from upcard.settings import Real
 
 Epsilon = Annotated[Schedule, between(0, 1)]
-StepSizeScale = Annotated[Real, Field(ge=1, le=10**6)]
 
 
 class ActionValueSettings(TabularSettings):
     start: str | None = None
     """Not taken: a chart holds no Q-values."""
-    epsilon: Epsilon = (1, 0.05)
-    """The share of actions taken at random: a number, or [first, last]."""
-    step_size_scale: StepSizeScale = 2
+    exploring_starts: bool = True
+    """Whether an episode's first action is always taken at random."""
+    epsilon: Epsilon = (0.1, 0.01)
+    """The share of other actions taken at random: a number, or [first, last]."""
+    step_size_scale: Annotated[Real, Field(ge=1, le=10**6)] = 1.3
     """A Q-value's n-th update has the step size `scale / (scale + n - 1)`. 1 averages; more forgets faster."""
 
     @field_validator("start")
@@ -43,6 +45,7 @@ class Agent(NamedTuple):
     updates: NDArray[np.int64]
     met_alone: NDArray[np.bool]
     """By state, whether it has been met with one uninsured hand."""
+    exploring_starts: bool
     epsilon: float
     step_size_scale: float
 
@@ -59,8 +62,9 @@ class ActionValueLearner(TabularLearner):
         self.met_alone = np.zeros(self.states, bool)
 
     def learn(self, tables: Records, episodes: int) -> float:
-        epsilon = value_at(self.settings.epsilon, self.progress)
-        agent = Agent(self.q, self.updates, self.met_alone, epsilon, float(self.settings.step_size_scale))
+        settings = self.settings
+        epsilon, scale = value_at(settings.epsilon, self.progress), float(settings.step_size_scale)
+        agent = Agent(self.q, self.updates, self.met_alone, settings.exploring_starts, epsilon, scale)
         return type(self).control(self.game.record, tables, agent, new_steps(), episodes)
 
     def scores(self) -> NDArray[np.float64]:
@@ -93,6 +97,10 @@ def play_epsilon_greedy(game: Record, table: Record, agent: Agent, steps: Record
     """
     never_inlined()
     begin(game, table)
+    if agent.exploring_starts:  # at early surrender, at insurance or at the play, so that each is sometimes first
+        first_phase = int(PHASES * coin(table.shoe, 0))
+        while table.phase < first_phase:
+            take_action(game, table, DECLINE)
     length = 0
     while table.phase != FINISHED:
         state, legal = observe(table)
@@ -100,8 +108,8 @@ def play_epsilon_greedy(game: Record, table: Record, agent: Agent, steps: Record
         alone = table.seats[0].count == 1 and not table.seats[0].insured
         agent.met_alone[state] |= alone
         if alone or not agent.met_alone[state]:
-            if coin(table.shoe, 2 * length) < agent.epsilon:
-                action = _any_of(legal, coin(table.shoe, 2 * length + 1))
+            if (agent.exploring_starts and length == 0) or coin(table.shoe, 2 * length + 1) < agent.epsilon:
+                action = _any_of(legal, coin(table.shoe, 2 * length + 2))
             if alone and length:
                 steps[length - 1].terminal = False
             step = steps[length]

@@ -26,7 +26,7 @@ _LARGEST_GENERATION = 200_000  # rounds, whose steps are all held at once
 class CrossEntropySettings(TabularSettings):
     generations: Positive = 30
     """Generations that share the rounds. There are more if one would pass 200,000 rounds."""
-    sample_rounds: Positive = Field(default=4, le=10_000)
+    sample_rounds: Positive = Field(default=2, le=10_000)
     """Rounds in a sample, which is scored by their total reward."""
     elite: Annotated[Share, Field(gt=0, lt=1)] = 0.5
     """The share of a generation's samples that the policy is fitted to."""

@@ -1,4 +1,4 @@
-"""On-policy Monte Carlo control (Sutton and Barto, 2018, section 5.4).
+"""On-policy Monte Carlo control, with exploring starts (Sutton and Barto, 2018, sections 5.3 and 5.4).
 
     Q(S, A) <- Q(S, A) + step size * (G - Q(S, A))
 

@@ -11,10 +11,16 @@ from upcard.learn.textbook.action_values import (
     ActionValueLearner,
     ActionValueSettings,
     Agent,
+    Epsilon,
     greedy,
     next_step_size,
     play_epsilon_greedy,
 )
+
+
+class QLearningSettings(ActionValueSettings):
+    epsilon: Epsilon = (1, 0.5)
+    """The share of other actions taken at random: a number, or [first, last]. They don't bias its values."""
 
 
 @kernel
@@ -35,5 +41,5 @@ def q_learning(game: Record, tables: Records, agent: Agent, steps: Records, epis
 
 
 class QLearning(ActionValueLearner):
-    Settings = ActionValueSettings
+    Settings = QLearningSettings
     control = q_learning
