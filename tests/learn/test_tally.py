@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from learning import regret_of, taught
 from support import Z
 
 import upcard
@@ -145,19 +146,30 @@ def test_stages_and_erasing(tmp_path):
     assert not counts(upcard.tally(tmp_path).only(square="hard 16 vs 10"))
 
 
+def test_the_classic_agent_learns():
+    """Standing on everything loses 15 points, and playing as the dealer does 5."""
+    agent = taught("tally", upcard.game(), agent="classic", rounds="2M")
+    chart = agent.strategy()
+    assert (chart["hard 11", 6], chart["hard 12", 8], chart["hard 19", 10], chart["pair 8", 6]) == ("Dh", "H", "S", "P")
+    assert regret_of(agent) < 2.5
+
+
 def test_the_better_agent_learns_and_its_intervals_hold_the_truth(tmp_path):
     game = upcard.game(penetration=0)
-    run = upcard.run({"game": game, "learners": {"tally": {"rounds": "3M"}}, "score": {"rounds": 10}}, tmp_path)
-    assert run.summary["learners"]["tally"]["regret"] < 0.0006
+    run = upcard.run({"game": game, "learners": {"tally": {"rounds": "1M"}}, "score": {"rounds": 10}}, tmp_path)
+    assert run.summary["learners"]["tally"]["regret"] < 0.0003
     truth = {(one["hand"], one["dealer"]): one for one in upcard.squares(game).records()}
     records = [one for one in upcard.tally(tmp_path).records() if "value" in one]
-    inside = [
-        abs(one["value"] - truth[one["hand"], one["dealer"]][one["action"]]) < 1.96 * one["stderr"] for one in records
-    ]
+    errors = np.array(
+        [abs(one["value"] - truth[one["hand"], one["dealer"]][one["action"]]) / one["stderr"] for one in records]
+    )
+    inside = errors < 1.96
     # Squares of one column share their tries, so it is the ten columns that are independent.
     by_column = [
         np.mean([ok for ok, one in zip(inside, records, strict=True) if one["dealer"] == dealer])
         for dealer in upcard.squares(game).dealers
     ]
     assert np.mean(by_column) > 0.95 - Z * np.std(by_column, ddof=1) / 10**0.5
+    # Intervals that were merely wide would pass that. For true ones, the median miss is 0.67 standard errors.
+    assert np.median(errors) > 0.67 / 2
     assert 0 < np.mean([one["undecided"] for one in records]) < 0.3

@@ -2,26 +2,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from learning import FIVE_CARD, regret_of, taught
 from support import random_rules
 
 import upcard
 from upcard.api.tally import Tally
 from upcard.games.actions import DOUBLE, HIT, SPLIT, STAND
+from upcard.games.squares import FIRST_PAIR, ROWS
 from upcard.games.tables import compiled
-from upcard.learn.protocol import Context
-from upcard.learn.tally.agent import TallyAgent, TallySettings
 from upcard.tallies.model import Model, Pooling
 from upcard.tallies.record import TallyRecord, record_from
 from upcard.tallies.tracing import DRAWS
-
-FIVE_CARD = Path(__file__).parents[2] / "experiments/five-card.yaml"
-
-
-def taught(rules, **settings):
-    agent = TallyAgent(TallySettings(**settings), Context(rules, 1, None, map, None, None))
-    while agent.progress < 1:
-        agent.advance()
-    return agent
 
 
 def told_the_chances(rules):
@@ -77,7 +68,7 @@ def test_both_agents_run_on_any_game_and_their_tallies_can_be_read(seed):
     rules = random_rules(seed)
     game = compiled(rules)
     for agent, rows in (("classic", game.rows[:38]), ("best-square", game.rows)):
-        learner = taught(rules, agent=agent, rounds=4000)
+        learner = taught("tally", rules, agent=agent, rounds=4000)
         assert learner.strategy().hands == rows
         tally = Tally(record_from(learner.save(), rules))
         assert {one["hand"] for one in tally.records()} <= set(rows) and "Best play" in str(tally)
@@ -86,7 +77,7 @@ def test_both_agents_run_on_any_game_and_their_tallies_can_be_read(seed):
 
 def test_it_learns_qualified_rows_shows_them_and_erases_them(tmp_path):
     rules = upcard.game(FIVE_CARD)
-    agent = taught(rules, rounds=12_000)
+    agent = taught("tally", rules, rounds=12_000)
     chart = agent.strategy()
     assert (chart["hard 15", "6"], chart["hard 15 (4+ cards)", "6"], chart["doubled 14", "A"]) == ("S", "H", "Rs")
 
@@ -131,8 +122,28 @@ def test_a_hand_learns_from_others_only_by_the_pooling_that_is_on():
     pooled = Model(game, traces, Pooling())
     assert pooled.values[0, other, 0, [STAND, HIT, DOUBLE]] == pytest.approx([1, -1, -2])
     assert not pooled.tries[:, 1].any()
-    agent = taught(rules, rounds=100, pool_cards=False)
+    agent = taught("tally", rules, rounds=100, pool_cards=False)
     assert record_from(agent.save(), rules).pooling == Pooling(dealer=True, cards=False)
+
+
+def test_it_learns_more_of_a_variant_than_its_best_plain_chart_holds():
+    rules = upcard.game(FIVE_CARD)
+    plain = upcard.Chart.from_codes(upcard.solve(rules).chart.codes[:ROWS])
+    assert regret_of(taught("tally", rules, rounds="30k")) < 100 * upcard.evaluate(plain, rules).regret / 2
+
+
+def test_it_learns_without_pooling_and_far_faster_with_it():
+    pooled, alone = (
+        regret_of(taught("tally", upcard.game(), rounds="100k", pool_dealer=on, pool_cards=on)) for on in (True, False)
+    )
+    assert 5 * pooled < alone < 3
+
+
+def test_a_double_is_traced_with_what_it_won():
+    tally = taught("tally", upcard.game(), rounds=4000).tally
+    doubles, ticks = tally.traces["doubles"].sum((0, 1))
+    won, lost, _ = outcomes = tally.counts["plays"][0, :FIRST_PAIR, :, DOUBLE].sum((0, 1))
+    assert (doubles, ticks) == (outcomes.sum(), 2 * (won - lost) * tally.game.ticks) and doubles > 0
 
 
 def test_a_doubles_own_results_take_over_as_they_mount_up():
