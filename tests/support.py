@@ -15,6 +15,7 @@ from upcard.games.actions import RP, P
 from upcard.games.cards import DECK_RANKS
 from upcard.games.squares import ROWS
 from upcard.games.tables import compiled
+from upcard.storage.yaml_files import read_yaml
 
 REFERENCE = Path(__file__).parent / "reference"
 ROOT = Path(__file__).parents[1]
@@ -136,3 +137,18 @@ def run_command(*words, **options):
 
 def read_json(path):
     return json.loads(Path(path).read_text())
+
+
+def small_benchmark():
+    """Two runs of the shipped config, without the networks, which take seconds to import."""
+    config = read_yaml(ROOT / "configs/benchmark.yaml")
+    learners = {name: own | {"rounds": 5000} for name, own in config["learners"].items() if name not in ("ppo", "dqn")}
+    return {"learners": learners, "score": {"rounds": 10}, "sweep": {"seed": [1, 2], "game": ["european"]}}
+
+
+def standings(run):
+    """All of a sweep's ranking that doesn't depend on the clock."""
+    return [
+        (one["learner"], one["regret_iqm"], one["regret_low"], one["curves"]["rounds"])
+        for one in run.summary["ranking"]
+    ]

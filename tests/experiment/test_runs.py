@@ -16,6 +16,11 @@ from upcard.storage.yaml_files import dump_yaml
 SMALL = {"learners": {"tally": {"rounds": 20_000}}, "score": {"rounds": 1000}}
 
 
+@pytest.fixture
+def without_reports(monkeypatch):
+    monkeypatch.setattr("upcard.api.runs.report", lambda folder: None)
+
+
 def learned(folder):
     return {
         path.relative_to(folder): path.read_text()
@@ -79,7 +84,7 @@ def test_a_run_writes_its_folder_and_repeats_from_it(cli, tmp_path):
         ({"ppo": {"steps": 2**17, "network_rounds": 10}}, 3),
     ],
 )
-def test_after_kills_at_random_moments_it_ends_as_an_unbroken_run_does(learners, kills, tmp_path):
+def test_after_kills_at_random_moments_it_ends_as_an_unbroken_run_does(learners, kills, tmp_path, without_reports):
     config = {"learners": learners, "game": "single-deck", "score": {"rounds": "1M"}}
     (tmp_path / "config.yml").write_text(dump_yaml(config))
     unbroken = upcard.run(config, tmp_path / "unbroken")
@@ -118,7 +123,7 @@ def test_ctrl_c_prints_the_command_that_continues(words, cli, tmp_path):
         assert resumed["learners"]["tally"]["rounds"] == 40_000_000
 
 
-def test_a_damaged_checkpoint_gives_way_to_the_one_before(tmp_path):
+def test_a_damaged_checkpoint_gives_way_to_the_one_before(tmp_path, without_reports):
     upcard.run(SMALL, tmp_path)
     whole = upcard.resume(tmp_path, changes={"learners.tally.rounds": 40_000}).strategy("tally")
     newest = max(tmp_path.glob("tally/checkpoint-*"))
@@ -131,7 +136,7 @@ def test_a_damaged_checkpoint_gives_way_to_the_one_before(tmp_path):
         upcard.resume(tmp_path)
 
 
-def test_troubles_give_a_message_and_harm_nothing(tmp_path, monkeypatch):
+def test_troubles_give_a_message_and_harm_nothing(tmp_path, monkeypatch, without_reports):
     def contents():
         return {path: path.read_bytes() for path in tmp_path.rglob("[!.]*") if path.is_file()}
 
@@ -158,7 +163,7 @@ def test_troubles_give_a_message_and_harm_nothing(tmp_path, monkeypatch):
     assert contents() == before
 
 
-def test_erasing_with_no_budget_left_warns(tmp_path):
+def test_erasing_with_no_budget_left_warns(tmp_path, without_reports):
     upcard.run(SMALL, tmp_path)
     with pytest.warns(upcard.UpcardWarning, match="spent its budget"):
         upcard.resume(tmp_path, changes={"learners.tally.erase": "soft"})

@@ -7,9 +7,27 @@ from importlib.metadata import version
 
 import pytest
 from distributed import Client
+from support import small_benchmark, standings
 
 import upcard
 from upcard.simulation import cluster
+
+OWN_LEARNER = """
+import upcard
+
+class Mine(upcard.Learner):
+    class Settings(upcard.LearnerSettings):
+        chart: str = "never-bust"
+
+    @property
+    def progress(self): return self.rounds
+    def advance(self):
+        self.rounds = 1
+        return {}
+    def strategy(self): return upcard.load_strategy(self.settings.chart, self.context.rules)
+    def save(self): return {}
+    def restore(self, state): pass
+"""
 
 
 def free_port():
@@ -71,13 +89,12 @@ def test_a_cluster_gives_the_same_numbers_even_if_a_worker_dies_and_says_if_the_
         assert without_time(survived) == without_time(upcard.simulate("hi-lo", rounds="40M", workers=1))
 
         # One worker is left, so these runs share it.
-        learners = {"genetic": {"generations": 20, "hands": 10}}
-        sweep = {"learners": learners, "score": {"rounds": 1000}, "sweep": {"seed": [1, 2]}}
-        upcard.run(sweep, tmp_path / "there", cluster=address)
-        upcard.run(sweep, tmp_path / "here", workers=1)
-        for run in ("runs/001", "runs/002"):
-            there, here = (upcard.open_run(tmp_path / place / run) for place in ("there", "here"))
-            assert there.history("genetic")["regret"] == here.history("genetic")["regret"]
+        sweep = small_benchmark()
+        (tmp_path / "mine.py").write_text(OWN_LEARNER)
+        exec(OWN_LEARNER, notebook := {"__name__": "notebook"})
+        sweep["learners"] |= {"file": {"method": f"{tmp_path / 'mine.py'}:Mine"}, "cell": {"method": notebook["Mine"]}}
+        there = upcard.run(sweep, tmp_path / "there", cluster=address, with_report=False)
+        assert standings(there) == standings(upcard.run(sweep, tmp_path / "here", workers=1, with_report=False))
 
         with cluster.connect(address) as workers:
             gather = workers.executor._gather

@@ -26,7 +26,7 @@ class Score(Settings):
     rounds: Positive = 20_000_000
     """Rounds for each learner's simulated EV, on cards that no learner saw."""
     bankroll: Money = 20_000
-    """For the risk of a strategy that counts, unless its learner has a `bankroll` of its own."""
+    """For the risk of a strategy that counts, unless it is the counting learner's, which has its own."""
     rounds_per_hour: Real = Field(default=100, gt=0, le=10_000)
     """For the hourly rate of a strategy that counts."""
 

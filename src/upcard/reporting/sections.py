@@ -35,7 +35,7 @@ def points(value: float | None) -> str:
 
 def compact(count: float) -> str:
     for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
-        if count >= size:
+        if float(f"{count:.4g}") >= size:
             return f"{count / size:.1f}".removesuffix(".0") + suffix
     return f"{count:.0f}"
 
@@ -58,6 +58,8 @@ def describe_rules(rules: Rules) -> str:
 def describe_games(summary: Mapping[str, Any]) -> str:
     """Of a run; or of a sweep, whose runs may each play another."""
     swept = [key for group in summary.get("groups", ())[:1] for key in group["settings"] if key.split(".")[0] == "game"]
+    if swept == ["game"]:
+        return ", ".join(dict.fromkeys(str(group["settings"]["game"]) for group in summary["groups"]))
     return f"games that differ in {', '.join(swept)}" if swept else describe_rules(Rules.parse(summary["rules"]))
 
 
