@@ -36,7 +36,8 @@ class Genome:
         self.groups = np.append(self.columns, np.full(len(self.insured_rows), self.width - 1))
         """The dealer column that each gene plays against."""
         self.qualified = np.append(self.rows >= ROWS, np.zeros(len(self.insured_rows), bool))
-        self.alleles = [*map(self._alleles, self.rows, self.columns), *[(0, 1)] * len(self.insured_rows)]
+        self.alleles = [*map(self._alleles, self.rows.tolist(), self.columns.tolist())]
+        self.alleles += [(0, 1)] * len(self.insured_rows)
         self.possible = np.array([[allele in alleles for alleles in self.alleles] for allele in range(FOLLOW + 1)])
 
     def _with_followers(self, table: NDArray[np.int8]) -> NDArray[np.int64]:
