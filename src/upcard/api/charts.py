@@ -10,6 +10,7 @@ from upcard.games.rules import Rules
 from upcard.learn.methods import methods
 from upcard.loading.library import StrategyLike, built_in_strategies, strategy_for
 from upcard.reporting.export import write_strategy
+from upcard.reporting.front import spoken_lines, words_sections
 from upcard.reporting.sections import Section, TextTable
 from upcard.reporting.views import counting_sections
 from upcard.storage.files import check_destination, exists
@@ -39,6 +40,7 @@ class Shown(Result):
     def _sections(self) -> list[Section]:
         return [
             page_grid(self.strategy.chart, self.strategy.name),
+            *words_sections(spoken_lines(self.strategy, self.rules)),
             *counting_sections(self.strategy, self.rules),
             *assumption_lines(self.strategy.assumptions),
         ]

@@ -20,6 +20,7 @@ from upcard.games.presets import GameLike
 from upcard.games.rules import Rules
 from upcard.learn.methods import has_policy, installed_class, is_own
 from upcard.loading.library import strategy_for
+from upcard.reporting.front import fronts_of_run
 from upcard.reporting.sections import Section, describe_games
 from upcard.reporting.sweep_views import sweep_sections
 from upcard.reporting.views import ranking_sections
@@ -86,6 +87,7 @@ class Run(Result):
         return [
             f"{self.summary['name']}: {describe_games(self.summary)}",
             *results,
+            *fronts_of_run(self.summary),
             f"Report: {page if exists(page := self.folder / REPORT) else command_line('report', self.folder)}",
         ]
 

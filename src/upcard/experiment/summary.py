@@ -13,9 +13,10 @@ from upcard.exact.regret import differences
 from upcard.experiment.config import Config
 from upcard.experiment.counting_score import counting_figures, worth_figures
 from upcard.experiment.folder import SUMMARY_VERSION
+from upcard.experiment.front import write_front
 from upcard.experiment.training import Training
 from upcard.learn.methods import is_own, kept_for_showing
-from upcard.learn.protocol import HasBets
+from upcard.learn.protocol import HasBets, HasFront
 from upcard.simulation.dealing import ComparisonJob, SimulationJob
 from upcard.simulation.jobs import Compute, run_job
 from upcard.simulation.ledger import FIELDS
@@ -74,6 +75,8 @@ def _entry(training: Training, config: Config, compute: Compute) -> dict[str, An
         entry |= _simulated(strategy, config, compute)
     entry["shares"] = _shares(strategy, config)
     entry |= _lead_over_basic(strategy, config, compute)
+    if isinstance(training.learner, HasFront):
+        entry["front"] = write_front(training.learner.front(), config.rules, training.folder)
     if training.start:
         entry["changed_cells"] = [
             {"hand": cell.hand, "dealer": cell.dealer, "from": cell.plays, "to": cell.reference, "gain": cell.cost}

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, ValidationErro
 from upcard.errors import InputError
 from upcard.games.rules import Rules
 from upcard.learn.methods import installed_class
+from upcard.learn.protocol import HasFront
 
 
 class _Part(BaseModel):
@@ -37,6 +38,20 @@ class _ChangedCell(_Part):
     was: str = Field(alias="from")
     to: str
     gain: float
+
+
+class _Short(_Part):
+    lines: int
+    regret: float
+    strategy: str
+    words: list[str]
+
+
+class _Front(_Part):
+    front: Annotated[list[_Short], Field(min_length=1)]
+    lines: int
+    bet: float = Field(gt=0)
+    rounds_per_hour: float = Field(gt=0)
 
 
 class _Change(_Part):
@@ -171,6 +186,8 @@ def check_summary(summary: dict[str, Any]) -> None:
 def _check_own_figures(name: str, entry: dict[str, Any]) -> None:
     """A learner's own figures are sound if it can show them."""
     kind = installed_class(entry["method"])
+    if issubclass(kind, HasFront):
+        _check(_Front, entry, "learners", name)
     try:
         kind.summary_lines(entry)
         kind.report_tables(entry)

@@ -146,7 +146,7 @@ class Training:
         learned = self.learner.strategy()
         origin = {"method": self.plan.method, "seed": self.seed, "rounds": int(self.learner.rounds)}
         strategy = Strategy(learned) if isinstance(learned, Chart) else learned
-        return replace(strategy, name=self.name, rules=self.rules, origin=origin)
+        return replace(strategy, name=self.name, rules=self.rules, origin={**strategy.origin, **origin})
 
     def regret(self) -> float | None:
         strategy, solver = self.strategy(), calculator(self.rules)

@@ -19,6 +19,7 @@ _LISTED_FIRST = (
     "sarsa",
     "reinforce",
     "cross-entropy",
+    "short",
 )
 
 

@@ -15,6 +15,7 @@ from upcard.settings import Settings
 from upcard.storage.checkpoints import State
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import Chart
+from upcard.strategy.lines import Lines
 from upcard.strategy.strategy import Strategy
 from upcard.tallies.record import TallyRecord
 
@@ -163,6 +164,14 @@ class HasBets(Learner):
     @abstractmethod
     def baseline_bets(settings: Any, rules: Rules, play: Callable[[int], NDArray[Any]]) -> Bet:
         """Hi-Lo's ramp, fitted as its own is. `play(rounds)` gives Hi-Lo's flat-bet results by count."""
+
+
+class HasFront(Learner):
+    """A learner of short strategies. The run scores the best of each length, and keeps it as a file of lines."""
+
+    @abstractmethod
+    def front(self) -> list[Lines]:
+        """Shortest first."""
 
 
 PARTS: dict[str, type] = {"tally": HasTally, "parents": HasParents}

@@ -5,14 +5,17 @@ import re
 import textwrap
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import accumulate
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from upcard.formats.lines.writing import HOW_TO_PLAY
 from upcard.games.rules import Rules
 from upcard.games.squares import PARTS, short_column
 from upcard.reporting.card_notes import notes, varying_cells, without_shared
 from upcard.reporting.drawing import canvas, draw_legend, draw_part, label_width
+from upcard.reporting.front import spoken_lines
 from upcard.reporting.sections import describe_rules, printable
 from upcard.reporting.views import game_grid
 from upcard.strategy.chart import Chart
@@ -32,7 +35,8 @@ def card_figure(strategy: Strategy, rules: Rules) -> Figure:
     axes.text(_MARGIN, 0.6, printable(strategy.name)[:50], size=17, weight="bold", va="center")
     axes.text(_MARGIN, 0.8, "\n".join(game), size=8.5, color="#444444", va="top")
     top = start = 1.0 + 0.15 * len(game)
-    crowded = bool(varying or strategy.count or strategy.bet.ramp)
+    counts, words = bool(varying or strategy.count or strategy.bet.ramp), spoken_lines(strategy, rules)
+    crowded = counts or bool(words)
     blocks = [part for part in grid.parts if part not in PARTS]
     beside = (crowded or bool(blocks)) and not strategy.chart.exposed
     chart_width = 3.6 if beside else _WIDTH - 2 * _MARGIN
@@ -44,6 +48,8 @@ def card_figure(strategy: Strategy, rules: Rules) -> Figure:
     if beside and blocks:
         room = (_WIDTH - _MARGIN - left, 3.5 if crowded else 7.5)
         top = _draw_parts(axes, grid, blocks, (left, start), room, 0.19) + 0.1
+    if words:
+        top = _draw_lines(axes, words, left, top, (_HEIGHT - _MARGIN - top - 1.2) / (1 + 2 * counts))
     top = _draw_notes(axes, notes(strategy, rules), left, top)
     if listed := without_shared(varying, strategy.chart):
         plays = [f"{hand} v {short_column(dealer)}: {plays}" for (hand, dealer), plays in listed.items()]
@@ -69,6 +75,22 @@ def _draw_parts(
     cell = ((width - margin) / len(grid.columns), min(height / lines, tallest))
     for part in parts:
         top = draw_part(axes, grid, part, left + margin, top, cell) + 0.1
+    return top
+
+
+def _draw_lines(axes: Axes, words: list[str], left: float, top: float, height: float) -> float:
+    """As large as fits the height; too many to fit are left to the chart. Returns where they end."""
+    for size in (12, 11, 10, 9, 8, 7, 6, 5):
+        indent, gap = 3.5 * size * _LETTER, 0.5 * size * _LINE
+        letters = int((_WIDTH - _MARGIN - left - indent) / (size * _LETTER))
+        wrapped = [textwrap.wrap(f"{line}.", letters) for line in words]
+        tops = list(accumulate((len(lines) * size * _LINE + gap for lines in wrapped), initial=top + 0.3))
+        if tops[-1] <= top + height:
+            axes.text(left, top, HOW_TO_PLAY, size=9.5, weight="bold", va="top")
+            for number, (lines, own) in enumerate(zip(wrapped, tops, strict=False), 1):
+                axes.text(left, own, str(number), size=size, weight="bold", va="top")
+                axes.text(left + indent, own, "\n".join(lines), size=size, va="top", linespacing=1.3)
+            return tops[-1] + 0.1
     return top
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import AutoLocator, FuncFormatter, LogLocator, NullFormatter
 
 from upcard.reporting.drawing import colour, label
 from upcard.reporting.sections import compact
@@ -47,7 +47,9 @@ def ranking_figure(summary: Mapping[str, Any]) -> Figure:
 
 def curves_figure(histories: Histories) -> Figure:
     figure = Figure((9, 3.9), layout="constrained")
-    by_rounds, by_seconds = figure.subplots(1, 2, sharey=True)
+    dealt = any(history["rounds"][-1] for history in histories.values())
+    panels = figure.subplots(1, 1 + dealt, sharey=True, squeeze=False)[0]
+    by_rounds, by_seconds = panels[0], panels[-1]
     for number, (name, history) in enumerate(histories.items()):
         regret = np.maximum(100 * np.array(history["regret"], float), LEAST_REGRET)
         style: Any = {
@@ -58,8 +60,9 @@ def curves_figure(histories: Histories) -> Figure:
         if history["rounds"][-1]:
             by_rounds.plot(history["rounds"], regret, **style)
         by_seconds.plot(np.maximum(history["seconds"], 1e-3), regret, label=label(name), **style)
-    log_axes(by_rounds, "rounds played", f"regret, points (at least {LEAST_REGRET:g})")
+    log_axes(by_rounds, "rounds played", "")
     log_axes(by_seconds, "seconds", "")
+    panels[0].set_ylabel(f"regret, points (at least {LEAST_REGRET:g})")
     figure.legend(loc="outside lower center", ncols=min(len(histories), 4))
     return figure
 
@@ -93,4 +96,4 @@ def label_log_axis(axis: Axis) -> None:
     axis.set_minor_formatter(NullFormatter())
     low, high = axis.get_view_interval()
     if high < 30 * low:  # too short for two powers of ten to show
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 5 * low else AutoLocator())

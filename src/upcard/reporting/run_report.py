@@ -24,6 +24,8 @@ from upcard.games.rules import Rules
 from upcard.learn.methods import installed_class
 from upcard.reporting.card import card_figure
 from upcard.reporting.drawing import grids_figure, rendered, styled
+from upcard.reporting.front import every_length, front_sections, has_front, spoken_lines, words_sections
+from upcard.reporting.front_plot import front_figure
 from upcard.reporting.run_plots import curves_figure, diversity_figure, ranking_figure
 from upcard.reporting.sections import Section, TextTable, describe_games, describe_rules, percent, points, sections_html
 from upcard.reporting.sweep_plots import MOST_DRAWN, sweep_figure
@@ -101,7 +103,8 @@ def _learner_page(folder: Path, entry: dict[str, Any], rules: Rules) -> dict[str
         [game_grid(strategy.chart, rules, strategy.name, wrong)], f"{describe_rules(rules)}. {verdict}"
     )
     write_atomically(folder / "chart.png", rendered(picture, "png"))
-    if strategy.uses_count:
+    words = spoken_lines(strategy, rules)
+    if strategy.uses_count or words:
         write_atomically(folder / "card.pdf", rendered(card_figure(strategy, rules), "pdf"))
     sections = [
         *differences_table("Dearest mistakes", wrong, "Basic", 10),
@@ -112,12 +115,20 @@ def _learner_page(folder: Path, entry: dict[str, Any], rules: Rules) -> dict[str
     tallied = "tally_counts" in state and state["tally_counts"].any()
     return {
         "verdict": verdict,
+        "front": has_front(entry) and _front_page(folder, entry),
+        "words": _html(words_sections(words)),
         "chart": _html([game_grid(strategy.chart, rules, "Learned", wrong)]),
         "sections": _html(sections),
         "tally": [_html([grid]) for grid in TallyView(record_from(state, rules)).grids()] if tallied else [],
         "tally_open": kind.plays_by_tally,
         "changes": entry.get("changes", []),
     }
+
+
+def _front_page(folder: Path, entry: dict[str, Any]) -> dict[str, Any]:
+    figure = front_figure(entry)
+    write_atomically(folder / "front.png", rendered(figure, "png"))
+    return {"plot": _embedded(figure), "table": _html(front_sections(entry)), "lengths": _html(every_length(entry))}
 
 
 def _html(sections: list[Section]) -> Markup:

@@ -7,6 +7,7 @@ from typing import Any
 
 from upcard.errors import InputError, unknown
 from upcard.formats.document import from_document, is_document
+from upcard.formats.lines.reading import read_lines, seems_lines
 from upcard.formats.reading.assemble import assemble
 from upcard.formats.reading.entries import Findings, Reading
 from upcard.formats.reading.grids import read_sheet
@@ -53,6 +54,8 @@ def parse_strategy(data: bytes, source: str, rules: Rules, reading: Reading) -> 
     document = _find(data, source, None, reading, findings)
     if document is None:
         return _strategy(findings, source, rules, reading)
+    if isinstance(document, str):
+        return read_lines(document, source, rules)
     strategy = from_document(document, source)
     return strategy if "name" in document else replace(strategy, name=Path(source).stem)
 
@@ -64,7 +67,7 @@ def _strategy(findings: Findings, source: str, rules: Rules, reading: Reading) -
 
 
 def _find(data: bytes, source: str, section: str | None, reading: Reading, findings: Findings) -> Any:
-    """Add a file's entries to the findings; or, if it is in Upcard's own JSON form, return that."""
+    """Add a file's entries to the findings; or return it whole, if it is Upcard's own JSON form or a text of lines."""
     for magic, kind in _NOT_CHARTS.items():
         if data.startswith(magic):
             raise InputError(f"{source} is {kind}, which can't be read. Save the chart as CSV, xlsx, JSON or text")
@@ -80,6 +83,8 @@ def _find(data: bytes, source: str, section: str | None, reading: Reading, findi
         nested = parse_json(text, source)
     elif suffix in (".yaml", ".yml"):
         nested = parse_yaml(text, source)
+    elif not section and seems_lines(text):
+        return text
     else:
         read_sheet(text_rows(text, source), section, reading, findings)
         return None

@@ -1,0 +1,1 @@
+"""Strategies of a few lines, as text and in plain words."""

@@ -1,0 +1,1 @@
+"""The search for strategies that are short enough to remember, on DEAP."""
