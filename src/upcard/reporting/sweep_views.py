@@ -60,12 +60,13 @@ def group_sections(summary: Mapping[str, Any]) -> list[Section]:
 def _ranking_sections(ranking: Sequence[Mapping[str, Any]]) -> list[Section]:
     runs, games = sorted({one["runs"] for one in ranking}), len(ranking[0]["games"])
     counted = f"{runs[0]} to {runs[-1]} runs" if len(runs) > 1 else f"{runs[0]} run{'s' * (runs[0] > 1)}"
-    few = any(one["runs"] < 5 * games for one in ranking)
+    intervals = f"Intervals are from a bootstrap of the seeds{', and too narrow with so few' * (runs[0] < 5 * games)}"
+    if all(one["regret_low"] is None for one in ranking):
+        intervals = "For intervals, sweep the seed"
     return [
         ranking_table(ranking),
         f"Ranked by the interquartile mean of {counted} each{f', on {games} games' * (games > 1)}. "
-        f"Intervals are from a bootstrap of the seeds{', and too narrow with so few' * few}. "
-        "Rounds and seconds are medians.",
+        f"{intervals}. Rounds and seconds are medians.",
     ]
 
 

@@ -139,7 +139,7 @@ def _shares_table(summary: Mapping[str, Any]) -> list[Section]:
         for name, entry in ranked(summary)
         if entry.get("shares")
     ]
-    return [TextTable("", ["Rounds", *map(str.title, OUTCOMES)], rows)] if rows else []
+    return [TextTable("", ["Share of rounds", *map(str.title, OUTCOMES)], rows)] if rows else []
 
 
 def _worth_table(summary: Mapping[str, Any]) -> list[Section]:
