@@ -1,8 +1,5 @@
 import re
 import shlex
-import sys
-from importlib.metadata import EntryPoint
-from types import SimpleNamespace
 
 import pytest
 from manual import PAGES, with_current_tables
@@ -33,15 +30,11 @@ def test_a_page_is_current_and_its_examples_run(page, cli, tmp_path):
             assert code in result.out
 
 
-def test_the_manuals_learner_plugs_in(monkeypatch, tmp_path):
-    namespace = {"__name__": "example"}
-    exec(next(code for kind, code in blocks(ROOT / "docs/learners.md") if kind == "python"), namespace)
-    monkeypatch.setitem(sys.modules, "my_package", SimpleNamespace(**namespace))
-    monkeypatch.setattr(
-        "upcard.learn.methods.entry_points",
-        lambda group: [EntryPoint("climber", "my_package:Climber", group)],
-    )
-    upcard.run({"learners": {"mine": {"method": "climber", "steps": 10}}, "score": {"rounds": 1000}}, tmp_path)
-    run = upcard.resume(tmp_path, changes={"learners.mine.steps": 40})
+def test_the_manuals_learner_runs_from_its_file(tmp_path):
+    file, folder = tmp_path / "climber.py", tmp_path / "run"
+    file.write_text(next(code for _, code in blocks(ROOT / "docs/learners.md") if "class Climber" in code))
+    config = {"learners": {"mine": {"method": f"{file}:Climber", "steps": 10}}, "score": {"rounds": 1000}}
+    upcard.run(config, folder, with_report=False)
+    run = upcard.resume(folder, changes={"learners.mine.steps": 40})
     assert run.summary["learners"]["mine"]["rounds"] == 40 * 200_000
     assert run.summary["learners"]["mine"]["regret"] < upcard.evaluate("never-hit").regret
