@@ -5,8 +5,12 @@ import importlib.util
 import inspect
 import traceback
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import takewhile
+
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
 class InputError(ValueError):
@@ -17,8 +21,22 @@ class UpcardWarning(UserWarning):
     """The work goes on, but perhaps not as the user meant."""
 
 
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Within this, Upcard's warnings go to a list. Unlike `warnings.catch_warnings`, it leaves other threads alone."""
+    messages: list[str] = []
+    token = _collected.set(messages)
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)
+
+
 def warn(message: str) -> None:
     """The warning points at the line that called Upcard."""
+    if (messages := _collected.get()) is not None:
+        messages.append(message)
+        return
     modules = (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(inspect.currentframe()))
     own = list(takewhile(lambda module: module.startswith("upcard."), modules))
     warnings.warn(message, UpcardWarning, stacklevel=len(own) + 1)

@@ -78,19 +78,17 @@ def test_a_systems_own_indices_and_ramp_keep_their_game():
         lambda one: upcard.bankroll(one, H17, players=1, rounds=1),
         lambda one: upcard.evaluate(one, H17),
         lambda one: upcard.Table([upcard.Player("Ada", one)], H17).play(),
-        lambda one: Session(upcard.game(), one).set_rules(H17),
     ],
 )
 def test_every_call_warns(call):
     assert "built-in indices were made for another game" in warned(call, upcard.load_strategy("hi-lo"))
 
 
-@pytest.mark.filterwarnings("ignore::upcard.UpcardWarning")
-def test_the_table_shows_that_its_hints_follow_another_count():
+def test_the_table_shows_that_its_hints_were_made_for_another_game():
     session = Session(upcard.game(), upcard.load_strategy("hi-lo"))
     assert table_view(session)["warnings"] == []
-    session.set_preferences({"count": "zen"})
-    assert "not for zen" in table_view(session)["warnings"][0]
+    session.set_rules(H17)
+    assert "built-in indices were made for another game" in table_view(session)["warnings"][0]
 
 
 def test_a_command_warns_once(cli):

@@ -65,7 +65,7 @@ def test_drills_deal_their_hands_and_the_dearest_mistakes():
             session.deal()
             assert fits(session.players[0].hands[0].hand, session.table.dealer.values[0])
             while session.playing:
-                session.act(session._advised())
+                session.act(session.coach.play(session.table))
 
 
 def test_bets_are_built_and_refused_with_the_reason():

@@ -187,7 +187,7 @@ def test_a_drill_leads_a_player_who_follows_the_strategy_to_a_qualified_hand(rul
         met = []
         while session.playing:
             met.append(session.table.square)
-            session.act(session._advised())
+            session.act(session.coach.play(session.table))
         assert {"hand": hand, "dealer": "8"} in met
 
 

@@ -42,9 +42,43 @@ class Server:
         return self.process.communicate(timeout=60)[1]
 
 
+class User:
+    """Works a page's controls with the mouse, or with the keyboard alone."""
+
+    def __init__(self, page, keyboard):
+        self.page, self.keyboard = page, keyboard
+
+    def press(self, name):
+        """The first button whose name begins so, in the dialog on top if there is one."""
+        self.work(self.top.get_by_role("button", name=re.compile(f"^{name}")).first)
+
+    def tick(self, label):
+        self.work(self.top.get_by_label(label), "Space")
+
+    def work(self, control, key="Enter"):
+        if self.keyboard:
+            expect(control).to_be_enabled()
+            control.press(key)
+        else:
+            control.click()
+
+    @property
+    def top(self):
+        return self.page.locator("body, dialog[open]").last
+
+
 @pytest.fixture
 def server(tmp_path):
     server = Server(tmp_path / "data")
+    yield server
+    assert "Traceback" not in server.stop()
+
+
+@pytest.fixture(scope="module")
+def running_server(tmp_path_factory):
+    """One for a whole file's tests, as starting it takes seconds."""
+    server = Server(tmp_path_factory.mktemp("data"))
+    server.start()
     yield server
     assert "Traceback" not in server.stop()
 
@@ -67,3 +101,15 @@ def page(browser):
     yield page
     context.close()
     assert not faults
+
+
+@pytest.fixture
+def mouse(page):
+    return User(page, keyboard=False)
+
+
+@pytest.fixture(params=[(1280, False), (375, True)], ids=["desktop by mouse", "phone by keyboard"])
+def user(request, page):
+    width, keyboard = request.param
+    page.set_viewport_size({"width": width, "height": 800})
+    return User(page, keyboard)

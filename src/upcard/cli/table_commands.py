@@ -22,6 +22,7 @@ def play(
 ) -> None:
     """Play at the practice table in this terminal."""
     from upcard.cli.terminal_table import TerminalTable
+    from upcard.loading.library import strategy_for
     from upcard.practice.saves import save_path
     from upcard.practice.session import Session
     from upcard.storage.files import check_destination
@@ -35,9 +36,12 @@ def play(
     table = TerminalTable(Session(game.rules, seed=seed), data)
     if saved:
         table.open(saved)
+    session = table.session
     if strategy:
-        table.session.set_strategy(o.Reading().load(strategy, table.session.rules))
-    table.session.set_preferences(
+        session.set_strategy(o.Reading().load(strategy, session.rules))
+    if count and session.strategy.count:
+        session.set_strategy(strategy_for(session.strategy, session.rules, count=count))
+    session.set_preferences(
         o.given(
             drills=drill and drill.split(","),
             checking=checking,

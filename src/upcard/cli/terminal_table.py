@@ -1,7 +1,7 @@
 """The practice table in a terminal: bet, see the cards, act, see the result, play again."""
 
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,23 +10,30 @@ from rich.console import Console
 from rich.text import Text
 
 from upcard.api.result import sections_of
-from upcard.errors import InputError
+from upcard.cli.terminal_felt import card_faces, felt_lines
+from upcard.errors import InputError, warn
+from upcard.practice.coach import Hint
+from upcard.practice.countdown import Countdown
 from upcard.practice.saves import open_game, save_game, save_path, saved_names
-from upcard.practice.session import Hint, Session
+from upcard.practice.session import Session
 from upcard.practice.setup import DRILLS
-from upcard.practice.view import statistics_sections, table_view
+from upcard.practice.statistics import statistics_sections
+from upcard.practice.view import cards_view, table_view
 from upcard.practice.wording import house_rules, other_rules, pay_table
 from upcard.reporting.sections import Section, percent, printable
 from upcard.reporting.terminal import show_sections
 from upcard.reporting.views import game_grid
 from upcard.storage.files import exists, safe_name
 
-_NAME_WIDTH = 10
+_CARDS_AT_ONCE = 4
 HELP = """\
 Between rounds, type a bet, or Enter for the same again.
 In a round, type an action or its key. At any time:
   hint or ?          each action's exact EV
   count              show or hide the running and true counts
+  ask ROUNDS         be asked for the count after so many rounds; or off
+  bets on|off        judge each bet against the strategy's ramp
+  countdown [CARDS]  count down a deck against the clock, so many at once
   drill KINDS        pairs, hard, soft, insurance, mistakes; or off
   check MODE         on a mistake: off, beep or hint
   rules, stats, chart, tally
@@ -43,6 +50,9 @@ class TerminalTable:
         self.commands: dict[str, Callable[[str], object]] = {
             "hint": lambda _: self._show_hint(self.session.hint()),
             "count": self._toggle_counts,
+            "ask": lambda rounds: self._prefer(ask_every=0 if rounds == "off" else rounds or 1),
+            "bets": lambda judged: self._prefer(judge_bets=judged or True),
+            "countdown": self._count_down,
             "drill": self._drill,
             "check": lambda mode: self._prefer(checking=mode),
             "rules": lambda _: self._state_rules(),
@@ -65,7 +75,7 @@ class TerminalTable:
                 try:
                     self._obey(entry)
                 except InputError as error:
-                    self._say(f"{str(error)[0].upper()}{str(error)[1:]}.", "yellow")
+                    self._complain(error)
         except (EOFError, OSError, KeyboardInterrupt) as ending:
             _on_closing(signal.SIG_IGN)
             if self.unsaved:
@@ -87,7 +97,10 @@ class TerminalTable:
         if session.playing:
             keys, choices = session.preferences.keys, table_view(session)["choices"]
             return input(", ".join(f"{name} [{keys[action]}]" for action, name in choices.items()) + " > ").strip()
-        humans = [seat for seat in session.seats if seat.kind == "human"]
+        if session.asking:
+            wanted = "Running and true count, as -3 -1" if session.count.divided else "Running count"
+            return input(f"{wanted}, or skip > ").strip()
+        humans = [session.seats[number] for number in session.humans]
         return input(
             f"Bet [{' '.join(f'{seat.bet:g}' for seat in humans)}] > " if humans else "Enter to deal > "
         ).strip()
@@ -104,20 +117,54 @@ class TerminalTable:
                 self._state_rules()
                 self._draw()
             return
-        if not session.playing:
-            humans = [number for number, seat in enumerate(session.seats) if seat.kind == "human"]
-            for number, amount in zip(humans, entry.lower().removeprefix("deal").split(), strict=False):
-                session.change_bet(number, "set", amount)
-            session.deal()
-        elif hint := session.act(f"{word} {rest.strip().lower()}" if word == "free" else word):
-            self.unsaved = True
+        if session.asking:
+            self._give_count(entry)
+        elif session.playing:
+            self._act(f"{word} {rest.strip().lower()}" if word == "free" else word)
+        else:
+            self._deal(entry.lower().removeprefix("deal").split())
+
+    def _deal(self, bets: list[str]) -> None:
+        for number, amount in zip(self.session.humans, bets, strict=False):
+            self.session.change_bet(number, "set", amount)
+        dealt, self.unsaved = self.session.deal(), True
+        if dealt:
+            self._draw()
+        else:
             self.console.bell()
-            self._say("That is not the strategy's play. Choose again; your second choice stands.", "yellow")
-            if session.preferences.checking == "hint":
-                self._show_hint(hint)
+            self._tell_remarks()
+
+    def _act(self, action: str) -> None:
+        hint, self.unsaved = self.session.act(action), True
+        if not hint:
+            self._draw()
             return
+        self.console.bell()
+        self._say("That is not the strategy's play. Choose again; your second choice stands.", "yellow")
+        if self.session.preferences.checking == "hint":
+            self._show_hint(hint)
+
+    def _give_count(self, entry: str) -> None:
+        running, _, true = entry.replace(", ", " ").partition(" ")
+        self.session.give_count(None if running.lower() == "skip" else running, true)
         self.unsaved = True
-        self._draw()
+        self._tell_remarks()
+
+    def _count_down(self, at_once: str) -> None:
+        countdown = Countdown(self.session.rules, self.session.system, at_once or _CARDS_AT_ONCE)
+        input(f"Count by {self.session.system.name}, from 0. Enter starts the clock, and turns the next cards. ")
+        while cards := countdown.turn():
+            self.console.print(Text(" ").join(card_faces(cards_view(cards))), end=" ")
+            input()
+        while entry := input("Running count, or Enter to give up > ").strip():
+            try:
+                verdict, self.unsaved = self.session.give_countdown(countdown, entry), True
+                return self._say(verdict, "cyan")
+            except InputError as error:
+                self._complain(error)
+
+    def _complain(self, error: InputError) -> None:
+        self._say(f"{str(error)[0].upper()}{str(error)[1:]}.", "yellow")
 
     def _state_rules(self, ending: str = "") -> None:
         rules = self.session.rules
@@ -126,60 +173,18 @@ class TerminalTable:
             self._say(" · ".join(house), "yellow")
         for pays, hands in pay_table(rules).items():
             self._say(f"Bonus {pays}: {' · '.join(hands)}", "yellow")
+        for misfit in self.session.misfits:
+            warn(misfit)
 
     def _draw(self) -> None:
-        view = table_view(self.session)
         self._say("")
-        if view["dealer"]:
-            self.console.print(
-                Text.assemble(
-                    f"{'Dealer':{_NAME_WIDTH}} ",
-                    self._cards(view["dealer"]),
-                    Text(" [??]" * view["dealer"]["hidden"], "dim"),
-                )
-            )
-        for seat in view["seats"]:
-            for hand in seat["hands"]:
-                notes = (
-                    f"  {_bets(hand)}"
-                    + ", insured" * hand["insured"]
-                    + (f"  {hand['result']} {hand['net']:+,.10g}" if hand["result"] else "")
-                    + f" ({hand['note']})" * bool(hand["note"])
-                )
-                self.console.print(
-                    Text.assemble(
-                        f"{printable(seat['name']):{_NAME_WIDTH}} ",
-                        self._cards(hand["hand"]),
-                        notes,
-                        "  <" * hand["active"],
-                    )
-                )
-            if seat["insurance_net"] is not None:
-                self._say(f"{'':{_NAME_WIDTH}} insurance {seat['insurance_net']:+,.10g}")
-        if facts := list(self._facts(view)):
-            self._say(" · ".join(facts), "dim")
+        for line in felt_lines(table_view(self.session)):
+            self.console.print(line)
+        self._tell_remarks()
 
-    def _facts(self, view: dict[str, Any]) -> Iterator[str]:
-        shown, counts, shoe = self.session.preferences, view["counts"], self.session.table.shoe
-        for seat in self.session.seats:
-            if seat.kind != "empty" and not view["playing"]:
-                yield f"{seat.name}: {seat.balance:,.10g} chips" + f", debt {seat.debt:,.10g}" * bool(seat.debt)
-        if counts and shown.show_running_count:
-            yield f"running count {counts['running']:+g}"
-        if counts and shown.show_true_count:
-            yield f"true count {counts['true']:+.1f}"
-        if counts and not view["playing"]:
-            yield "shuffling next" if shoe.spent else f"{shoe.dealt} of {shoe.size} cards dealt"
-        if shown.drills:
-            yield "drill: not a fair shoe"
-
-    def _cards(self, hand: dict[str, Any]) -> Text:
-        cards = [
-            Text(f"[{card['rank']}{card['suit']}]", "bold red" if card["suit"] in "♥♦" else "bold")
-            for card in hand["cards"]
-        ]
-        total = f" {'soft ' * hand['soft']}{hand['total']}" * self.session.preferences.show_values
-        return Text(" ").join(cards) + Text(total)
+    def _tell_remarks(self) -> None:
+        if remarks := self.session.take_remarks():
+            self._say(" ".join(remarks), "cyan")
 
     def _show_hint(self, hint: Hint) -> None:
         names = table_view(self.session)["choices"]
@@ -187,6 +192,8 @@ class TerminalTable:
             f"{names[action]} {percent(ev, 1)}" for action, ev in sorted(hint.evs.items(), key=lambda item: -item[1])
         )
         self._say(f"{self.session.strategy.name} says {names[hint.play]}. EV: {values}", "cyan")
+        if hint.why:
+            self._say(hint.why, "cyan")
 
     def _toggle_counts(self, _: str) -> None:
         self.session.table.shoe.running_count()
@@ -223,11 +230,6 @@ class TerminalTable:
 
     def _say(self, text: str, style: str = "") -> None:
         self.console.print(Text(printable(text), style), soft_wrap=True)
-
-
-def _bets(hand: dict[str, Any]) -> str:
-    bets = {"bet": hand["stake"], "free bet": hand["free"]}
-    return " + ".join(f"{name} {amount:,.10g}" for name, amount in bets.items() if amount)
 
 
 def _on_closing(handler: Any) -> None:

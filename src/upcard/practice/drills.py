@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -11,11 +12,15 @@ from upcard.games.cards import ACE, Card, total_of
 from upcard.games.rules import Rules
 from upcard.games.squares import HANDS, PAIR_ROW, column_names, column_of, plain_row, total_row
 from upcard.games.tables import compiled
+from upcard.practice.coach import Coach
+from upcard.practice.session_table import SessionTable
 from upcard.practice.setup import Mistake
+from upcard.practice.shoe import place_cards
 from upcard.strategy.chart import Chart, fitted
 
 Values = tuple[int, ...]
 _DEAREST = 8
+_TRIES_PER_SHOE = 10
 
 
 class Drill(NamedTuple):
@@ -39,7 +44,27 @@ def check_drills(drills: Sequence[str], rules: Rules, mistakes: Sequence[Mistake
             raise InputError(obstacle)
 
 
-def drill_cards(
+def stack_drill(
+    table: SessionTable, coach: Coach, drills: Sequence[str], mistakes: Sequence[Mistake], spots: Sequence[int]
+) -> bool:
+    """One deck may lack the cards for several hands, so try others, and then a fresh shoe. Says whether it did that."""
+    chance = random.Random(table.place_in_shoe)
+    for attempt in range(2 * _TRIES_PER_SHOE):
+        if attempt == _TRIES_PER_SHOE:
+            table.shoe.shuffle()
+        drilled = spots[: max(2 * (_TRIES_PER_SHOE - attempt), 1)]
+        with suppress(InputError):
+            kind, chart = chance.choice(drills), coach.strategy.chart
+            dealt, drawn = _drill_cards(kind, mistakes, table.rules, chart, len(table.players), drilled, chance)
+            place_cards(table.shoe, dealt)
+            if drawn:
+                first = table.cards_before_turn(drilled[0], coach.adviser)
+                place_cards(table.shoe, dict(enumerate(drawn, first)), keeping=first)
+            break
+    return attempt >= _TRIES_PER_SHOE
+
+
+def _drill_cards(
     drill: str,
     mistakes: Sequence[Mistake],
     rules: Rules,

@@ -7,13 +7,14 @@ from upcard.errors import InputError
 from upcard.formats.document import from_document, to_document
 from upcard.games.rules import MAX_SEATS, Rules
 from upcard.practice.drills import check_drills
+from upcard.practice.scorecard import Scorecard
 from upcard.practice.session import Session
 from upcard.practice.setup import Mistake, Preferences, Seat
 from upcard.settings import whole
 from upcard.storage.files import check_version, read_json, safe_name, write_json
 
 FORMAT = "upcard-game"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def save_path(data: Path, name: str) -> Path:
@@ -41,6 +42,8 @@ def game_document(session: Session) -> dict[str, Any]:
         "preferences": session.preferences.to_dict(),
         "mistakes": [mistake.to_dict() for mistake in session.mistakes],
         "decisions": session.decisions,
+        "scorecard": session.scorecard.to_dict(),
+        "unasked": session.unasked,
         "rounds": session.table.rounds,
         "warned": session.warned,
         **session.table.document(),
@@ -69,6 +72,9 @@ def _restored(document: dict[str, Any]) -> Session:
     session.mistakes = [Mistake.parse(mistake, "mistakes") for mistake in document["mistakes"]]
     check_drills(session.preferences.drills, session.rules, session.mistakes)
     session.decisions, session.warned = whole("decisions", document["decisions"], 0), bool(document["warned"])
+    # Version 1 has neither of these.
+    session.scorecard = Scorecard.parse(document.get("scorecard", {}), "scorecard")
+    session.unasked = whole("unasked", document.get("unasked", 0), 0)
     session.seat_new_players()
     session.table.rounds = whole("rounds", document["rounds"], 0)
     session.table.restore(document)

@@ -62,6 +62,17 @@ class SessionTable(Table):
         """A legal action's own name, from any that it goes by."""
         return ACTIONS[self._checked(action)[1]]
 
+    def choice(self, action: str) -> str:
+        """What a dealer calls a legal action."""
+        return self.choices[self._checked(action)[1]]
+
+    def staked(self, player: Player) -> float:
+        """The player's own money that is on the table, insurance included."""
+        if not self.turn:
+            return 0
+        insurance = sum(bet / 2 for owner, bet in self._spots if owner is player and player.hands[0].insured)
+        return insurance + sum(hand.stake for hand in player.hands)
+
     def cards_before_turn(self, spot: int, adviser: Records) -> int:
         """How many the next round will deal before a spot first draws, if those ahead of it play as advised."""
         trial = self._tables.copy()

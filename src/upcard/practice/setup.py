@@ -75,9 +75,15 @@ class Preferences(Settings):
     checking: Annotated[Literal["off", "beep", "hint"], Word] = "hint"
     drills: tuple[str, ...] = ()
     count: Annotated[Count, BeforeValidator(count_of)] = Field(default_factory=count_of)
+    """For a strategy that has none of its own."""
     show_values: bool = True
     show_running_count: bool = False
     show_true_count: bool = False
+    ask_every: Whole = Field(default=0, ge=0, le=1000)
+    """Rounds between questions about the count; 0 never asks."""
+    judge_bets: bool = False
+    """Against the strategy's ramp, if it has one."""
+    rounds_per_hour: Real = Field(default=100, gt=0, le=10_000)
     paused: bool = False
     keys: dict[str, Annotated[str, Field(min_length=1, max_length=12)]] = Field(default_factory=lambda: dict(KEYS))
 

@@ -1,22 +1,20 @@
 """What may be shown of a practice game. No unseen card is ever in it."""
 
-from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from upcard.games.actions import ACTIONS
-from upcard.games.cards import Hand
+from upcard.games.cards import Card, Hand
+from upcard.practice.counting import ShoeCount, signed
 from upcard.practice.session import Session
-from upcard.practice.setup import Seat
+from upcard.practice.setup import Preferences, Seat
 from upcard.practice.table import Player
 from upcard.practice.wording import house_rules, other_rules, pay_table
-from upcard.reporting.sections import Section, TextTable, percent
-from upcard.simulation.sessions import OUTCOMES
-
-_MOST_MISTAKES = 25
+from upcard.strategy.count import DeckCount
 
 
 def table_view(session: Session) -> dict[str, Any]:
-    table, shoe, system = session.table, session.table.shoe, session.preferences.count
+    table, shoe, system = session.table, session.table.shoe, session.system
     seats = []
     for number, seat in enumerate(session.seats):
         player = session.players.get(number)
@@ -32,7 +30,13 @@ def table_view(session: Session) -> dict[str, Any]:
             for index, played in enumerate(player.hands if player else ())
         ]
         seats.append(
-            {**seat.to_dict(), "hands": hands, "deciding": deciding, "insurance_net": _insurance_net(player, seat)}
+            {
+                **seat.to_dict(),
+                "hands": hands,
+                "deciding": deciding,
+                "staked": table.staked(player) if player else 0,
+                "insurance_net": _insurance_net(player, seat),
+            }
         )
     return {
         "rules": session.rules.to_dict(),
@@ -49,52 +53,44 @@ def table_view(session: Session) -> dict[str, Any]:
         "legal": [ACTIONS[action] for action in table.legal],
         "choices": {ACTIONS[action]: name for action, name in table.choices.items()},
         "shoe": {"size": shoe.size, "dealt": shoe.dealt, "cut": shoe.cut, "spent": shoe.spent},
-        "counts": {"running": shoe.running_count(system), "true": shoe.true_count(system)} if shoe.size else None,
+        "counts": _counts(session),
+        "system": {
+            "name": system.name,
+            "values": system.values,
+            "divided": DeckCount(system, session.rules.deck).divided,
+            "of_strategy": bool(session.strategy.count),
+        },
+        "has_ramp": bool(session.strategy.bet.ramp),
+        "asking": session.asking,
         "mistakes": _mistakes(session),
     }
 
 
-def statistics_sections(session: Session) -> list[Section]:
-    rows = []
-    for seat in (seat for seat in session.seats if seat.kind != "empty"):
-        totals = defaultdict(float, seat.statistics)
-        counted = [f"{totals[name]:,.0f}" for name in ("rounds", *OUTCOMES, "blackjacks", "splits")]
-        doubled = " / ".join(f"{totals[f'doubled_{outcome}']:,.0f}" for outcome in OUTCOMES)
-        rows.append([seat.name, *counted, doubled, f"{totals['net']:+,.2f}", f"{seat.debt:,.0f}"])
-    sections: list[Section] = [
-        TextTable(
-            "Players",
-            [
-                "Name",
-                "Rounds",
-                "Won",
-                "Lost",
-                "Tied",
-                "Blackjacks",
-                "Splits",
-                "Doubles W / L / T",
-                "Net",
-                "Debt",
-            ],
-            rows,
+def cards_view(cards: Iterable[Card]) -> list[dict[str, str]]:
+    return [{"rank": card.rank, "suit": card.suit} for card in cards]
+
+
+def _count_lines(count: ShoeCount, preferences: Preferences) -> Iterator[str]:
+    """A count that is not divided has no true count, and is played by as it runs."""
+    if preferences.show_running_count or (preferences.show_true_count and not count.divided):
+        yield f"running count {signed(count.running)}"
+    if preferences.show_true_count and count.divided:
+        yield f"true count {signed(count.tenths)}" + f", played as {signed(count.played)}" * (
+            count.tenths != count.played
         )
-    ]
-    wrong, cost = _mistakes(session).values()
-    if session.decisions:
-        right = percent(1 - wrong / session.decisions, 1, False)
-        sections.append(
-            f"{session.decisions - wrong:,} of {session.decisions:,} first tries followed the strategy ({right}). "
-            f"The others have an expected cost of {cost:,.2f} in all."
-        )
-    if session.mistakes:
-        dearest = [
-            [one.hand, one.dealer, one.played, one.better, one.times, f"{one.cost:,.2f}"]
-            for one in session.mistakes[:_MOST_MISTAKES]
-        ]
-        sections.append(
-            TextTable("Mistakes, dearest first", ["Hand", "Dealer", "Played", "Better", "Times", "Cost"], dearest, 4)
-        )
-    return sections
+    if preferences.show_true_count and count.betting != count.played:
+        yield f"for bets {signed(count.betting)}"
+
+
+def _counts(session: Session) -> dict[str, Any] | None:
+    if session.asking or not session.table.shoe.size:
+        return None
+    count = session.count
+    return {
+        "running": count.running,
+        "true": count.unrounded if count.divided else None,
+        "lines": list(_count_lines(count, session.preferences)),
+    }
 
 
 def _mistakes(session: Session) -> dict[str, float]:
@@ -109,7 +105,7 @@ def _insurance_net(player: Player | None, seat: Seat) -> float | None:
 
 def _hand(hand: Hand) -> dict[str, Any]:
     return {
-        "cards": [{"rank": card.rank, "suit": card.suit} for card in hand.cards],
+        "cards": cards_view(hand.cards),
         "total": hand.total,
         "soft": hand.soft,
     }

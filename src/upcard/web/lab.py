@@ -19,8 +19,8 @@ from upcard.settings import whole
 from upcard.simulation.jobs import Compute
 from upcard.storage.checkpoints import is_held
 from upcard.storage.files import exists
+from upcard.web.chart_edits import edited
 from upcard.web.lab_views import outline
-from upcard.web.shelf import edited
 
 _LOG = ".lab.log"
 _PREPARE = Setup(Compute(workers=1), only_prepare=True)

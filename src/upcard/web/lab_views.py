@@ -30,7 +30,8 @@ from upcard.storage.checkpoints import load_checkpoint
 from upcard.storage.files import exists
 from upcard.storage.yaml_files import read_yaml
 from upcard.tallies.record import record_from
-from upcard.web.shelf import editable_grid, section_json, sections_json, tally_json
+from upcard.web.chart_edits import editable_grid
+from upcard.web.shelf import section_json, sections_json, tally_json
 
 _MOST_POINTS, _MOST_CURVES, _MOST_PARENTS = 300, 24, 24
 
@@ -88,7 +89,7 @@ def learner_view(folder: Path, learner: str, part: str, square: str | None, tall
         grid = game_grid(strategy.chart, rules, "", differences(solver, strategy.chart, solver.basic))
         return {
             **sections_json([grid, *counting_sections(strategy, rules)]),
-            "editable": editable_grid(strategy.chart, rules, learner),
+            "editable": editable_grid(strategy.chart, rules, learner, strategy.indices),
         }
     if part == "parents":
         charts = parents(folder, learner)[:_MOST_PARENTS]

@@ -1,4 +1,4 @@
-"""The pages' requests."""
+"""The lab's requests."""
 
 import io
 import zipfile
@@ -6,74 +6,27 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Body, Response
 
 from upcard.api.comparison import compare
 from upcard.api.result import sections_of
-from upcard.api.tally import Tally
 from upcard.errors import InputError
 from upcard.experiment.folder import REPORT, learner_folders
-from upcard.formats.reading.entries import Reading
-from upcard.formats.reading.reader import parse_strategy
 from upcard.games.presets import descriptions, load_game
 from upcard.practice.saves import saved_names
-from upcard.practice.view import statistics_sections
 from upcard.reporting.export import in_format
-from upcard.reporting.views import counting_sections
 from upcard.storage.files import exists, read_bytes, read_text, safe_name, shipped
 from upcard.storage.yaml_files import parse_yaml
 from upcard.strategy.bets import STYLES
 from upcard.strategy.count import COUNT_SYSTEMS
 from upcard.web import lab_views
+from upcard.web.chart_edits import edited_strategy
 from upcard.web.lab import Lab
-from upcard.web.shelf import Shelf, editable_grid, edited, sections_json, tally_json
-from upcard.web.table_room import TableRoom
+from upcard.web.shelf import Shelf, sections_json
 
 Json = Annotated[dict[str, Any], Body()]
 _LARGEST_DOWNLOAD = 300_000_000
 _ROUNDS_TO_COMPARE = 2_000_000
-
-
-def table_routes(room: TableRoom) -> APIRouter:
-    router = APIRouter(prefix="/api/table")
-
-    @router.get("")
-    def view() -> Any:
-        with room.lock:
-            return room.view()
-
-    @router.post("")
-    def obey(command: Json) -> Any:
-        return room.obey(command)
-
-    @router.get("/statistics")
-    def statistics() -> Any:
-        with room.lock:
-            return sections_json(statistics_sections(room.session))
-
-    @router.get("/tally")
-    def tally(square: str | None = None, tally_part: str | None = None) -> Any:
-        with room.lock:
-            return tally_json(Tally(room.session.table.tally_record, tally_part, square))
-
-    @router.get("/chart")
-    def chart() -> Any:
-        strategy = room.session.strategy
-        return {
-            "editable": editable_grid(strategy.chart, room.session.rules, ""),
-            **sections_json(counting_sections(strategy, room.session.rules)),
-        }
-
-    @router.post("/chart")
-    async def upload_chart(request: Request, name: str, codes: str = "") -> Any:
-        rules = room.session.rules
-        strategy = await run_in_threadpool(
-            parse_strategy, await request.body(), name[-80:], rules, Reading.parse({"codes": codes})
-        )
-        return {"id": room.shelf.add(strategy, strategy.name), "assumptions": strategy.assumptions}
-
-    return router
 
 
 def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
@@ -138,13 +91,8 @@ def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
     @router.post("/runs/{name}/chart")
     def keep_chart(name: str, form: Json) -> Any:
         rules = lab_views.outline(lab.folder(name))["rules"]
-        strategy = shelf.load(form["id"], rules)
-        return {
-            "id": shelf.add(
-                replace(strategy, chart=edited(strategy.chart, rules, form["edits"]), origin={}),
-                str(form.get("name") or "my chart"),
-            )
-        }
+        strategy = edited_strategy(shelf.load(form["id"], rules), rules, form["edits"])
+        return {"id": shelf.keep(strategy, str(form.get("name") or "my chart"), bool(form.get("replace")))}
 
     @router.get("/runs/{name}/report")
     def report(name: str) -> Response:

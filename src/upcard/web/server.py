@@ -1,5 +1,6 @@
 """Putting the app together, and serving it."""
 
+import json
 import mimetypes
 import socket
 import sys
@@ -15,7 +16,7 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from upcard.api.exact import advise
-from upcard.errors import InputError
+from upcard.errors import InputError, collected_warnings
 from upcard.games.cards import VALUES
 from upcard.games.rules import Rules
 from upcard.practice.session import Session
@@ -25,11 +26,15 @@ from upcard.storage.checkpoints import exclusively
 from upcard.storage.files import confined_to
 from upcard.web.guards import Guards
 from upcard.web.lab import Lab
-from upcard.web.routes import lab_routes, table_routes
+from upcard.web.messages import for_the_page
+from upcard.web.routes import lab_routes
+from upcard.web.shelf import NameTaken
 from upcard.web.table_room import OutOfDate, TableRoom
+from upcard.web.table_routes import table_routes
 
 # On Windows, Python takes these from the registry, which may call a script plain text. Browsers then refuse it.
 _CONTENT_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".svg": "image/svg+xml"}
+_MOST_WARNINGS = 20
 
 
 def create_app(data: Path, host: str = "127.0.0.1", rules: Rules | None = None) -> FastAPI:
@@ -51,27 +56,30 @@ def create_app(data: Path, host: str = "127.0.0.1", rules: Rules | None = None) 
 
     @app.middleware("http")
     async def answer(request: Request, handle: Any) -> Any:
-        try:
-            with confined_to(data):
-                return await handle(request)
-        except InputError as error:
-            return JSONResponse({"error": str(error)}, 400)
-        except OutOfDate:
-            return JSONResponse(
-                {"error": "the table had changed, perhaps in another tab; this is how it stands now"}, 409
-            )
-        except (
-            KeyError,
-            TypeError,
-            AttributeError,
-        ) as error:  # a field that is missing, or of the wrong kind
-            return JSONResponse({"error": f"that request can't be understood ({type(error).__name__}: {error})"}, 400)
+        with confined_to(data), collected_warnings() as warnings:
+            response = await _answer(request, handle, data)
+        if told := [for_the_page(warning, data) for warning in dict.fromkeys(warnings)]:
+            response.headers["upcard-warnings"] = json.dumps(told[:_MOST_WARNINGS])
+        return response
 
     app.add_exception_handler(
         RequestValidationError, lambda *_: JSONResponse({"error": "that request can't be understood"}, 400)
     )
     app.add_middleware(Guards, host=host)
     return app
+
+
+async def _answer(request: Request, handle: Any, data: Path) -> Any:
+    try:
+        return await handle(request)
+    except NameTaken as error:
+        return JSONResponse({"error": str(error), "question": error.question}, 400)
+    except InputError as error:
+        return JSONResponse({"error": for_the_page(error, data)}, 400)
+    except OutOfDate:
+        return JSONResponse({"error": "the table had changed, perhaps in another tab; this is how it stands now"}, 409)
+    except (KeyError, TypeError, AttributeError) as error:  # a field that is missing, or of the wrong kind
+        return JSONResponse({"error": f"that request can't be understood ({type(error).__name__}: {error})"}, 400)
 
 
 def serve_forever(host: str, port: int, data: Path, rules: Rules | None) -> None:

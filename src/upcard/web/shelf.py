@@ -1,6 +1,7 @@
 """The data folder's strategies, and sections as the pages take them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,18 @@ from upcard.api.tally import Tally
 from upcard.errors import InputError, unknown
 from upcard.formats.document import to_document
 from upcard.games.rules import Rules
-from upcard.games.squares import HANDS
 from upcard.loading.library import built_in_strategies, strategy_for
 from upcard.reporting.sections import Section, TextTable
-from upcard.storage.files import safe_name, write_json
-from upcard.strategy.chart import Chart, fitted, locate
-from upcard.strategy.markup import BLANK, COLOURS, INSURE, Square, chart_grid, code_square
+from upcard.storage.files import exists, read_json, safe_name, write_json
 from upcard.strategy.strategy import Strategy
+
+
+class NameTaken(InputError):
+    """The page asks the `question`, and on a yes sends its request again, with `replace`."""
+
+    def __init__(self, kind: str, name: str) -> None:
+        super().__init__(f"a {kind} is already saved as {name}")
+        self.question = f"Replace the saved {kind} {name}?"
 
 
 class Shelf:
@@ -38,51 +44,43 @@ class Shelf:
         return strategy_for(str(name) if name in built_in_strategies() else self.data / str(name), rules)
 
     def add(self, strategy: Strategy, name: str) -> str:
-        """Under a new file name, so that nothing is overwritten."""
-        stem = safe_name(name, [path.stem for path in self.data.glob("strategies/*.json")])
-        write_json(self.data / "strategies" / f"{stem}.json", to_document(replace(strategy, name=name[:60])))
+        """Under a new file name, so that nothing is overwritten; unless it is on the shelf already."""
+        document, taken = _document(strategy, name), [path.stem for path in self.data.glob("strategies/*.json")]
+        for stem in taken:
+            if stem.startswith(safe_name(name)) and self._holds(stem, document):
+                return f"strategies/{stem}.json"
+        return self._write(safe_name(name, taken), document)
+
+    def keep(self, strategy: Strategy, name: str, replacing: bool) -> str:
+        """Under the very name."""
+        if exists(self._path(stem := safe_name(name))) and not replacing:
+            raise NameTaken("strategy", stem)
+        return self._write(stem, _document(strategy, name))
+
+    def holds(self, strategy: Strategy, name: str) -> bool:
+        """Whether this is the strategy that is kept under a name."""
+        return self._holds(safe_name(name), _document(strategy, name))
+
+    def remove(self, name: object) -> None:
+        if name not in self.ids() or not str(name).startswith("strategies/"):
+            raise InputError("only a chart that you uploaded or edited can be deleted")
+        (self.data / str(name)).unlink()
+
+    def _path(self, stem: str) -> Path:
+        return self.data / "strategies" / f"{stem}.json"
+
+    def _holds(self, stem: str, document: dict[str, Any]) -> bool:
+        with suppress(InputError):
+            return bool(read_json(self._path(stem)) == document)
+        return False
+
+    def _write(self, stem: str, document: dict[str, Any]) -> str:
+        write_json(self._path(stem), document)
         return f"strategies/{stem}.json"
 
 
-def edited(chart: Chart, rules: Rules, edits: Iterable[Mapping[str, Any]]) -> Chart:
-    """Each edit is a hand, a dealer column or `insure`, and a code. It changes no other square of the editor's."""
-    chart = fitted(chart, rules)
-    for edit in edits:
-        hand, dealer, code = (str(edit.get(key)) for key in ("hand", "dealer", "code"))
-        if dealer != INSURE:
-            chart = chart.with_cell(hand, dealer, code)
-        elif code in ("Y", "N"):
-            insure = chart.insure.copy()
-            insure[locate(hand, "A", False)[0]] = code == "Y"
-            chart = Chart(chart.probabilities, insure, chart.hands)
-        else:
-            raise InputError("insurance is Y or N")
-    return chart
-
-
-def editable_grid(chart: Chart, rules: Rules, title: str) -> dict[str, Any]:
-    """With every row of the game, and an insurance column wherever it has insurance."""
-    grid = chart_grid(fitted(chart, rules), title)
-    if rules.offers_insurance and INSURE not in grid.columns:
-        parts = {
-            part: {
-                hand: [*squares, code_square("N") if hand in HANDS else Square("", BLANK)]
-                for hand, squares in hands.items()
-            }
-            for part, hands in grid.parts.items()
-        }
-        grid = replace(grid, columns=(*grid.columns, INSURE), parts=parts)
-    # Rows by cards held have long names, which would push the plain ones off a phone's screen.
-    tables: dict[str, dict[str, list[Square]]] = {}
-    for qualified in (False, True):
-        for part, hands in grid.parts.items():
-            if rows := {hand: squares for hand, squares in hands.items() if hand.endswith("cards)") == qualified}:
-                tables[part + " by cards" * qualified] = rows
-    return {
-        **section_json(replace(grid, parts=tables)),
-        "colours": COLOURS,
-        "fixed": [hand for hand in HANDS if hand.endswith(" 21")],
-    }
+def _document(strategy: Strategy, name: str) -> dict[str, Any]:
+    return to_document(replace(strategy, name=name[:60]))
 
 
 def sections_json(sections: Iterable[Section]) -> dict[str, Any]:

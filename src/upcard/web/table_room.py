@@ -3,18 +3,21 @@
 import secrets
 import threading
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from upcard.errors import InputError, unknown, warn
+from upcard.errors import InputError, collected_warnings, unknown, warn
 from upcard.games.presets import load_game
 from upcard.games.rules import Rules
+from upcard.practice.countdown import Countdown
 from upcard.practice.saves import game_document, open_game, save_game, save_path, saved_names, session_from
 from upcard.practice.session import Session
-from upcard.practice.view import table_view
+from upcard.practice.statistics import countdown_sections
+from upcard.practice.view import cards_view, table_view
 from upcard.storage.files import exists, parse_json, read_json, safe_name, write_json
-from upcard.web.shelf import Shelf, edited
+from upcard.web.chart_edits import edited_strategy
+from upcard.web.messages import for_the_page
+from upcard.web.shelf import NameTaken, Shelf, sections_json
 
 
 class OutOfDate(Exception):
@@ -31,23 +34,60 @@ class TableRoom:
         self.unsaved, self.version = False, secrets.token_hex(8)
         self.session = Session(rules or Rules())
         self.kept = self._document()
-        if exists(self.path):
-            self._take_up(rules)
+        self._countdown: Countdown | None = None
+        with collected_warnings() as self._untold:
+            if exists(self.path):
+                self._take_up(rules)
 
-    def view(self) -> dict[str, Any]:
+    def look(self) -> dict[str, Any]:
+        """The first page to look is told of anything that went wrong in opening the last game."""
+        with self.lock:
+            untold, self._untold = self._untold, []
+            self._pass_on(untold)
+            return self._view()
+
+    def obey(self, command: Mapping[str, Any]) -> dict[str, Any]:
+        with collected_warnings() as warnings:
+            answer = self._obey(command)
+        self._pass_on(warnings)
+        return answer
+
+    def count_down(self, at_once: object) -> dict[str, Any]:
+        """Turn the next cards; or, given how many at once, the first of a new deck. No card is sent before its turn."""
+        with self.lock:
+            if at_once is not None:
+                self._countdown = Countdown(self.session.rules, self.session.system, at_once)
+            countdown = self._counting_down()
+            return {"cards": cards_view(countdown.turn()), "left": countdown.left}
+
+    def _counting_down(self) -> Countdown:
+        if self._countdown is None:
+            raise InputError("no deck is being counted: start again")
+        return self._countdown
+
+    def _pass_on(self, warnings: list[str]) -> None:
+        """Those that the view does not hold already."""
+        for warning in warnings:
+            if warning not in self.session.misfits:
+                warn(warning)
+
+    def _view(self) -> dict[str, Any]:
+        view = table_view(self.session)
         return {
-            **table_view(self.session),
+            **view,
+            "warnings": [for_the_page(warning, self.data) for warning in view["warnings"]],
             "version": self.version,
             "name": self.name,
             "unsaved": self.unsaved,
+            "remarks": self.session.take_remarks(),
         }
 
-    def obey(self, command: Mapping[str, Any]) -> dict[str, Any]:
+    def _obey(self, command: Mapping[str, Any]) -> dict[str, Any]:
         with self.lock:
             if command.get("version") != self.version:
                 raise OutOfDate
             if command.get("type") == "hint":
-                return {**self.view(), "hint": self.session.hint()._asdict()}
+                return {**self._view(), "hint": self.session.hint()._asdict()}
             try:
                 notice = self._change(command)
                 self.version = secrets.token_hex(8)
@@ -56,14 +96,21 @@ class TableRoom:
                 self._restore(self.kept)
                 raise
             self.kept = document
-            return {**self.view(), **notice}
+            return {**self._view(), **notice}
 
     def _change(self, command: Mapping[str, Any]) -> dict[str, Any]:
         session, kind = self.session, command.get("type")
         was_unsaved, self.unsaved = self.unsaved, True
         match kind:
             case "deal":
-                session.deal()
+                if not session.deal():
+                    return {"judged": True, "mistake": True}
+            case "count":
+                right = session.give_count(command.get("running"), command.get("true"))
+                return {"judged": True, "mistake": not right and session.preferences.checking != "off"}
+            case "countdown":
+                verdict, self._countdown = session.give_countdown(self._counting_down(), command["running"]), None
+                return {"countdown": sections_json([verdict, *countdown_sections(session.scorecard)])}
             case "act":
                 if hint := session.act(str(command["action"])):
                     return {
@@ -81,15 +128,10 @@ class TableRoom:
             case "strategy":
                 session.set_strategy(self.shelf.load(command["id"], session.rules))
             case "chart":
-                own = replace(
-                    session.strategy,
-                    chart=edited(session.strategy.chart, session.rules, command["edits"]),
-                    rules=session.rules,
-                    origin={},
-                )
-                session.set_strategy(
-                    self.shelf.load(self.shelf.add(own, str(command.get("name") or "my chart")), session.rules)
-                )
+                self._edit_chart(command["edits"], str(command.get("name") or "my chart"), bool(command.get("replace")))
+            case "delete":
+                self.shelf.remove(command["id"])
+                self.unsaved = was_unsaved
             case "save":
                 self._save(str(command.get("name") or self.name or ""), bool(command.get("replace")))
             case "new" | "open" | "upload":
@@ -100,12 +142,19 @@ class TableRoom:
                 raise unknown("command", kind, ("deal", "act", "bet", "hint", "save", "open", "new"))
         return {}
 
+    def _edit_chart(self, edits: Any, name: str, replacing: bool) -> None:
+        """Further edits of an edited chart go to the same file."""
+        active, rules = self.session.strategy, self.session.rules
+        replacing |= bool(active.origin.get("edited")) and self.shelf.holds(active, name)
+        kept = self.shelf.keep(edited_strategy(active, rules, edits), name, replacing)
+        self.session.set_strategy(self.shelf.load(kept, rules))
+
     def _save(self, name: str, replacing: bool) -> None:
         if not name.strip():
             raise InputError("give the game a name")
         path = save_path(self.data, name)
         if path.stem != self.name and exists(path) and not replacing:
-            raise InputError(f"a game is already saved as {path.stem}. Choose another name, or to replace it")
+            raise NameTaken("game", path.stem)
         save_game(self.session, path)
         self.name, self.unsaved = path.stem, False
 

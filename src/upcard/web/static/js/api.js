@@ -1,5 +1,18 @@
 // Requests to the server. A refusal becomes an error whose message is fit to show.
 
+import { confirmed, notify } from "./dom.js";
+
+const asSentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+const heard = new Set();
+
+// A page that only looks does so again and again, and is told each warning once.
+function showWarnings(response, looking) {
+  for (const warning of JSON.parse(response.headers.get("upcard-warnings")) ?? []) {
+    if (!(looking && heard.has(warning))) notify(asSentence(`Warning: ${warning}`));
+    heard.add(warning);
+  }
+}
+
 async function request(path, options) {
   let response;
   try {
@@ -8,22 +21,26 @@ async function request(path, options) {
     throw new Error("The server can't be reached. Nothing is lost: start it again, and carry on.");
   }
   const body = await response.json().catch(() => null);
+  showWarnings(response, !options);
   if (response.ok) return body;
   const reason = body?.error ?? `the server answered ${response.status}`;
-  throw Object.assign(
-    new Error(reason[0].toUpperCase() + reason.slice(1) + (/[.?]$/.test(reason) ? "" : ".")),
-    { status: response.status },
-  );
+  throw Object.assign(new Error(asSentence(reason)), { status: response.status, question: body?.question });
 }
 
 export const query = (values) => new URLSearchParams(Object.entries(values).filter(([, value]) => value));
 export const get = (path, values = {}) => request(`${path}?${query(values)}`);
-export const post = (path, body = {}) =>
-  request(path, {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify(body),
-  });
+
+// Where a name is taken, the server asks whether to replace what has it.
+export async function post(path, body = {}) {
+  const headers = { "content-type": "application/json" };
+  try {
+    return await request(path, { method: "POST", headers, body: JSON.stringify(body) });
+  } catch (error) {
+    if (!(error.question && (await confirmed(error.question, "Replace")))) throw error;
+    return post(path, { ...body, replace: true });
+  }
+}
+
 export const upload = (path, values, file) =>
   request(`${path}?${query(values)}`, { method: "POST", body: withinLimit(file) });
 

@@ -22,6 +22,22 @@ export function fill(element, ...children) {
 }
 
 // The second click of a double click would land on whatever the first one brought up, so it is ignored.
+let firstClicked;
+document.addEventListener(
+  "click",
+  (event) => {
+    const target = event.target.closest("button, a");
+    const clicked = target?.dataset.focus ?? target;
+    if (event.detail < 2) firstClicked = clicked;
+    else if (target && clicked !== firstClicked) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  true,
+);
+
+// It acts once on a double click.
 export function button(label, action, properties = {}) {
   const onclick = (event) => event.detail < 2 && action(event);
   return h(
@@ -37,28 +53,55 @@ export const signed = (number, text = money(Math.abs(number))) =>
   (number > 0 ? "+" : number < 0 ? "−" : "") + text;
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1).replaceAll("_", " ");
 
+// Notices stay until they are dismissed, at the top of the page or of the dialog that covers it.
+const notices = h("div", { className: "notices" });
+const placeNotices = () =>
+  [...document.querySelectorAll(".top, dialog[open] > header")].at(-1).after(notices);
+
+export function notify(text) {
+  if ([...notices.children].some((notice) => notice.firstChild.textContent === text)) return;
+  const notice = h(
+    "div",
+    { role: "note" },
+    h("span", {}, text),
+    button("Dismiss", () => notice.remove()),
+  );
+  notices.append(notice);
+  placeNotices();
+  notice.scrollIntoView({ block: "nearest" });
+}
+
+// `content(close, mayDrop)` gives what is in it. Once a form there has had input, Escape and Close ask first,
+// unless the dialog is small; `mayDrop()` asks the same.
 export function dialog(title, content, { small = false } = {}) {
+  let changed = false;
+  const mayDrop = async () =>
+    !changed || confirmed("Your changes here are not kept yet. Drop them?", "Drop them");
+  async function leave(event) {
+    event.preventDefault();
+    if (await mayDrop()) box.close();
+  }
   const box = h("dialog", {
     className: small ? "small" : "",
     "aria-label": title,
-    onclose: () => box.remove(),
+    oninput: ({ target }) => (changed ||= !small && Boolean(target.closest("form"))),
+    // Browsers let a page refuse only some `cancel` events, but every Escape.
+    onkeydown: (event) => event.key === "Escape" && leave(event),
+    oncancel: (event) => event.target === box && event.cancelable && leave(event),
+    onclose: () => (box.remove(), placeNotices()),
   });
   fill(
     box,
-    h(
-      "header",
-      {},
-      h("h2", {}, title),
-      button("Close", () => box.close()),
-    ),
+    h("header", {}, h("h2", {}, title), button("Close", leave)),
     h(
       "div",
       {},
-      content(() => box.close()),
+      content(() => box.close(), mayDrop),
     ),
   );
   document.body.append(box);
   box.showModal();
+  placeNotices();
   return box;
 }
 

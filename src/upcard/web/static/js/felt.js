@@ -12,27 +12,37 @@ function isNew(id) {
   return !drawnBefore.has(id);
 }
 
+const CENTS_IN_CHIPS = [1, 5, 25, 100, 500, 2500, 1e4, 5e4, 25e4, 1e6, 5e6, 25e6, 1e8, 5e8, 25e8];
+
+// Five chips, the least of which goes evenly into the table's minimum.
 export function chipValues({ table_min }) {
-  const unit = table_min < 1 ? 0.01 : table_min >= 100 ? 100 : 1;
-  return [1, 5, 25, 100, 500].map((value) => value * unit);
+  const cents = Math.round(100 * table_min);
+  const least = CENTS_IN_CHIPS.slice(0, -4).findLastIndex(
+    (chip) => cents % chip === 0 && (chip <= 100 || table_min >= 100),
+  );
+  return CENTS_IN_CHIPS.slice(least, least + 5).map((chip) => chip / 100);
+}
+
+export function card({ rank, suit }, arriving = null) {
+  const pip = `${suit}\uFE0E`;
+  return h(
+    "div",
+    {
+      className: `card${"♥♦".includes(suit) ? " red" : ""}${arriving === null ? "" : " new"}`,
+      style: { animationDelay: `${90 * arriving}ms` },
+      role: "img",
+      "aria-label": `${rank} of ${SUIT_NAMES[suit]}`,
+    },
+    h("span", { className: "corner" }, rank, h("br"), pip),
+    h("span", { className: "pip" }, pip),
+  );
 }
 
 function cards({ cards, hidden }, id) {
   let arriving = 0;
-  const faces = cards.map(({ rank, suit }, n) => {
-    const fresh = isNew(`${id}/${n}${rank}${suit}`);
-    const looks = {
-      className: `card${"♥♦".includes(suit) ? " red" : ""}${fresh ? " new" : ""}`,
-      style: { animationDelay: `${fresh ? 90 * arriving++ : 0}ms` },
-    };
-    const pip = `${suit}\uFE0E`;
-    return h(
-      "div",
-      { ...looks, role: "img", "aria-label": `${rank} of ${SUIT_NAMES[suit]}` },
-      h("span", { className: "corner" }, rank, h("br"), pip),
-      h("span", { className: "pip" }, pip),
-    );
-  });
+  const faces = cards.map((one, n) =>
+    card(one, isNew(`${id}/${n}${one.rank}${one.suit}`) ? arriving++ : null),
+  );
   return h(
     "div",
     { className: "cards" },
@@ -104,9 +114,7 @@ function hand(played, id, view) {
 
 function seat(own, number, view, betting) {
   const chosen = view.playing ? own.deciding : number === betting.seat;
-  const staked = view.playing
-    ? own.hands.reduce((sum, one, n) => sum + one.stake + (one.insured && !n ? own.bet / 2 : 0), 0)
-    : 0;
+  const { staked } = own;
   const plate = [
     h("strong", {}, own.name),
     h("span", { className: "balance" }, money(Math.max(own.balance - staked, 0))),
@@ -135,7 +143,7 @@ function seat(own, number, view, betting) {
   );
 }
 
-function shoe({ shoe: { size, dealt, cut, spent }, counts, preferences }) {
+function shoe({ shoe: { size, dealt, cut, spent }, counts }) {
   if (!size) return h("div", { className: "shoe" }, "Infinite shoe");
   return h(
     "div",
@@ -147,9 +155,7 @@ function shoe({ shoe: { size, dealt, cut, spent }, counts, preferences }) {
       h("div", { className: "shoe-cut", style: { left: `${(100 * cut) / size}%` } }),
     ),
     h("div", {}, spent ? "Shuffle before the next round" : `${dealt} of ${size} dealt`),
-    preferences.show_running_count && h("div", {}, `Running count ${signed(counts.running)}`),
-    preferences.show_true_count &&
-      h("div", {}, `True count ${signed(counts.true, Math.abs(counts.true).toFixed(1))}`),
+    counts?.lines.map((line) => h("div", { className: "count" }, sentence(line))),
   );
 }
 

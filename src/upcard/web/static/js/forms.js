@@ -37,6 +37,12 @@ export function valuesOf(element) {
   );
 }
 
+// Sending only these leaves alone whatever else has changed since the form was drawn.
+export const changedFrom = (before, values) =>
+  Object.fromEntries(
+    Object.entries(values).filter(([name, value]) => String(value) !== String(before[name])),
+  );
+
 export async function attempt(note, action) {
   note.textContent = "";
   try {

@@ -5,6 +5,7 @@ import { attempt, problem } from "./forms.js";
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const TOTAL_CODES = ["H", "S", "Dh", "Ds", "Rh", "Rs"];
+const LETTERS_ACROSS_A_PHONE = 40;
 
 export function sections(list, pick) {
   return list.map((section) => {
@@ -18,19 +19,26 @@ export function sections(list, pick) {
   });
 }
 
+// On a phone, a table that would not fit sets each row out as a block, with every figure under its heading.
 function table({ header, rows, text_columns }) {
+  const widths = header.map((heading, n) =>
+    Math.max(...[...heading.split(" "), ...rows.map((row) => row[n])].map((text) => String(text).length)),
+  );
+  const wide = widths.reduce((sum, width) => sum + width + 1, 0) > LETTERS_ACROSS_A_PHONE;
   const line = (tag, cells) =>
     h(
       "tr",
       {},
-      cells.map((cell, n) => h(tag, { className: n < text_columns ? "words" : "" }, String(cell))),
+      cells.map((cell, n) =>
+        h(tag, { className: n < text_columns ? "words" : "", "data-heading": header[n] }, String(cell)),
+      ),
     );
   return h(
     "div",
     { className: "scroll", tabIndex: 0 },
     h(
       "table",
-      { className: "plain" },
+      { className: `plain${wide ? " wide" : ""}` },
       h("thead", {}, line("th", header)),
       h(
         "tbody",
@@ -42,18 +50,18 @@ function table({ header, rows, text_columns }) {
 }
 
 // With `pick`, the squares are buttons: one stop for the Tab key in each table, and arrow keys within it.
-export function grid({ title, columns, headings, parts, legend, fixed }, pick) {
+export function grid({ title, columns, headings, parts, legend, fixed, indexed = {} }, pick) {
   const square =
     (hand, first) =>
     ([text, background, color, marked, tip], n) => {
+      const name = `${hand} vs ${columns[n]}`;
       const looks = {
-        className: `square${marked ? " marked" : ""}`,
+        className: `square${marked ? " marked" : ""}${indexed[name] ? " indexed" : ""}`,
         style: { background, color },
-        title: tip || null,
+        title: indexed[name] ?? (tip || null),
       };
       if (fixed && !text) return h("td");
       if (!pick) return h("td", {}, h("span", looks, text));
-      const name = `${hand} vs ${columns[n]}`;
       const disabled = fixed?.includes(hand) && columns[n] !== "insure";
       const onclick = (event) => pick(hand, columns[n], event.currentTarget);
       return h(
@@ -121,24 +129,30 @@ function codesFor(hand, dealer) {
 // Choosing a square steps it to the next code. `edits` lists what has been changed.
 export function chartEditor(editable) {
   const changed = new Map();
+  const overruled = h("p", { className: "problem overruled", role: "alert" });
   const step = (hand, dealer, square) => {
-    const codes = codesFor(hand, dealer);
+    const [name, codes] = [`${hand} vs ${dealer}`, codesFor(hand, dealer)];
     const code = codes[(codes.indexOf(square.textContent) + 1) % codes.length];
-    changed.set(`${hand} vs ${dealer}`, { hand, dealer, code });
-    Object.assign(square, {
-      textContent: code,
-      className: "square marked",
-      ariaLabel: `${hand} vs ${dealer}: ${code}`,
-    });
+    const was = changed.get(name)?.was ?? square.textContent;
+    changed.set(name, { hand, dealer, code, was });
+    if (code === was) changed.delete(name);
+    Object.assign(square, { textContent: code, ariaLabel: `${name}: ${code}` });
+    square.classList.toggle("marked", code !== was);
     square.style.background = editable.colours[code[0]];
+    square.dispatchEvent(new Event("input", { bubbles: true }));
+    const indices = [...new Set([...changed.keys()].map((one) => editable.indexed[one]).filter(Boolean))];
+    overruled.textContent = indices.length
+      ? `An index would overrule your edit, so keeping it drops: ${indices.join("; ")}.`
+      : "";
   };
   const help = h(
     "p",
     { className: "quiet" },
     "Choose a square to step through its codes. The arrow keys move between squares.",
     editable.parts.flat().some(([hand]) => hand.includes("doubled")) && " After a double, Rs is a rescue.",
+    Object.keys(editable.indexed).length > 0 && " A square with a dark corner is played by an index.",
   );
-  return { element: h("div", {}, help, grid(editable, step)), edits: () => [...changed.values()] };
+  return { element: h("div", {}, help, grid(editable, step), overruled), edits: () => [...changed.values()] };
 }
 
 // `load(values)` fetches sections; `erase(target)`, if given, clears part of the tally.

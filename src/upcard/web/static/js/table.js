@@ -3,7 +3,9 @@
 import { get, post } from "./api.js";
 import { button, fill, h, money, sentence, signed } from "./dom.js";
 import { chipValues, felt } from "./felt.js";
+import { countQuestion } from "./table_counting.js";
 import { DIALOGS } from "./table_dialogs.js";
+import { beep, narration } from "./table_narration.js";
 
 const PLAYS = ["hit", "stand", "double", "split", "surrender"];
 const SECONDS_BETWEEN_COMPUTER_ROUNDS = 2;
@@ -15,20 +17,15 @@ export function tableRoom(room) {
   const warnings = h("p", { className: "problem misfits", role: "note" });
   const buttons = h("div", { className: "row" });
   const table = { view: null, send };
-  let [seat, hint, busy, lastChip, queue, timer, open] = [
-    0,
-    null,
-    false,
-    null,
-    Promise.resolve(),
-    null,
-    true,
-  ];
+  let [seat, lastChip, question] = [0, null, null];
+  let [queue, busy, timer, open] = [Promise.resolve(), false, null, true];
 
   // Every command names the state that it was made on, so none can be carried out twice.
   async function send(command) {
     try {
-      show(await post("table", { ...command, version: table.view.version }));
+      const view = await post("table", { ...command, version: table.view.version });
+      show(view);
+      return view;
     } catch (error) {
       if (error.status === 409) show(await get("table"));
       throw error;
@@ -56,7 +53,6 @@ export function tableRoom(room) {
   function show(view) {
     if (!open) return;
     table.view = view;
-    hint = view.hint;
     if (!humans().includes(seat)) seat = humans()[0];
     if (view.mistake) beep();
     Object.assign(message, { textContent: narration(view), className: "message" });
@@ -95,18 +91,24 @@ export function tableRoom(room) {
       cloth,
       felt(view, { seat, several: humans().length > 1, choose: (number) => ((seat = number), draw()) }),
     );
-    fill(
-      buttons,
-      view.preferences.paused
-        ? keyed("pause", togglePause, { className: "primary play" }, "Resume")
-        : view.playing
-          ? playButtons()
-          : humans().length > 0 && betButtons(),
-    );
+    question = view.asking ? (question?.for === view.system.divided ? question : ask(view)) : null;
+    fill(buttons, controls(view));
+    if (!document.querySelector("dialog")) question?.focus();
+  }
+
+  const ask = ({ system }) => ({
+    for: system.divided,
+    ...countQuestion(system.divided, (counts) => play({ type: "count", ...counts })),
+  });
+
+  function controls({ preferences, playing }) {
+    if (preferences.paused) return keyed("pause", togglePause, { className: "primary play" }, "Resume");
+    if (playing) return playButtons();
+    return question?.element ?? (humans().length > 0 && betButtons());
   }
 
   function keyed(name, action, properties = {}, label = sentence(name)) {
-    const ev = hint?.evs[name];
+    const ev = table.view.hint?.evs[name];
     const parts = [
       label,
       h("kbd", { "aria-hidden": "true" }, table.view.preferences.keys[name]),
@@ -116,7 +118,7 @@ export function tableRoom(room) {
   }
 
   function playButtons() {
-    const { legal, choices, rules } = table.view;
+    const { legal, choices, rules, hint } = table.view;
     const rescuing = choices.surrender === "rescue";
     const offered = rescuing
       ? ["surrender", "stand"]
@@ -152,7 +154,7 @@ export function tableRoom(room) {
           "aria-label": `Add ${value}`,
           "data-focus": `chip ${rank}`,
         },
-        value >= 1000 ? `${value / 1000}k` : money(value),
+        value.toLocaleString("en-US", { notation: "compact" }),
       ),
     );
     const minus = h(
@@ -160,7 +162,7 @@ export function tableRoom(room) {
       { onclick: () => bet("minus", lastChip ?? table.view.rules.table_min), "data-focus": "minus" },
       "Minus",
     );
-    const changes = ["clear", "half", "double", "all"].map((change) =>
+    const changes = ["clear", "min", "half", "double", "all"].map((change) =>
       button(sentence(change), () => bet(change)),
     );
     return [
@@ -174,6 +176,7 @@ export function tableRoom(room) {
     const pressesControl = ["Enter", " "].includes(event.key) && event.target.closest("button, a");
     if (!table.view || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog"))
       return;
+    if (event.target.closest("input")) return;
     if (event.repeat && pressesControl) event.preventDefault();
     if (event.repeat || pressesControl) return;
     const { preferences, playing, legal, rules } = table.view;
@@ -182,7 +185,7 @@ export function tableRoom(room) {
     );
     const chip = chipValues(rules)[Number(event.key) - 1];
     if (name === "pause") togglePause();
-    else if (preferences.paused) return;
+    else if (preferences.paused || table.view.asking) return;
     else if (legal.includes(name)) play({ type: "act", action: name });
     else if (name === (playing ? "hint" : "deal")) play({ type: name });
     else if (chip && !playing && humans().length) addChip(chip);
@@ -205,37 +208,4 @@ export function tableRoom(room) {
     document.removeEventListener("keydown", onKey);
     window.removeEventListener("focus", load);
   };
-}
-
-function narration({ mistake, hint, playing, legal, choices, seats, strategy, preferences, dealer }) {
-  const advice = hint ? `The strategy (${strategy}) says ${choices[hint.play]}.` : "";
-  if (mistake) return `That is a mistake. ${advice} Your next choice stands.`;
-  if (hint) return `${advice} Under each action is its exact EV.`;
-  if (preferences.paused) return "Paused.";
-  if (playing) {
-    const question = legal.includes("insure")
-      ? "insurance?"
-      : legal.includes("decline")
-        ? "surrender before the dealer looks?"
-        : choices.surrender === "rescue"
-          ? "rescue the double, and give up the first bet, or stand?"
-          : "choose a play.";
-    return `${seats.find((own) => own.deciding).name}: ${question}`;
-  }
-  const results = seats
-    .filter((own) => own.kind === "human" && own.hands.length)
-    .map((own) => `${own.name} ${own.last_net ? signed(own.last_net) : "broke even"}`);
-  const next = seats.some((own) => own.kind === "human") ? "Place your bet." : "The computers play on.";
-  return dealer && results.length ? `${results.join(", ")}. ${next}` : next;
-}
-
-function beep() {
-  beep.audio ??= new AudioContext();
-  const [tone, volume] = [
-    new OscillatorNode(beep.audio, { frequency: 330 }),
-    new GainNode(beep.audio, { gain: 0.1 }),
-  ];
-  tone.connect(volume).connect(beep.audio.destination);
-  tone.start();
-  tone.stop(beep.audio.currentTime + 0.15);
 }

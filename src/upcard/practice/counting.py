@@ -1,0 +1,136 @@
+"""The count as a player keeps it, and judging the counts and bets that a player gives."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from upcard.exact.calculator import calculator
+from upcard.exact.tables import removal_effects
+from upcard.practice.scorecard import Verdict
+from upcard.practice.seats import affordable
+from upcard.practice.setup import Seat
+from upcard.practice.shoe import Shoe, countable_decks
+from upcard.strategy.bets import Bet
+from upcard.strategy.count import COUNT_LIMIT, Count, DeckCount
+
+_SLACK = 1e-6
+
+
+class ShoeCount:
+    """A finite shoe's count by one system, as it stands."""
+
+    def __init__(self, shoe: Shoe, system: Count) -> None:
+        self.shoe, self.system = shoe, system
+        self._kept = DeckCount(system, shoe.rules.deck)
+        self._start = self._kept.initial(countable_decks(shoe.rules))
+        self.divided = self._kept.divided
+        self.name = "true count" if self.divided else "running count"
+        """Of the number that is played by."""
+
+    @cached_property
+    def running(self) -> float:
+        return round(self.shoe.running_count(self.system), 9)
+
+    @cached_property
+    def unrounded(self) -> float:
+        return self.shoe.true_count(self.system)
+
+    @cached_property
+    def played(self) -> int:
+        """The whole number that index plays go by."""
+        return int(self.shoe.true_count(self.system, rounded=True))
+
+    @cached_property
+    def betting(self) -> int:
+        """The whole number that a ramp goes by, with any side count of aces."""
+        values = self._kept.betting_values.tolist()
+        system = self.system.replace(values=values, true_count=self.divided, start=self._start, ace_side_count=0)
+        return int(self.shoe.true_count(system, rounded=True))
+
+    @property
+    def tenths(self) -> float:
+        """Cut short so that it rounds as the count does: 2.96 is played as 2, and must not be shown as 3.0."""
+        if self.system.rounding == "truncate":
+            return math.trunc(10 * self.unrounded + math.copysign(_SLACK, self.unrounded)) / 10
+        return math.floor(10 * self.unrounded + _SLACK) / 10
+
+    @property
+    def decks_left(self) -> float:
+        return self._unseen / self.shoe.rules.deck.size
+
+    @property
+    def by_eye(self) -> "ShoeCount":
+        """With the decks left judged to the nearest half."""
+        return ShoeCount(self.shoe, self.system.replace(decks_left="half"))
+
+    def had_it_been(self, running: float) -> "ShoeCount":
+        return ShoeCount(self.shoe, self.system.replace(start=self._start + running - self.running))
+
+    @property
+    def edge(self) -> float:
+        """Basic strategy's EV from the unseen cards, to first order in the effects of removal.
+
+        With n of N cards unseen, a card that is gone weighs (N - 1) / n times what it does in a full shoe.
+        """
+        rules, seen = self.shoe.rules, list(self.shoe.seen.values())
+        effects = removal_effects(rules) - np.average(removal_effects(rules), weights=rules.deck.by_value)
+        return calculator(rules).basic_ev + float(effects @ seen) * (self._unseen + sum(seen) - 1) / self._unseen
+
+    @property
+    def _unseen(self) -> int:
+        return max((self.shoe.size or 0) - sum(self.shoe.seen.values()), 1)
+
+
+def signed(count: float) -> str:
+    return f"{count:+g}" if count else "0"
+
+
+def ramp_bet(ramp: Bet, count: int, shoe: Shoe, seat: Seat) -> float:
+    """A seat has one spot and can't sit out, so where the ramp does, it bets the least."""
+    return affordable(seat, shoe.rules, ramp.cents(ramp.step_at(count).units, shoe.rules) / 100)
+
+
+def judge_bet(count: ShoeCount, ramp: Bet, seat: Seat) -> Verdict:
+    right, by_eye = (ramp_bet(ramp, one.betting, count.shoe, seat) for one in (count, count.by_eye))
+    if seat.bet in (right, by_eye):
+        return Verdict("bet", False)
+    remark = f"At a {count.name} of {signed(count.betting)} the ramp bets {right:,.10g}, not {seat.bet:,.10g}."
+    return Verdict("bet", True, _cost_of_betting(seat.bet, right, count), remark)
+
+
+def judge_counts(count: ShoeCount, ramp: Bet, seat: Seat, running: float, true: float | None) -> Iterator[Verdict]:
+    """A wrong count costs what the bet that it leads to would. A true count may follow from a wrong running count."""
+
+    def cost(believed: int, right: int) -> float:
+        made, wanted = (ramp_bet(ramp, one, count.shoe, seat) for one in (believed, right))
+        return _cost_of_betting(made, wanted, count)
+
+    own = count.had_it_been(running)
+    if abs(running - count.running) < _SLACK:
+        yield Verdict("running", False, remark=f"Right: the running count is {signed(count.running)}.")
+    else:
+        remark = f"The running count is {signed(count.running)}, not {signed(running)}."
+        yield Verdict("running", True, cost(own.betting, count.betting), remark)
+    if true is None:
+        return
+    said = f"{count.decks_left:.1f} decks left, the true count is {signed(count.tenths)}"
+    if _fair_estimate(true, count):
+        yield Verdict("true", False, remark=f"Right: with {said}.")
+    elif _fair_estimate(true, own):
+        yield Verdict("true", False, remark=f"You divided yours rightly, but with {said}.")
+    else:
+        believed = min(max(math.floor(true), -COUNT_LIMIT), COUNT_LIMIT)
+        yield Verdict("true", True, cost(believed, own.played), f"With {said}, not {signed(true)}.")
+
+
+def _fair_estimate(true: float, count: ShoeCount) -> bool:
+    """Anything between what exact and half decks give, rounded as the system does or to the nearest."""
+    ends = [end for one in (count, count.by_eye) for end in (one.unrounded, one.played, round(one.unrounded))]
+    return min(ends) - _SLACK <= true <= max(ends) + _SLACK
+
+
+def _cost_of_betting(made: float, right: float, count: ShoeCount) -> float:
+    """Too much on a good shoe, or too little on a bad one, is no loss in expectation."""
+    return max((right - made) * count.edge, 0) if made != right else 0

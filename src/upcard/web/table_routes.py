@@ -1,0 +1,64 @@
+"""The table's requests."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Request
+from fastapi.concurrency import run_in_threadpool
+
+from upcard.api.tally import Tally
+from upcard.formats.reading.entries import Reading
+from upcard.formats.reading.reader import parse_strategy
+from upcard.practice.statistics import statistics_sections
+from upcard.reporting.views import counting_sections
+from upcard.web.chart_edits import editable_grid
+from upcard.web.shelf import sections_json, tally_json
+from upcard.web.table_room import TableRoom
+
+
+def table_routes(room: TableRoom) -> APIRouter:
+    router = APIRouter(prefix="/api/table")
+
+    @router.get("")
+    def view() -> Any:
+        return room.look()
+
+    @router.post("")
+    def obey(command: Annotated[dict[str, Any], Body()]) -> Any:
+        return room.obey(command)
+
+    @router.post("/countdown")
+    def count_down(command: Annotated[dict[str, Any], Body()]) -> Any:
+        return room.count_down(command.get("at_once"))
+
+    @router.get("/statistics")
+    def statistics() -> Any:
+        with room.lock:
+            return sections_json(statistics_sections(room.session))
+
+    @router.get("/tally")
+    def tally(square: str | None = None, tally_part: str | None = None) -> Any:
+        with room.lock:
+            return tally_json(Tally(room.session.table.tally_record, tally_part, square))
+
+    @router.get("/chart")
+    def chart() -> Any:
+        strategy, rules = room.session.strategy, room.session.rules
+        return {
+            "editable": editable_grid(strategy.chart, rules, "", strategy.indices),
+            "own_name": strategy.name if strategy.origin.get("edited") else None,
+            **sections_json(counting_sections(strategy, rules)),
+        }
+
+    @router.post("/chart")
+    async def upload_chart(request: Request, name: str, codes: str = "") -> Any:
+        """The query may also give any other key of `Reading`."""
+        given = {key: value for key, value in request.query_params.items() if key in Reading.model_fields}
+        reading, source = Reading.parse({**given, "codes": codes}), name[-80:]
+        strategy = await run_in_threadpool(parse_strategy, await request.body(), source, room.session.rules, reading)
+        return {
+            "id": room.shelf.add(replace(strategy, origin={"file": source}), strategy.name),
+            "assumptions": strategy.assumptions,
+        }
+
+    return router
