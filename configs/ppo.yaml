@@ -6,8 +6,9 @@ learners:
   ppo:
     method: ppo
     steps: 10M
-    n_steps: 32
-    batch_size: 4096
+    envs: 8192
+    n_steps: 16
+    batch_size: 8192
     n_epochs: 1
     learning_rate: [0.008, 0]
     ent_coef: [0.12, 0.03]

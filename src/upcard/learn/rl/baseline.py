@@ -5,16 +5,18 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from upcard.env.agents import Agent
-from upcard.env.batch import Batch
-from upcard.env.kernels import ASK_BET, FIRST_BET, QUESTION, SHOWN_COUNT
-from upcard.env.policies import chart_of_chances, read_policy
+from upcard.env.agents import Agent, Policy
+from upcard.env.batch import Array, Batch, one_of
+from upcard.env.kernels import FIRST_BET
+from upcard.env.observations import IDS
+from upcard.env.policies import chart_of_chances
+from upcard.errors import InputError
 from upcard.learn.policy_value import policy_ev
 from upcard.learn.protocol import Context, Learner
+from upcard.learn.rl import read_out
 from upcard.learn.rl.settings import BaselineSettings, DqnSettings
 from upcard.simulation.estimates import estimate_in, with_margin
 from upcard.storage.checkpoints import State
-from upcard.strategy.bets import bet
 from upcard.strategy.chart import Chart
 from upcard.strategy.strategy import Strategy
 
@@ -50,21 +52,30 @@ class Baseline(Learner):
         return columns
 
     def strategy(self) -> Chart | Strategy:
-        """The chart is what the network plays at a count of zero."""
-        chart = read_policy(
-            lambda seen, masks: self.network.policy(*self.network.inputs(seen, masks)), self.network.observer
-        )
-        if not (self.settings.bets and self.settings.count):
-            return chart
-        counts = np.arange(-SHOWN_COUNT, SHOWN_COUNT + 1)
-        seen = np.zeros((len(counts), len(self.network.observer.sizes())), np.int64)
-        seen[:, QUESTION] = ASK_BET
-        observations, masks = self.network.inputs(seen, np.zeros((len(counts), FIRST_BET), np.int8), counts)
-        masks[:, FIRST_BET:] = 1
-        units = np.array(self.settings.bets)[self.network.policy(observations, masks) - FIRST_BET]
-        changes = np.append(True, np.diff(units) != 0)
-        ramp = dict(zip(counts[changes].tolist(), units[changes].tolist(), strict=True))
-        return Strategy(chart, self.settings.count, bet=bet(ramp=ramp)) if units.any() else chart
+        if self.settings.bets and self.settings.count:
+            return read_out.strategy(self.network)
+        return read_out.chart(self.network)
+
+    def as_policy(self) -> Policy:
+        """For one observation, or a batch, of the environment that it was trained in."""
+        settings, entries = self.settings, len(self.network.tables.batch.sizes)
+
+        def policy(observations: Any, masks: Array) -> Any:
+            if np.ndim(masks) == 1:
+                return int(policy(one_of(observations, None), masks[None])[0])
+            with_shoe = isinstance(observations, dict)
+            shown = with_shoe, (observations["hand"] if with_shoe else observations).shape[1], masks.shape[1]
+            if shown != (settings.composition, entries, FIRST_BET + len(settings.bets)):
+                raise InputError(self._what_it_observes())
+            return self.network.policy(observations, masks)
+
+        return policy
+
+    def _what_it_observes(self) -> str:
+        trained = f"this network takes the observations of {IDS[self.network.observer.version]}"
+        if options := [name for name, value in self.settings.env_options.items() if value]:
+            return f"{trained} with its run's {' and '.join(options)}. Simulate it: give score_policy those options"
+        return f"{trained}, with no count, composition or bets"
 
     def probabilities(self) -> Chart | None:
         return (

@@ -32,3 +32,15 @@ class Features(BaseFeaturesExtractor):
             return one_hot @ self.ordering  # type: ignore[no-any-return]
         surplus = torch.where(self.fresh > 0, one_hot["shoe"] / self.fresh - 1, 0)
         return torch.cat([one_hot["hand"] @ self.ordering, 5 * surplus], 1)
+
+
+def distinct(observations: torch.Tensor, space: Any) -> tuple[torch.Tensor, torch.Tensor]:
+    """Where to find one of each distinct observation, and which of those each observation is.
+
+    A batch holds the same few hands many times over, and a network need run only once for each.
+    """
+    places = space.nvec.cumprod() // space.nvec
+    keys, rows = np.unique(observations.long().numpy() @ places, return_inverse=True)
+    examples = np.empty(len(keys), np.int64)
+    examples[rows] = np.arange(len(rows))
+    return torch.as_tensor(examples), torch.as_tensor(rows)

@@ -8,6 +8,10 @@ from stable_baselines3 import DQN
 from stable_baselines3.dqn.policies import DQNPolicy, QNetwork
 
 from upcard.env import kernels as seen
+from upcard.learn.rl.features import distinct
+
+_HIDDEN_EXPLORATION = 0.1
+"""The share of exploration that is left after a split or insurance, whose value takes in the cost of it."""
 
 
 def legal_actions(observations: Any, actions: int) -> torch.Tensor:
@@ -25,10 +29,16 @@ def legal_actions(observations: Any, actions: int) -> torch.Tensor:
     return torch.stack(legal + [asked == seen.ASK_BET] * (actions - len(legal)), 1)
 
 
+def hides_money(observations: Any) -> Any:
+    """After a split or insurance, the reward holds money that the observation doesn't show."""
+    return (observations[:, seen.SPLIT_HAND] > 0) | (observations[:, seen.INSURED] > 0)
+
+
 class MaskedQNetwork(QNetwork):
     def forward(self, obs: Any) -> torch.Tensor:
-        values = super().forward(obs)
-        return values.masked_fill(~legal_actions(obs, values.shape[1]), -1e6)
+        examples, rows = distinct(obs, self.observation_space)
+        values = super().forward(obs[examples])
+        return values.masked_fill(~legal_actions(obs[examples], values.shape[1]), -1e6).index_select(0, rows)
 
 
 class MaskedPolicy(DQNPolicy):
@@ -37,13 +47,33 @@ class MaskedPolicy(DQNPolicy):
 
 
 class MaskedDQN(DQN):
+    def set_env(self, env: Any, force_reset: bool = True) -> None:
+        super().set_env(env, force_reset)
+        self.steps_hidden = np.zeros(env.num_envs, np.int64)
+
     def _sample_action(self, learning_starts: int, action_noise: Any = None, n_envs: int = 1) -> tuple[Any, Any]:
         observations = torch.as_tensor(self._last_obs)
         with torch.no_grad():
             values = self.q_net(observations)
         at_random = (torch.rand(values.shape) + legal_actions(observations, values.shape[1])).argmax(1)
-        actions = torch.where(torch.rand(n_envs) < self.exploration_rate, at_random, values.argmax(1)).numpy()
+        epsilon = self.exploration_rate * torch.where(hides_money(observations), _HIDDEN_EXPLORATION, 1)
+        actions = torch.where(torch.rand(n_envs) < epsilon, at_random, values.argmax(1)).numpy()
         return actions, actions
+
+    def _store_transition(
+        self, replay_buffer: Any, buffer_action: Any, new_obs: Any, reward: Any, dones: Any, infos: Any
+    ) -> None:
+        """A step that leads to hidden money can't bootstrap. When its round ends, it gets the round's reward."""
+        for back in range(1, min(self.steps_hidden[dones].max(initial=0) + 1, replay_buffer.buffer_size)):
+            tables = dones & (self.steps_hidden >= back)
+            replay_buffer.rewards[replay_buffer.pos - back, tables] = reward[tables]
+            replay_buffer.dones[replay_buffer.pos - back, tables] = True
+        self.steps_hidden = (self.steps_hidden + 1) * hides_money(new_obs)
+        replay_buffer.add(self._last_obs, new_obs, buffer_action, reward, dones, infos)
+        self._last_obs = new_obs
+
+    def _update_info_buffer(self, infos: Any, dones: Any = None) -> None:
+        """As in `MaskedPPO`, there are no episode statistics to look for."""
 
     def train(self, gradient_steps: int, batch_size: int = 100) -> None:
         """By squared error. The usual Huber loss learns something nearer the median, and rewards here are skewed."""

@@ -2,17 +2,16 @@
 
 from typing import Any
 
-import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+
+from upcard.learn.rl.features import distinct
 
 _ILLEGAL = -1e8
 
 
 class DistinctRowsPolicy(MaskableActorCriticPolicy):
-    """A batch holds the same few hands many times over, so the network runs once for each distinct observation."""
-
     def forward(self, obs: Any, deterministic: bool = False, action_masks: Any = None) -> Any:
         log_chances, values, rows = self._outputs(obs, action_masks)
         if deterministic:
@@ -31,15 +30,11 @@ class DistinctRowsPolicy(MaskableActorCriticPolicy):
 
     def _outputs(self, obs: torch.Tensor, masks: Any) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """Log-probabilities and values by distinct observation, and which of those each one is. It decides its mask."""
-        space: Any = self.observation_space
-        places = space.nvec.cumprod() // space.nvec
-        keys, rows = np.unique(obs.long().numpy() @ places, return_inverse=True)
-        examples = np.empty(len(keys), np.int64)
-        examples[rows] = np.arange(len(rows))
+        examples, rows = distinct(obs, self.observation_space)
         actor, critic = self.mlp_extractor(self.extract_features(obs[examples]))
         illegal = torch.as_tensor(masks).reshape(len(obs), -1)[examples] == 0
         log_chances = self.action_net(actor).masked_fill(illegal, _ILLEGAL).log_softmax(1)
-        return log_chances, self.value_net(critic)[:, 0], torch.as_tensor(rows)
+        return log_chances, self.value_net(critic)[:, 0], rows
 
 
 def _chosen(log_chances: torch.Tensor, rows: torch.Tensor, actions: torch.Tensor) -> torch.Tensor:

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from stable_baselines3.common.logger import Logger, make_output_format
 
-from upcard.env.batch import Array
-from upcard.env.kernels import CARDS, COUNT, DEALER, SHOWN_COUNT, TOTAL
+from upcard.env.batch import Array, one_of
+from upcard.env.kernels import CARDS, COUNT, DEALER, FIRST_BET, SHOWN_COUNT, TOTAL
 from upcard.env.questions import questions
 from upcard.env.strategy_policy import StrategyPolicy
 from upcard.errors import InputError
@@ -34,7 +34,10 @@ _BUFFER_ARRAYS = ("observations", "next_observations", "actions", "rewards", "do
 class Network:
     def __init__(self, settings: BaselineSettings, context: Context) -> None:
         self.settings, self.context = settings, context
-        self.tables = Tables(settings.envs, game=context.rules, **settings.env_options)
+        flat = {"bets": [1]} if settings.bankroll else {}
+        self.tables = Tables(settings.envs, game=context.rules, **settings.env_options | flat)
+        self.mean_square = 1.0
+        """Of a round's result, in the last step of training."""
         self.observer, deck = self.tables.batch.observer, context.rules.deck
         self.fresh_shoe = np.array(deck.by_value, np.float32) / deck.size
         self.logger: Logger | None = None
@@ -54,10 +57,16 @@ class Network:
             folder = str(self.context.folder / "tensorboard")
             self.logger = Logger(None, [make_output_format("tensorboard", folder)] if settings.tensorboard else [])
         model.set_logger(self.logger)
-        self.tables.next_seed, self.tables.rounds = self.context.stream("cards", model.num_timesteps), 0
+        self.tables.next_seed = self.context.stream("cards", model.num_timesteps)
         model.set_env(self.tables, force_reset=True)
         with self.seeded("training", model.num_timesteps):
+            last_step = model.num_timesteps + most_steps
             model.learn(min(_STEPS_AT_ONCE, most_steps), reset_num_timesteps=False, log_interval=None)
+            # The counts that matter come late in a shoe.
+            while settings.follows_shoe and self.tables.in_first_shoe and model.num_timesteps < last_step:
+                model.learn(1, reset_num_timesteps=False, log_interval=None)
+        if self.tables.squared_results:
+            self.mean_square = self.tables.squared_results / self.tables.rounds
         logged = {name: self.logger.name_to_value.get(f"train/{name}") for name in ("loss", "entropy_loss")}
         self.logger.dump(model.num_timesteps)
         return {
@@ -76,9 +85,9 @@ class Network:
         for parameter, moments in model.policy.optimizer.state_dict()["state"].items():
             state |= {f"optimizer/{parameter}/{name}": tensor.numpy().copy() for name, tensor in moments.items()}
         if buffer := getattr(model, "replay_buffer", None):
-            state |= {f"buffer/{name}": getattr(buffer, name) for name in _BUFFER_ARRAYS}
+            state |= {f"buffer/{name}": getattr(buffer, name)[: buffer.size()] for name in _BUFFER_ARRAYS}
             state |= {"buffer_position": buffer.pos, "buffer_full": buffer.full, "calls": model._n_calls}
-        return {**state, "steps": model.num_timesteps}
+        return {**state, "steps": model.num_timesteps, "mean_square": self.mean_square}
 
     def restore(self, state: State) -> None:
         model = self.model
@@ -89,7 +98,7 @@ class Network:
         try:
             model.policy.load_state_dict({name: torch.tensor(array) for name, array in under("weights/").items()})
             for name, array in under("buffer/").items():
-                getattr(model.replay_buffer, name)[:] = array
+                getattr(model.replay_buffer, name)[: None if state["buffer_full"] else len(array)] = array
         except (RuntimeError, ValueError):
             raise InputError(
                 "these settings don't fit the saved network: its algorithm, layers, "
@@ -103,15 +112,34 @@ class Network:
         if "calls" in state:
             model.replay_buffer.pos, model.replay_buffer.full = state["buffer_position"], state["buffer_full"]
             model._n_calls = state["calls"]
-        model.num_timesteps = state["steps"]
+        model.num_timesteps, self.mean_square = state["steps"], state.get("mean_square", 1.0)
 
     def policy(self, observations: Any, masks: Array) -> Array:
         with torch.no_grad():
-            return self._scores(observations, masks).argmax(1).numpy()
+            actions = self._scores(observations, masks[:, : self.tables.batch.actions]).argmax(1).numpy()
+        if self.settings.bankroll and (betting := actions == FIRST_BET).any():
+            actions[betting] += self._kelly_bets(one_of(observations, betting), self.settings.bankroll)
+        return actions
+
+    def advantages(self, observations: Any) -> Array:
+        """With a `bankroll`: what the critic expects of a bet of one, given what is seen before it is made."""
+        with torch.no_grad():
+            return self.model.policy.predict_values(self._tensor(observations))[:, 0].numpy()
+
+    def _kelly_bets(self, observations: Any, bankroll: float) -> Array:
+        """Which of the bets makes the bankroll grow fastest (Kelly, 1956).
+
+        To second order, E log(1 + share * result) = share * E result - share^2 * E result^2 / 2.
+        """
+        shares = np.array(self.settings.bets) / bankroll
+        return (np.outer(self.advantages(observations), shares) - shares**2 * self.mean_square / 2).argmax(1)
+
+    def _tensor(self, observations: Any) -> Any:
+        return self.model.policy.obs_to_tensor(self.tables.fed(observations))[0]
 
     def _scores(self, observations: Any, masks: Array) -> torch.Tensor:
         """Log-probabilities or action values."""
-        seen = self.model.policy.obs_to_tensor(self.tables.fed(observations))[0]
+        seen = self._tensor(observations)
         if self.settings.algorithm == "dqn":
             return self.model.q_net(seen)  # type: ignore[no-any-return]
         return self.model.policy.get_distribution(seen, masks).distribution.logits  # type: ignore[no-any-return]
@@ -123,7 +151,7 @@ class Network:
             seen = np.insert(seen, COUNT, counts + SHOWN_COUNT, axis=1)
         shoe = np.tile(self.fresh_shoe, (len(seen), 1))
         return {"hand": seen, "shoe": shoe} if settings.composition else seen, np.pad(
-            masks, ((0, 0), (0, len(settings.bets)))
+            masks, ((0, 0), (0, self.tables.batch.actions - FIRST_BET))
         )
 
     def _new_model(self) -> Any:
@@ -150,6 +178,7 @@ class Network:
                 train_freq=settings.n_steps,
                 gradient_steps=max(1, settings.n_epochs * rollout // settings.batch_size),
                 target_update_interval=rollout,
+                replay_buffer_kwargs={"handle_timeout_termination": False},
                 **shared,
             )
         # Advantages are divided by their minibatch's standard deviation, and a last minibatch of one step has none.

@@ -38,9 +38,9 @@ class BaselineSettings(LearnerSettings):
     """PPO: the clipping range."""
     gae_lambda: Share = 1
     """PPO: the weight of later rewards in the advantage. Below 1, what earlier split hands did is lost."""
-    exploration: Annotated[Schedule, between(0, 1)] = (1, 0.2)
+    exploration: Annotated[Schedule, between(0, 1)] = (1, 0.5)
     """DQN: the share of random actions, a number or [first, last]."""
-    buffer_size: Positive = Field(default=200_000, le=2_000_000)
+    buffer_size: Positive = Field(default=1_000_000, le=2_000_000)
     """DQN: steps kept for replay."""
     threads: Positive = Field(default=1, le=256)
     """PyTorch's threads. Results repeat only for the same number."""
@@ -54,15 +54,23 @@ class BaselineSettings(LearnerSettings):
     """PPO: whether it observes the shoe's composition."""
     bets: tuple[Real, ...] = ()
     """Bets, in table minimums, to choose among before each round."""
+    bankroll: Real | None = Field(default=None, ge=1, le=10**9)
+    """PPO: a bankroll in table minimums. Play is then learned at flat bets, and Kelly's rule picks among the `bets`."""
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
         require_extra("rl", f"the method {self.algorithm!r}", "torch", "stable_baselines3", "sb3_contrib")
         if self.composition and self.algorithm == "dqn":
             raise InputError("only the ppo algorithm can observe the composition")
+        if self.bankroll and not (self.algorithm == "ppo" and self.bets and self.follows_shoe):
+            raise InputError("a bankroll needs the ppo algorithm, bets to choose among, and a count or the composition")
         if not 2 <= self.envs * self.n_steps <= 2**21:
             raise InputError("a rollout (envs times n_steps) must be from 2 to 2,097,152 steps")
         return self
+
+    @property
+    def follows_shoe(self) -> bool:
+        return self.count is not None or self.composition
 
     @property
     def env_options(self) -> dict[str, Any]:
@@ -72,3 +80,9 @@ class BaselineSettings(LearnerSettings):
 class DqnSettings(BaselineSettings):
     algorithm: Annotated[Literal["dqn"], Word] = "dqn"
     """Always `dqn` under this method."""
+    batch_size: Whole = Field(default=4096, ge=2, le=10**6)
+    """Steps in each gradient update."""
+    learning_rate: Annotated[Schedule, between(0, 1)] = (3e-3, 0)
+    """A number, or [first, last]."""
+    n_epochs: Positive = 4
+    """Steps drawn from the replay buffer for each step played."""

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from gymnasium.spaces import Dict, Discrete, MultiDiscrete
 from stable_baselines3.common.vec_env import VecEnv
 
@@ -16,10 +17,12 @@ class Tables(VecEnv):
         self.batch = Batch(size, **options)
         self.next_seed = 0
         self.rounds = 0
+        self.squared_results = 0.0
+        """Like `rounds`, a sum since the last reset."""
         self.entries = slice(HANDS if self.batch.observer.version else None)
         """Of version 1, a network is fed the hand in play alone: the seat's other hands hardly change the best play."""
         space: Any = self.batch.observation_space
-        hand = MultiDiscrete(self.batch.sizes[self.entries])
+        hand = MultiDiscrete(self.batch.sizes[self.entries], np.int16)  # keeps a replay buffer small
         fed = Dict({"hand": hand, "shoe": space["shoe"]}) if self.batch.composition else hand
         super().__init__(size, fed, Discrete(self.batch.actions))
 
@@ -31,7 +34,17 @@ class Tables(VecEnv):
 
     def reset(self) -> Any:
         self.batch.rebuild(stream_from(self.next_seed))
-        return self.fed(self.batch.begin())
+        observations = self.batch.begin()
+        self.rounds, self.squared_results, self.first_shoes = 0, 0.0, self._shoe_numbers().copy()
+        return self.fed(observations)
+
+    @property
+    def in_first_shoe(self) -> bool:
+        """Whether any table has yet to shuffle since the last reset."""
+        return bool((self._shoe_numbers() == self.first_shoes).any())
+
+    def _shoe_numbers(self) -> Array:
+        return self.batch.episodes["table"]["shoe"]["number"]
 
     def step_async(self, actions: Any) -> None:
         self.actions = self.batch.checked(actions)
@@ -39,6 +52,7 @@ class Tables(VecEnv):
     def step_wait(self) -> Any:
         _, rewards, ended = self.batch.step(self.actions)
         self.rounds += int(ended.sum())
+        self.squared_results += float(rewards @ rewards)
         # Rounds are never cut short, so nothing needs their last observation.
         return self.fed(self.batch.begin(ended)), rewards, ended, [{}] * self.num_envs
 
