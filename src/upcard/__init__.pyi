@@ -25,13 +25,14 @@ from .games.rules import Rules
 from .learn.protocol import Context, Learner, LearnerSettings
 from .loading.functions import chart_of
 from .loading.library import load_strategy
+from .loading.parts import bet, indices
 from .practice.shoe import Shoe
 from .practice.table import PlayedHand, Player, Table
 from .simulation.estimates import Estimate
-from .strategy.bets import Bet, Step, bet
+from .strategy.bets import Bet, Step
 from .strategy.chart import Chart
 from .strategy.count import Count, count
-from .strategy.indices import Index, indices
+from .strategy.indices import Index
 from .strategy.strategy import Strategy
 
 __version__: str

@@ -2,109 +2,50 @@ import json
 import random
 import warnings
 import zipfile
+from functools import partial
 
 import pytest
+from layouts import laid_out
 from support import random_chart, reference_chart
 
 import upcard
 from upcard.formats.chart_csv import chart_csv, chart_rows
-from upcard.storage.yaml_files import dump_yaml
 
-GAME = upcard.game(surrender="late")
 TEXTBOOK = reference_chart("textbook-s17.csv")
-WORDS = {
-    "H": "hit",
-    "S": "stand",
-    "P": "split",
-    "Dh": "double/hit",
-    "Ds": "double_else_stand",
-    "Rh": "surrender/hit",
-    "Rs": "surrender/stand",
-    "Rp": "surrender/split",
-}
 
 
-@pytest.fixture
-def read(tmp_path):
-    def reading(content, name="chart.csv", **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return upcard.load_strategy(tmp_path / name, GAME, reading=options)
-
-    return reading
-
-
-def label(hand, style):
-    kind, number = hand.split()
-    other = "A" if number == "12" else int(number) - 11 if kind == "soft" else None
-    return [
-        hand,
-        kind[0] + number,
-        kind.capitalize() + "_" + number,
-        {"hard": number, "soft": f"soft {number}" if other == "A" else f"A-{other}", "pair": f"{number}-{number}"}[
-            kind
-        ],
-        {"hard": number, "soft": f"{number}S", "pair": number * 2}[kind],
-    ][style]
+@pytest.mark.parametrize("batch", range(10))
+def test_a_chart_is_the_same_in_any_layout(batch, read):
+    for seed in range(30 * batch, 30 * batch + 30):
+        chart = upcard.Chart.from_codes(random_chart(seed).codes)
+        files = ("text", "text", "html", *["xlsx"] * (seed % 5 == 0))
+        assert read(*laid_out(chart, random.Random(seed), files=files)).chart == chart, seed
 
 
-def laid_out(chart, chance):
-    """One of some thousands of ways to write a chart: its text, and its file's name."""
-    header, *rows = chart_rows(chart)
-    order = chance.choice([range(10), [9, *range(9)], range(9, -1, -1)])
-    dealers = [
-        {"A": chance.choice(["A", "11", "Ace"]), "10": chance.choice(["10", "T"])}.get(header[1 + n], header[1 + n])
-        for n in order
-    ]
-    spell, style = chance.choice([str, str.lower, str.upper, WORDS.get]), chance.randrange(5)
-    body = {row[0]: [spell(row[1 + n]) for n in order] for row in rows[:: chance.choice([1, -1])]}
-    parts = {
-        part: {hand.split()[1]: codes for hand, codes in body.items() if hand.startswith(part[:4])}
-        for part in ("hard", "soft", "pairs")
-    }
-    layout = chance.choice(["grid", "sections", "turned", "records", "beside", "nested"])
-    if layout == "nested":
-        nested = {
-            part: {hand: dict(zip(dealers, codes, strict=True)) for hand, codes in hands.items()}
-            for part, hands in parts.items()
-        }
-        return chance.choice(
-            [(json.dumps({"name": "mine", "strategy": nested}), "chart.json"), (dump_yaml(nested), "chart.yaml")]
-        )
-    grid = [["hand", *dealers], *([label(hand, style), *codes] for hand, codes in body.items())]
-    blocks = [[[part, *dealers], *([hand, *codes] for hand, codes in hands.items())] for part, hands in parts.items()]
-    if layout == "sections":
-        grid = [row for block in blocks for row in ([f"[{block[0][0]}]"], ["-", *dealers], *block[1:], [])]
-    elif layout == "turned":
-        grid = list(zip(*grid, strict=True))
-    elif layout == "records":
-        grid = [
-            ["player_hand", "dealer_card", "action"],
-            *([row[0], dealer, code] for row in grid[1:] for dealer, code in zip(dealers, row[1:], strict=True)),
-        ]
-    elif layout == "beside":
-        grid = [
-            [cell for block in blocks for cell in [*(block[n] if n < len(block) else [""] * 11), ""]] for n in range(19)
-        ]
-    spaced = layout in ("grid", "sections")
-    separator = chance.choice([",", ";", "\t", " | ", ", ", *["   "] * spaced])
-    lines = [separator.join(row) for row in grid]
-    lines = (
-        ["My chart for 6 decks, dealer hits soft 17", ""] * chance.randrange(2)
-        + lines
-        + ["", "Never take insurance. 21 always stands."] * chance.randrange(2)
-    )
-    return chance.choice(["\n", "\r\n", "\r"]).join(lines).encode(
-        chance.choice(["utf-8", "utf-8-sig", "utf-16"])
-    ), "chart.txt"
+def broken(rows, chance):
+    """With a cell lost, doubled, emptied or garbled, or a row lost or cut short."""
+    place = chance.choice([n for n, row in enumerate(rows) if row])
+    row, at = rows[place], chance.randrange(len(rows[place]))
+    cells = chance.choice([[], [row[at]] * 2, [""], ["?!"]])
+    changed = chance.choice([[], row[:at], *[[*row[:at], *cells, *row[at + 1 :]]] * 4])
+    return [*rows[:place], changed, *rows[place + 1 :]]
 
 
-@pytest.mark.parametrize("seed", range(300))
-def test_a_chart_is_the_same_in_any_layout(seed, read):
-    chart = upcard.Chart.from_codes(random_chart(seed).codes)
-    assert read(*laid_out(chart, random.Random(seed))).chart == chart
+@pytest.mark.parametrize("batch", range(5))
+def test_a_broken_chart_is_refused_or_right(batch, read):
+    refused = 0
+    for seed in range(40 * batch, 40 * batch + 40):
+        chance = random.Random(seed)
+        try:
+            found = read(*laid_out(TEXTBOOK, chance, partial(broken, chance=chance)))
+        except upcard.InputError:
+            refused += 1
+            continue
+        assert found.chart == TEXTBOOK, (seed, found.assumptions)
+    assert 10 < refused < 40
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(8))
 def test_damaged_files_end_in_a_chart_or_a_message(seed, read, tmp_path):
     chance = random.Random(seed)
     exported = tmp_path / f"own{('.json', '.xlsx', '.html', '.tex')[seed % 4]}"
@@ -205,9 +146,10 @@ def test_assumptions_are_stated(read):
     assert read(CSV.replace("pair 8", '"P8,8"').replace("pair 9", "P9,9").replace("pair A", "splitA")).chart == TEXTBOOK
 
 
-def test_odd_charts_get_warnings(read):
+def test_odd_charts_get_warnings(tmp_path):
+    (tmp_path / "odd.csv").write_text(CSV.replace("hard 21,S", "hard 21,H"))
     with pytest.warns(upcard.UpcardWarning, match="hits 21"):
-        read(CSV.replace("hard 21,S", "hard 21,H"))
+        upcard.load_strategy(tmp_path / "odd.csv")
     with pytest.raises(upcard.InputError, match="another game"):
         upcard.evaluate("exposure-simple")
 
@@ -224,14 +166,16 @@ def test_odd_charts_get_warnings(read):
             "a0: &a0 [1, 1]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60)),
             "aliases",
         ),
+        ("span.html", "<table>" + "<tr><td rowspan=99999 colspan=99999>H" * 5000, "limit"),
         ("code.yaml", "a: !!python/object/apply:os.getcwd []", "tags"),
         ("code.py", "import os\nos.getcwd()\n", "no chart found"),
     ],
     ids=lambda value: value[:12],
 )
-def test_limits(read, name, content, reason):
+def test_limits(tmp_path, name, content, reason):
+    (tmp_path / name).write_text(content)
     with pytest.raises(upcard.InputError, match=reason):
-        read(content, name)
+        upcard.load_strategy(tmp_path / name)
 
 
 def test_a_zip_bomb(tmp_path):

@@ -130,7 +130,7 @@ def test_other_layouts_hold_qualified_rows():
         (f"doubled 14 (4+ cards){ALL_HIT}", "not a hand"),
         (f"free pair 8{ALL_HIT}", "only hard and soft totals"),
         (f"free hard 24{ALL_HIT}", "only hard and soft totals"),
-        ("hard 14 (4+ cards),H,H", "a cell for each dealer card"),
+        ("hard 14 (4+ cards),H,H", "2 codes for 10"),
         ("hard 14 (4+ cards),H,H,H,H", "4 codes for 10"),
         (f"Free hands\nhard 14{ALL_HIT}", "free hard 14"),
         ("Surrender (after doubling)\n16" + ",Y" * 10, "doubled 14"),

@@ -18,7 +18,7 @@ def option(about: str, metavar: str = "N", *names: str) -> Any:
     return typer.Option(*names, help=about, metavar=metavar)
 
 
-_STRATEGY_HELP = "A built-in name, a chart file, or a learner's folder."
+_STRATEGY_HELP = "A built-in name, a chart or Q-table file, or a learner's folder."
 StrategyName = Annotated[str, typer.Argument(help=_STRATEGY_HELP, metavar="STRATEGY")]
 StrategyNames = Annotated[list[str], typer.Argument(help=_STRATEGY_HELP, metavar="STRATEGY...")]
 Folder = Annotated[Path, typer.Argument(help="A run's folder.", metavar="DIR")]
@@ -83,11 +83,11 @@ class Playing:
     count_set: Annotated[
         list[str] | None, option("A setting of the count, as decks_left=half. Repeatable.", "KEY=VALUE")
     ] = None
-    indices: Annotated[str | None, option("Index plays: illustrious-18, fab-4, both, or a YAML file.", "NAMES")] = None
+    indices: Annotated[str | None, option("Index plays: illustrious-18, fab-4, both, or a file.", "NAMES|FILE")] = None
 
     def parts(self) -> dict[str, Any]:
         """Those of a strategy that are to be replaced."""
-        from upcard.strategy.indices import indices
+        from upcard.loading.parts import indices
 
         count = assignments("--count-set", self.count_set)
         return given(
@@ -98,7 +98,7 @@ class Playing:
 
 @dataclass
 class Counting(Playing):
-    bet: Annotated[str | None, option("An amount, a style, or a ramp by count such as 1:1,2:4,4:12.", "SPEC")] = None
+    bet: Annotated[str | None, option("An amount, a style, a ramp such as 1:1,2:4,4:12, or a file.", "SPEC")] = None
     bet_set: Annotated[list[str] | None, option("A setting of the bet, as spots=2. Repeatable.", "KEY=VALUE")] = None
 
     def parts(self) -> dict[str, Any]:
@@ -118,6 +118,7 @@ class Reading:
     fill: Annotated[str | None, option("Chart file: a code for every cell that is missing.", "CODE")] = None
     prefer: Annotated[str | None, option("Chart file: which of two rows that disagree to keep.", "first|last")] = None
     sheet: Annotated[str | None, option("Chart file: the one sheet of a workbook to read.", "NAME")] = None
+    chart: Annotated[str | None, option("Chart file: which of several charts or tables to read.", "NAME|N")] = None
 
     def load(self, source: str, rules: "Rules", **parts: Any) -> "Strategy":
         from upcard.loading.library import strategy_for

@@ -13,12 +13,12 @@ from upcard.games.actions import RH, RP, RS, S
 from upcard.games.presets import GameLike, load_game
 from upcard.games.rules import Rules
 from upcard.games.squares import ROWS, TOTALS, column_names
+from upcard.loading import parts
 from upcard.loading.fit import SHIPPED_RAMPS, misfits, misfits_of_count
 from upcard.loading.fit import other_game as other_game
 from upcard.loading.functions import FunctionStrategy, PlayFunction, function_chart
 from upcard.storage.files import exists
 from upcard.strategy import bets
-from upcard.strategy import indices as index_plays
 from upcard.strategy.bets import BetLike
 from upcard.strategy.chart import Chart, check_fits
 from upcard.strategy.count import CountLike
@@ -68,7 +68,7 @@ def load_strategy(
 
     `count`, `indices` and `bet` replace its own; ramps and indices default to Hi-Lo. It warns of any part that was made
     for another game or count. `reading` settles what a chart file leaves open; its keys are codes, columns, rows, fill,
-    prefer and sheet.
+    prefer, sheet and chart.
 
     >>> counter = upcard.load_strategy("basic", bet="1:1,2:4,4:12")
     >>> counter.count.name, counter.uses_count
@@ -104,8 +104,8 @@ def strategy_for(
 def _with_parts(
     found: Strategy, count: CountLike | None = None, indices: IndicesLike | None = None, bet: BetLike | None = None
 ) -> Strategy:
-    plays = found.indices if indices is None else index_plays.indices(indices)
-    betting = found.bet if bet is None else bets.bet(bet)
+    plays = found.indices if indices is None else parts.indices(indices)
+    betting = found.bet if bet is None else parts.bet(bet)
     system = found.count if count is None else count_of(count)
     if system is None and (plays or betting.ramp):
         system = count_of("hi-lo")

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from itertools import pairwise
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
@@ -134,17 +135,11 @@ STYLES: dict[str, dict[str, Any]] = {
     "martingale": {"double_after_loss": True},
 }
 
-BetLike = Bet | str | float | Mapping[str, Any]
+BetLike = Bet | str | Path | float | Mapping[str, Any]
 
 
 def bet(spec: BetLike = "flat", **settings: object) -> Bet:
-    """A way of betting, with any `settings` (the keys of `Bet`) changed.
-
-    `spec` is an amount, a style's name, a ramp, `AMOUNT@` before either of those, or a mapping of keys.
-
-    >>> upcard.bet("10@1:1,2:4,4:12").step_at(3)
-    Step(count_from=2, units=4.0, spots=1)
-    """
+    """`upcard.bet`, but for files."""
     if isinstance(spec, Bet):
         return spec.replace(**settings)
     if isinstance(spec, Mapping):

@@ -13,8 +13,6 @@ from upcard.errors import InputError, quoted, unknown
 from upcard.games.actions import DH, DS, RH, RP, RS, H, P, S
 from upcard.games.squares import EXPOSED_HANDS, FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW, plain_row, row_named
 from upcard.settings import Real, Settings, Whole, Word
-from upcard.storage.files import exists
-from upcard.storage.yaml_files import read_yaml
 from upcard.strategy.chart import Chart, locate
 from upcard.strategy.count import COUNT_LIMIT
 
@@ -102,28 +100,8 @@ INDEX_SETS: dict[str, list[dict[str, Any]]] = {
 IndicesLike = str | Path | Iterable[Index | str | Mapping[str, Any]]
 
 
-def indices(plays: IndicesLike) -> tuple[Index, ...]:
-    """Index plays. `plays` is a YAML file, names of built-in sets such as `"illustrious-18,fab-4"`, or a list.
-
-    >>> print(upcard.indices("illustrious-18")[0])
-    insure at or above +3
-    """
-    if not (isinstance(plays, Path) or (isinstance(plays, str) and _names_a_file(plays))):
-        return _listed(plays)
-    if not (listed := read_yaml(Path(plays))):
-        raise InputError(f"{plays} holds no index plays. List them, as in: - {{action: insure, at: 3}}")
-    try:
-        return _listed(listed)
-    except InputError as error:
-        raise InputError(f"{plays}: {error}") from None
-
-
-def _names_a_file(text: str) -> bool:
-    name = text.strip().lower()
-    return name.endswith((".yaml", ".yml", ".json")) or (name not in ("", *INDEX_SETS) and exists(text))
-
-
-def _listed(plays: object) -> tuple[Index, ...]:
+def indices(plays: object) -> tuple[Index, ...]:
+    """`upcard.indices`, but for files."""
     if not isinstance(plays, Iterable) or isinstance(plays, Mapping):
         raise InputError(f"indices are a list, or the names of built-in sets, not {quoted(plays)}")
     found: dict[str, tuple[int, Index]] = {}
@@ -141,7 +119,7 @@ def _listed(plays: object) -> tuple[Index, ...]:
 
 def published_among(plays: Sequence[Index]) -> list[Index]:
     """Those that come from the built-in sets. A few that agree with them in another list may do so by chance."""
-    known = set(_listed(INDEX_SETS.keys()))
+    known = set(indices(INDEX_SETS.keys()))
     found = [index for index in plays if index in known]
     return found if len(found) >= max(min(map(len, INDEX_SETS.values())), len(plays) / 2) else []
 

@@ -1,15 +1,17 @@
-"""From a file's entries to a whole chart: rows that disagree, fallbacks, surrender sections, and rows left out."""
+"""From lines to a whole chart: rows that disagree, fallbacks, surrender sections, and rows left out."""
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import groupby, product
+from typing import NamedTuple
 
 import numpy as np
 
 from upcard.errors import InputError, quoted
-from upcard.formats.reading.entries import Entry, Findings, Reading
+from upcard.formats.reading.entries import Findings, Line
 from upcard.formats.reading.hands import ROWS_HINT, rows_by_label
 from upcard.formats.reading.labels import is_qualified
-from upcard.formats.reading.plays import code_meanings, meaning_of, steps_of
+from upcard.formats.reading.meanings import code_meanings, given_meaning
+from upcard.formats.reading.plays import steps_of
 from upcard.formats.reading.qualifiers import GAPS, QUALIFIER_HINT
 from upcard.games.actions import CODES
 from upcard.games.rules import Rules
@@ -31,27 +33,32 @@ from upcard.strategy.chart import Chart, compact
 from upcard.strategy.markup import INSURE
 from upcard.strategy.rows import with_implied
 
-Cells = dict[tuple[str, str], tuple[str, Entry]]
-"""By hand and dealer, what a cell means and where it stands."""
+
+class DisagreementError(InputError):
+    """Two lines give different plays for one square."""
+
+
+class _Cell(NamedTuple):
+    meaning: str
+    code: str
+    where: str
+
+
+Cells = dict[tuple[str, str], _Cell]
+"""By hand and dealer."""
 
 _FILL_HINT = "Add it, or give a code for all that is missing with --fill"
 _USUALLY_LEFT_OUT = (HANDS.index("pair 5"), HANDS.index("pair 10"))
 
 
-def assemble(findings: Findings, source: str, rules: Rules, reading: Reading) -> Chart:
-    if not findings.entries:
-        raise InputError(
-            f"no chart found in {source}. A chart has a row for each hand and a column for each dealer card, "
-            "with codes such as H, S, Dh and P"
-        )
-    shown = {name for entry in findings.entries for name in entry.dealers} - {INSURE}
+def assemble(lines: Sequence[Line], findings: Findings, source: str, rules: Rules) -> Chart:
+    shown = {name for line in lines for names in line.columns for name in names} - {INSURE}
     columns = UP_CARDS if shown <= set(UP_CARDS) else EXPOSED_HANDS
     if not shown <= set(columns):
         raise InputError(
             f"{source} mixes single dealer cards with two-card totals. Label totals as in 'hard 12' and 'soft 13'"
         )
-    findings.entries = [one for entry in findings.entries for one in _unfolded(entry, findings, reading)]
-    plays, surrenders = _cells(findings, reading)
+    plays, surrenders = _cells(lines, findings, rules)
     read = {"pair": any(hand.startswith("pair") for hand, _ in plays), "surrender": bool(surrenders)}
     if not plays:  # what looked like a section's heading was the whole chart's title
         plays, surrenders = surrenders, {}
@@ -60,62 +67,64 @@ def assemble(findings: Findings, source: str, rules: Rules, reading: Reading) ->
             raise InputError(
                 f"{where}: this {part} section can't be read. Give it a row for each hand, as the others have"
             )
-    if {meaning for meaning, _ in surrenders.values()} == {"S", "N"}:
+    if {cell.meaning for cell in surrenders.values()} == {"S", "N"}:
         findings.assume("S in the surrender section means surrender")
-        surrenders = {square: (meaning.replace("S", "Y"), entry) for square, (meaning, entry) in surrenders.items()}
+        surrenders = {square: cell._replace(meaning="Y") for square, cell in surrenders.items() if cell.meaning == "S"}
     builder = _Builder(plays, surrenders, columns, findings, rules)
-    fill = meaning_of(reading.fill) if reading.fill else None
+    fill = findings.reading.fill and given_meaning(findings.reading.fill, "--fill")
     for row in range(ROWS):
         builder.add_row(row, fill, source)
-    findings.assumptions += [f"{_spans(rows)} not given: {what}" for what, rows in builder.filled.items()]
-    insure = [_insures(*plays[hand, INSURE]) if (hand, INSURE) in plays else 0 for hand in HANDS]
+    findings.assumptions += [f"{spans(rows)} not given: {what}" for what, rows in builder.filled.items()]
+    insure = [_insures(plays[hand, INSURE]) if (hand, INSURE) in plays else 0 for hand in HANDS]
     hands = with_implied(in_chart_order(hand for hand, _ in (*plays, *surrenders)))
     by_column = [builder.column(column, hands) for column in range(len(columns))]
-    return compact(Chart.from_codes(np.vectorize(CODES.index)(by_column).T, insure, hands))
+    return compact(Chart.from_codes(np.array([list(map(CODES.index, codes)) for codes in by_column]).T, insure, hands))
 
 
-def _unfolded(entry: Entry, findings: Findings, reading: Reading) -> Iterator[Entry]:
-    """A numbered cell is an entry for each of its rows. A qualified row's gaps and insurance are none."""
-    if findings.numbers_count_cards and entry.code not in reading.codes and (steps := steps_of(entry.code)):
-        for cards, code in steps:
-            yield entry._replace(label=entry.label + f" ({cards}+ cards)" * bool(cards), code=code)
-    elif not (is_qualified(entry.label) and (entry.code in GAPS or entry.dealers == (INSURE,))):
-        yield entry
-
-
-def _cells(findings: Findings, reading: Reading) -> tuple[Cells, Cells]:
-    rows_of, meanings = rows_by_label(findings), code_meanings(findings, reading)
+def _cells(lines: Sequence[Line], findings: Findings, rules: Rules) -> tuple[Cells, Cells]:
+    """The plays, and what a section of surrenders lays over them."""
+    rows_of = rows_by_label(lines, findings)
+    lines = [_without_gaps(line) if is_qualified(line.label) else line for line in lines]
+    meanings, prefer = code_meanings(lines, findings, rules), findings.reading.prefer
+    steps = {code: steps_of(meaning) or [(0, meaning)] for code, meaning in meanings.items()}
     plays: Cells = {}
     surrenders: Cells = {}
-    for entry in findings.entries:
-        hands, is_surrender = rows_of[entry.section, entry.label]
-        meaning = meanings.get(entry.code)
-        if not entry.code and (is_surrender or entry.dealers == (INSURE,)):
-            continue
-        for hand in hands:
-            for dealer in entry.dealers:
-                if meaning is None and hand.endswith(" 21"):
-                    continue
-                if meaning is None:
-                    raise InputError(f"{entry.where}: {hand} against {dealer} is empty. {_FILL_HINT}")
-                cells = surrenders if is_surrender else plays
-                earlier, other = cells.setdefault((hand, dealer), (meaning, entry))
-                if earlier != meaning and reading.prefer is None:
-                    raise InputError(
-                        f"{entry.where}: {hand} against {dealer} is {quoted(entry.code)} here, "
-                        f"but {quoted(other.code)} "
-                        f"at {other.where}. Keep one with --prefer first or --prefer last. "
+    for line in lines:
+        hands, is_surrender = rows_of[line.section, line.label]
+        cells = surrenders if is_surrender else plays
+        if not hands and "P" in map(meanings.get, line.codes):
+            raise InputError(f"{line.where}: {quoted(line.label)} splits, but is not named as a pair. {ROWS_HINT}")
+        squares = [(dealer, code) for names, code in zip(line.columns, line.codes, strict=True) for dealer in names]
+        for hand, (dealer, code) in product(hands, squares):
+            if not code and (is_surrender or dealer == INSURE or (hand.endswith(" 21") and code not in steps)):
+                continue
+            if code not in steps:
+                raise InputError(f"{line.where}: {hand} against {dealer} is empty. {_FILL_HINT}")
+            # A pair has two cards, so only the first step is its own.
+            for cards, meaning in steps[code][: 1 if hand.startswith("pair") else None]:
+                row = str(row_named(hand)._replace(cards=cards)) if cards else hand
+                earlier = cells.setdefault((row, dealer), cell := _Cell(meaning, code, line.where))
+                if prefer == "last":
+                    cells[row, dealer] = cell
+                elif earlier.meaning != meaning and prefer is None:
+                    raise DisagreementError(
+                        f"{line.where}: {row} against {dealer} is {quoted(code)} here, but {quoted(earlier.code)} "
+                        f"at {earlier.where}. Keep one with --prefer first or --prefer last. "
                         f"If these are different hands: {ROWS_HINT}. {QUALIFIER_HINT}"
                     )
-                if reading.prefer == "last":
-                    cells[hand, dealer] = meaning, entry
     return plays, surrenders
 
 
-def _insures(meaning: str, entry: Entry) -> bool:
-    if meaning not in ("Y", "N"):
-        raise InputError(f"{entry.where}: insurance is Y or N, not {quoted(entry.code)}")
-    return meaning == "Y"
+def _without_gaps(line: Line) -> Line:
+    """A qualified row follows another where it has a gap, and says nothing of insurance."""
+    kept = [n for n, code in enumerate(line.codes) if code not in GAPS and line.columns[n] != (INSURE,)]
+    return line._replace(columns=[line.columns[n] for n in kept], codes=[line.codes[n] for n in kept])
+
+
+def _insures(cell: _Cell) -> bool:
+    if cell.meaning not in ("Y", "N"):
+        raise InputError(f"{cell.where}: insurance is Y or N, not {quoted(cell.code)}")
+    return cell.meaning == "Y"
 
 
 class _Builder:
@@ -126,8 +135,8 @@ class _Builder:
     ) -> None:
         self.plays, self.surrenders, self.columns = plays, surrenders, columns
         self.findings, self.rules = findings, rules
-        self.given = {HANDS.index(hand) for hand, dealer in plays if hand in HANDS and dealer != INSURE}
-        self.used = {meaning for meaning, _ in plays.values()}
+        self.given = set(map(HANDS.index, {hand for hand, dealer in plays if dealer != INSURE}.intersection(HANDS)))
+        self.used = {cell.meaning for cell in plays.values()}
         self.codes: list[list[str]] = []
         self.filled: dict[str, list[int]] = {}
 
@@ -139,13 +148,12 @@ class _Builder:
             self.filled.setdefault(f"filled with {fill}", []).append(row)
         codes = []
         for column, dealer in enumerate(self.columns):
-            meaning, entry = self.plays.get(
-                (HANDS[row], dealer), (default or ("S" if TOTALS[row][0] == 21 else fill), None)
-            )
-            if meaning is None:
+            absent = default or ("S" if TOTALS[row][0] == 21 else fill)
+            meaning, _, where = self.plays.get((HANDS[row], dealer), (absent, "", source))
+            if not meaning:
                 hole = f"{HANDS[row]} against {dealer}" if row in self.given else f"the row for {HANDS[row]}"
                 raise InputError(f"{self._near(row, source)}: {hole} is missing. {_FILL_HINT}")
-            code = self._code(meaning, row, column, entry.where if entry else source)
+            code = self._code(meaning, row, column, where)
             codes.append(self._with_surrender(code, HANDS[row], dealer))
         self.codes.append(codes)
 
@@ -159,9 +167,9 @@ class _Builder:
 
         for hand in hands[ROWS:]:
             if (hand, dealer) in self.plays:
-                meaning, entry = self.plays[hand, dealer]
+                meaning, _, where = self.plays[hand, dealer]
                 rescues = {"R": "Rs", "Y": "Rs", "N": "S"} if row_named(hand).doubled else {}
-                codes[hand] = rescues.get(meaning) or self._code(meaning, plain_row(hand), column, entry.where)
+                codes[hand] = rescues.get(meaning) or self._code(meaning, plain_row(hand), column, where)
             if (hand, dealer) in self.surrenders:
                 played = {"Rh": "H", "Rs": "S"}.get(code_of(hand), code_of(hand))
                 codes[hand] = self._with_surrender(played, hand, dealer)
@@ -170,7 +178,7 @@ class _Builder:
     def _near(self, row: int, source: str) -> str:
         """The place of the nearest row that is given."""
         nearest = min(self.plays, key=lambda square: abs(plain_row(square[0]) - row), default=None)
-        return self.plays[nearest][1].where if nearest else source
+        return self.plays[nearest].where if nearest else source
 
     def _obvious(self, row: int) -> str | None:
         """What a chart means by leaving out a row, where there is no doubt."""
@@ -215,11 +223,11 @@ class _Builder:
         return self.codes[UNSPLIT_ROW[row]][column] if meaning == "N" else "P" if meaning == "Y" else meaning
 
     def _with_surrender(self, code: str, hand: str, dealer: str) -> str:
-        meaning, _ = self.surrenders.get((hand, dealer), ("N", None))
+        meaning = self.surrenders.get((hand, dealer), "N")[0]
         return f"R{code[-1].lower()}" if meaning[0] in "YR" else code
 
 
-def _spans(rows: list[int]) -> str:
+def spans(rows: list[int]) -> str:
     runs = [
         [row for _, row in run]
         for _, run in groupby(enumerate(rows), lambda item: (item[1] - item[0], HANDS[item[1]][:4]))

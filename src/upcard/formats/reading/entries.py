@@ -1,7 +1,7 @@
 """What every layout is reduced to, and the options that settle what a file leaves open."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, NamedTuple
 
@@ -35,33 +35,63 @@ class Reading(Settings):
     """Which of two rows that disagree to keep: `first` or `last`."""
     sheet: str | None = None
     """The one sheet of a workbook to read."""
+    chart: Annotated[str, BeforeValidator(str)] | None = None
+    """Which of a file's several charts or tables to read, by name or number."""
+
+    def chosen(self, names: Sequence[str], source: str) -> int:
+        """The place among these names of the one that `chart` picks."""
+        wanted, lowered = (self.chart or "").strip().lower(), [name.lower() for name in names]
+        numbers = [str(number) for number in range(1, len(names) + 1)]
+        parts = [place for place, name in enumerate(lowered) if wanted in name]
+        if wanted and wanted in (*lowered, *numbers):
+            return (lowered if wanted in lowered else numbers).index(wanted)
+        if len(parts) == 1:
+            return parts[0]
+        raise InputError(
+            f"--chart {quoted(self.chart)} picks no one chart. " * bool(wanted) + which_chart(names, source)
+        )
 
 
-class Text(NamedTuple):
-    """A cell of a file, and where to tell the user to look for it."""
+def which_chart(names: Sequence[str], source: str) -> str:
+    listed = ", ".join(f"{number} {quoted(name)}" if name else str(number) for number, name in enumerate(names[:12], 1))
+    return (
+        f"{source} holds {len(names)} chart{'s' * (len(names) > 1)}: {listed}. Pick one with --chart, by name or number"
+    )
 
-    text: str
-    where: str
+
+Columns = Sequence[tuple[str, ...]]
+"""For each cell, the chart columns that it stands for, or INSURE."""
 
 
-class Entry(NamedTuple):
+class Line(NamedTuple):
+    """Some of one hand's plays, in the file's own words."""
+
     section: str | None
     label: str
-    dealers: tuple[str, ...]  # chart columns, or INSURE
-    code: str
+    columns: Columns
+    codes: Sequence[str]
     where: str
+
+
+class Block(NamedTuple):
+    """Lines that stand together."""
+
+    sheet: str
+    """The name of the sheet, or the keys that lead to them."""
+    titles: Sequence[str]
+    lines: list[Line]
 
 
 @dataclass
 class Findings:
-    entries: list[Entry] = field(default_factory=list)
-    assumptions: list[str] = field(default_factory=list)
+    """What is gathered about a file, to be read in one way."""
+
+    reading: Reading
+    blocks: list[Block] = field(default_factory=list)
     prose: list[str] = field(default_factory=list)
     sections: dict[str, str] = field(default_factory=dict)
-    """The parts that the file announces, and where. One that gives no entries was not understood."""
-
-    numbers_count_cards: bool = False
-    """Whether the file's legend says so of cells such as `S4`."""
+    """The parts that the file announces, and where. One that gives no lines was not understood."""
+    assumptions: list[str] = field(default_factory=list)
 
     def assume(self, assumption: str) -> None:
         if assumption not in self.assumptions:

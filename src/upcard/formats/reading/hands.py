@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 
 from upcard.errors import InputError, quoted
-from upcard.formats.reading.entries import Entry, Findings
+from upcard.formats.reading.entries import Findings, Line
 from upcard.formats.reading.labels import Label, hand_label
 from upcard.formats.reading.qualifiers import QUALIFIER_HINT, seems_qualified
 from upcard.games.cards import ACE
@@ -15,12 +16,12 @@ ROWS_HINT = "Name the rows in order with --rows, as in --rows 'hard 5-21, soft 1
 Key = tuple[str | None, str]
 
 
-def rows_by_label(findings: Findings) -> dict[Key, tuple[list[str], bool]]:
+def rows_by_label(lines: Sequence[Line], findings: Findings) -> dict[Key, tuple[list[str], bool]]:
     """For each section and label: its chart rows, and whether it only says when to surrender."""
-    firsts: dict[Key, Entry] = {}
-    for entry in findings.entries:
-        firsts.setdefault((entry.section, entry.label), entry)
-    labels = {key: _label(entry) for key, entry in firsts.items()}
+    firsts: dict[Key, Line] = {}
+    for line in lines:
+        firsts.setdefault((line.section, line.label), line)
+    labels = {key: _label(line) for key, line in firsts.items()}
     _settle_22(labels)
     _settle_letter_s(labels, firsts, findings)
     loose: dict[str | None, list[int]] = defaultdict(list)
@@ -49,13 +50,13 @@ def rows_by_label(findings: Findings) -> dict[Key, tuple[list[str], bool]]:
             return SOFT_ROW + number if 12 <= number <= 21 else None
         return HARD_ROW + number if 4 <= number <= 21 else None
 
-    def hands(label: Label, entry: Entry) -> list[str]:
-        rows = [found for n in label.numbers if (found := row(label, n, entry.where)) is not None]
+    def hands(label: Label, line: Line) -> list[str]:
+        rows = [found for n in label.numbers if (found := row(label, n, line.where)) is not None]
         if not any(label.qualifiers):
             return [HANDS[found] for found in rows]
         if label.kind == "pair" or not rows:
             raise InputError(
-                f"{entry.where}: {quoted(entry.label)} is not a hand that a chart has: only hard and soft totals "
+                f"{line.where}: {quoted(line.label)} is not a hand that a chart has: only hard and soft totals "
                 f"are qualified. {QUALIFIER_HINT}"
             )
         return [str(Row(*TOTALS[found], *label.qualifiers)) for found in rows]
@@ -80,22 +81,22 @@ def named_rows(option: str) -> list[str]:
     return names
 
 
-def _label(entry: Entry) -> Label:
-    label = hand_label(entry.label)
+def _label(line: Line) -> Label:
+    label = hand_label(line.label)
     if label is None:
-        hint = QUALIFIER_HINT if seems_qualified(entry.label) else ROWS_HINT
-        raise InputError(f"{entry.where}: {quoted(entry.label)} is not a hand that a chart has. {hint}")
-    if label.qualifiers.doubled and label.kind is None and entry.section == "soft":
+        hint = QUALIFIER_HINT if seems_qualified(line.label) else ROWS_HINT
+        raise InputError(f"{line.where}: {quoted(line.label)} is not a hand that a chart has. {hint}")
+    if label.qualifiers.doubled and label.kind is None and line.section == "soft":
         raise InputError(
-            f"{entry.where}: {quoted(entry.label)} stands among soft hands. Write 'doubled hard' or 'doubled soft'"
+            f"{line.where}: {quoted(line.label)} stands among soft hands. Write 'doubled hard' or 'doubled soft'"
         )
-    if any(label.qualifiers) and entry.section == "pair":
+    if any(label.qualifiers) and line.section == "pair":
         return label
-    if entry.section == "surrender":
+    if line.section == "surrender":
         return label._replace(surrender=True)
-    if entry.section == "soft" and label.kind == "pair" and label.numbers == (ACE,):
+    if line.section == "soft" and label.kind == "pair" and label.numbers == (ACE,):
         return label._replace(kind="soft or pair")
-    return label._replace(kind=entry.section) if entry.section and label.kind in (None, "s") else label
+    return label._replace(kind=line.section) if line.section and label.kind in (None, "s") else label
 
 
 def _settle_22(labels: dict[Key, Label]) -> None:
@@ -111,7 +112,7 @@ def _settle_22(labels: dict[Key, Label]) -> None:
             )
 
 
-def _settle_letter_s(labels: dict[Key, Label], firsts: dict[Key, Entry], findings: Findings) -> None:
+def _settle_letter_s(labels: dict[Key, Label], firsts: dict[Key, Line], findings: Findings) -> None:
     lettered = {key: label for key, label in labels.items() if label.kind == "s"}
     kinds = {label.kind for label in labels.values()}
     kinds |= {"soft" for label in lettered.values() if label.numbers[0] > 12 and "soft" not in kinds}

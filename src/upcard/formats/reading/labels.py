@@ -12,6 +12,13 @@ from upcard.strategy.markup import INSURE
 
 LONGEST_LABEL = 60
 
+_DASHES = re.compile(r"[\u2010-\u2015\u2212]")
+_DECORATION = re.compile(r"[\u200b-\u200f\ufeff*`\"'\u2018\u2019\u201c\u201d]")
+_NO_DECIMALS = re.compile(r"(?<=\d)\.0+\b")
+_JOINTS = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
+_NUMBER = re.compile(r"([-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?) ?%?")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DATE = re.compile(r"([0-9]{{1,2}})-({0})|({0})-([0-9]{{1,2}})".format("|".join(_MONTHS)))
 _NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _CARD_WORDS = {
     **{word + plural: str(n) for n, word in enumerate(_NUMBER_WORDS, 2) for plural in ("", "s", "es")},
@@ -54,13 +61,32 @@ class Label(NamedTuple):
     qualifiers: Qualifiers = Qualifiers()
 
 
+@lru_cache(maxsize=4096)
+def number_in(text: str) -> float | None:
+    """A cell's number, with a point or a comma for decimals, or a percentage."""
+    found = _NUMBER.fullmatch(text[:41].replace("\u2212", "-").lstrip("'"))
+    return float(found[1].replace(",", ".")) if found and len(text) <= 40 else None
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> str:
+    """A name such as `dealerCard` or `usable_ace`, as plain words."""
+    return plain(_JOINTS.sub(" ", name[:200]))
+
+
+@lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """Lower case, with typographic and markup decoration taken off."""
-    text = unicodedata.normalize("NFKC", text).lower()
-    text = re.sub(
-        r"[\u2010-\u2015\u2212]", "-", re.sub(r"[\u200b-\u200f\ufeff*`\"'\u2018\u2019\u201c\u201d]", "", text)
-    )
-    return re.sub(r"(?<=\d)\.0+\b", "", " ".join(text.split()))
+    text = _DASHES.sub("-", _DECORATION.sub("", unicodedata.normalize("NFKC", text).lower()))
+    if date := _DATE.fullmatch(text):
+        # A spreadsheet takes 2-2, 4-8 and 8/18 for dates. The smaller number came first.
+        low, high = sorted((int(date[1] or date[4]), _MONTHS.index(date[2] or date[3]) + 1))
+        return f"{low}{'/' if high == low + 10 else '-'}{high}"
+    return _NO_DECIMALS.sub("", " ".join(text.split()))
+
+
+def in_figures(text: str) -> str:
+    return re.sub(r"[a-z]+", lambda word: _CARD_WORDS.get(word[0], word[0]), text)
 
 
 def _card(word: str) -> int | None:
@@ -110,10 +136,10 @@ def _exposed(kind: str, totals: list[int]) -> tuple[str, ...]:
     return tuple(name for total in totals if (name := f"{kind} {total}") in EXPOSED_HANDS)
 
 
+@lru_cache(maxsize=4096)
 def section_of(text: str, loosely: bool = False) -> str | None:
     """The part of a chart that a heading opens. It must say little else, unless it is a file's or a sheet's name."""
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:200])
-    text = re.sub(r"\(.*\)|^\W*\d+[.)] |table \d+|\b(?:[sh]17|das|when to|map)\b", "", plain(text).replace("_", " "))
+    text = re.sub(r"\(.*\)|^\W*\d+[.)] |table \d+|\b(?:[sh]17|das|when to|map)\b", "", words_of(text))
     words = re.findall(r"[a-z]+|\d+", re.sub(r"(hard|soft|pairs?|split)(?=total|hand|split|table|chart)", r"\1 ", text))
     kinds = {_KINDS[word] for word in words if word in _KINDS}
     if loosely and len(kinds) > 1:
@@ -126,8 +152,7 @@ def section_of(text: str, loosely: bool = False) -> str | None:
 def hand_label(text: str) -> Label | None:
     if len(text) > LONGEST_LABEL:
         return None
-    in_figures = re.sub(r"[a-z]+", lambda word: _CARD_WORDS.get(word[0], word[0]), plain(text).replace("_", " "))
-    if (parts := split_qualifiers(in_figures)) is None:
+    if (parts := split_qualifiers(in_figures(plain(text).replace("_", " ")))) is None:
         return None
     label = _unqualified(parts[0])
     return label and label._replace(qualifiers=parts[1])
@@ -177,6 +202,10 @@ def _span(text: str) -> Label | None:
         if not (first and last) or (last.kind and last.kind != first.kind):
             continue
         low, high = first.numbers[0], last.numbers[0]
+        if first.kind == "soft" and not last.kind and high <= 10 and "a" in text:  # as in A,9-10
+            high += ACE
+        if joint[1] in ("/", "or") and not first.kind and high == low + 10 <= 21:  # as in 8/18
+            return Label("soft", (high,), True)
         if joint[1] in ("-", "..", "to"):
             return first._replace(numbers=tuple(_from_to(low, high)))
         # Two bare numbers such as 10,6 are two cards, which a chart by totals can't tell from any other 16.

@@ -1,103 +1,93 @@
-"""Charts in JSON and YAML of other people's shapes."""
+"""Charts in JSON and YAML of other people's shapes. A value's keys are its chart's name, its part, and its square."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections import defaultdict
+from typing import Any, NamedTuple
 
 from upcard.errors import InputError, quoted
-from upcard.formats.reading.entries import Entry, Findings, Reading, Text
-from upcard.formats.reading.grids import read_sheet
+from upcard.formats.reading.cells import Row
+from upcard.formats.reading.content import Content, Keys, leaves
+from upcard.formats.reading.entries import Findings
+from upcard.formats.reading.grids import read_grids
 from upcard.formats.reading.labels import dealer_columns, hand_label, section_of
 from upcard.formats.reading.plays import meaning_of
 from upcard.formats.reading.qualifiers import QUALIFIER_HINT, seems_qualified
+from upcard.formats.reading.records import Cell, add_cells, read_records
 from upcard.games.squares import UP_CARDS
-from upcard.storage.yaml_files import MAX_DEPTH, MAX_VALUES
 from upcard.strategy.markup import INSURE
-
-Path = tuple[str, ...]
 
 _ABOUT_SOMETHING_ELSE = re.compile(r"(?i)rules|meta|metadata|legend|key|codes|notes?|options|config")
 _NOT_THE_CHART = ("deviations", "indices")
 _PLAY_KEY = re.compile(r"(?i)(best_?)?(action|play|move|decision|code)")
+_BARE_QUALIFIER = re.compile(r"(?i)(free|doubled|rescue|\d\+? ?cards)([ _](hard|soft|hands?))?")
 
 
-def read_nested(data: Any, source: str, section: str | None, reading: Reading, findings: Findings) -> None:
-    header: list[Text] = []
-    lines: list[list[Text]] = []
-    cells: list[tuple[Path, Text]] = []
-    for number, (path, value) in enumerate(_leaves(data, (), source)):
-        where = f"{source}, at {'.'.join(key[:30] for key in path) or 'the top'}"
-        if number > MAX_VALUES:
-            raise InputError(f"{source} holds more than the limit of {MAX_VALUES:,} values")
-        keys = tuple(
-            key for key in path if section_of(key) or hand_label(key) or dealer_columns(key) or _split_key(key)
-        )
-        part = next(filter(None, map(section_of, reversed(path))), section)
-        row = _as_row(value)
-        if row or (keys and meaning_of(_text(value))):
-            _check_qualifiers(path, keys, where)
-        squares = sum(not section_of(key) for key in keys)
-        if part and (squares or isinstance(value, list) or (path and section_of(path[0]) and path[1:])):
+class _Place(NamedTuple):
+    chart: str
+    section: str | None
+    square: Keys
+    """The keys that name a hand or a dealer's card."""
+
+
+def read_nested(content: Content, section: str | None, findings: Findings) -> None:
+    header: list[Row] = []
+    rows: dict[str, list[Row]] = defaultdict(list)
+    cells: list[tuple[_Place, str, str]] = []
+    for path, value, where in leaves(content):
+        if any(key.lower() in _NOT_THE_CHART for key in path):
+            continue
+        row, text = _as_row(value), _text(value)
+        place = _place(path, section, 0 if isinstance(value, list) and row is None else 1 if row else 2)
+        chart, part, square = place
+        if row or (square and meaning_of(text)):
+            _check_qualifiers(path, square, where)
+        if part and (square or isinstance(value, list) or (path[1:] and section_of(path[0]))):
             findings.sections.setdefault(part, where)
-        if any(_ABOUT_SOMETHING_ELSE.fullmatch(key) for key in path[-2:]) and not row:
-            findings.prose.append(f"{path[-1]} = {_text(value)}")
-        elif part == "surrender" and squares == 1 and row and all(map(dealer_columns, row)):
-            cells += [((*keys, dealer), Text("Y", where)) for dealer in row]
+        if not row and any(map(_ABOUT_SOMETHING_ELSE.fullmatch, path[-2:])):
+            findings.prose.append(f"{path[-1]} = {text}")
         elif isinstance(value, list) and row is None:
-            read_sheet(_under(header, _table(value, where)), part, reading, findings)
-        elif row and {name for text in row for name in dealer_columns(text) or ()} >= set(UP_CARDS):
-            header = [Text(text, where) for text in ["", *row]]
-        elif row and keys:
-            lines.append([Text(text, where) for text in [_label(keys), *row]])
-        elif squares == 1 and (hand_and_dealer := _split_key(keys[-1])):
-            cells.append(((*keys[:-1], *hand_and_dealer), Text(_text(value), where)))
-        elif part and squares == 1 and path[-1] == keys[-1] and isinstance(value, str) and meaning_of(value):
-            lines.append([Text(text, where) for text in (_label(keys), *[value] * len(UP_CARDS))])
-        elif keys and (path[-1] == keys[-1] or _PLAY_KEY.fullmatch(path[-1])):
-            cells.append((keys, Text(_text(value), where)))
-    if lines:
-        read_sheet(_under(header, lines), section, reading, findings)
-    _enter_cells(
-        [(keys, cell) for keys, cell in cells if sum(not section_of(key) for key in keys) >= 2],
-        section,
-        findings,
-    )
+            if not read_records(table := _table(value, where), chart, part, findings):
+                read_grids([*header, *table], chart, part, findings)
+        elif row and part == "surrender" and len(square) == 1 and all(map(dealer_columns, row)):
+            cells += [(place._replace(square=(*square, dealer)), "Y", where) for dealer in row]
+        elif row and {name for cell in row for name in dealer_columns(cell) or ()} >= set(UP_CARDS):
+            header = [Row(["", *row], where)]
+        elif row and square:
+            rows[chart].append(Row([_label(part, square), *row], where))
+        elif len(square) == 1 and (both := _split_key(square[0])):
+            cells.append((place._replace(square=both), text, where))
+        elif part and square == path[-1:] and isinstance(value, str) and meaning_of(value):
+            rows[chart].append(Row([_label(part, square), *[value] * len(UP_CARDS)], where))
+        elif len(square) >= 2 and (path[-1] == square[-1] or section_of(path[-1]) or _PLAY_KEY.fullmatch(path[-1])):
+            cells.append((place, text, where))
+    for chart, own in rows.items():
+        read_grids([*header, *own], chart, section, findings)
+    _add_cells(cells, findings)
 
 
-def _check_qualifiers(path: Path, keys: Path, where: str) -> None:
+def _place(path: Keys, section: str | None, needed: int) -> _Place:
+    """Keys beyond those that a square needs name the chart, even if they could be hands, as H17 could."""
+    square = [n for n, key in enumerate(path) if not section_of(key) and _names_a_square(key)]
+    for n in square[:-1] if needed else list(square):
+        surplus = len(square) > needed or _split_key(path[square[-1]]) or any(map(section_of, path[n:]))
+        if surplus and (not needed or re.fullmatch(r"(?i)[sh]17", path[n])):
+            square.remove(n)
+    names = [key for key in path[: square[0] if square else None] if not section_of(key)]
+    part = next(filter(None, map(section_of, reversed(path))), section)
+    return _Place(" ".join(names), part, tuple(path[n] for n in square))
+
+
+def _names_a_square(key: str) -> bool:
+    return bool(hand_label(key) or dealer_columns(key) or _split_key(key))
+
+
+def _check_qualifiers(path: Keys, square: Keys, where: str) -> None:
     """A key that isn't understood is passed over, which would give its plays to the plain hand, or to none."""
-    names_a_hand = sum(not section_of(key) for key in keys) > (path[-1:] == keys[-1:])
+    names_a_hand = len(square) > (path[-1:] == square[-1:])
     for key in path:
-        is_bare = re.fullmatch(r"(?i)(free|doubled|rescue|\d\+? ?cards)([ _](hard|soft|hands?))?", key)
-        if key not in keys and (is_bare or (seems_qualified(key) and re.search(r"\d", key) and not names_a_hand)):
+        seems_a_hand = seems_qualified(key) and re.search(r"\d", key) and not names_a_hand
+        if key not in square and (seems_a_hand or _BARE_QUALIFIER.fullmatch(key)):
             raise InputError(f"{where}: {quoted(key)} is not a hand that a chart has. {QUALIFIER_HINT}")
-
-
-def _under(header: list[Text], rows: list[list[Text]]) -> list[list[Text]]:
-    return [header, *rows] if header else rows
-
-
-def _leaves(data: Any, path: Path, source: str) -> Iterator[tuple[Path, Any]]:
-    if len(path) > MAX_DEPTH:
-        raise InputError(f"{source} is nested deeper than the limit of {MAX_DEPTH} levels")
-    if isinstance(data, dict):
-        for key, value in data.items():
-            yield from _leaves(value, (*path, key), source) if key.lower() not in _NOT_THE_CHART else ()
-    elif isinstance(data, list) and len(data) < 100 and all(map(_holds_a_row, data)):
-        for record in data:
-            *label, row = sorted(record.values(), key=lambda value: isinstance(value, list | dict))
-            yield from _leaves(row, (*path, *map(_text, label)), source)
-    elif (
-        isinstance(data, list) and sum(len(item) if isinstance(item, list | dict) else 1 for item in data) > MAX_VALUES
-    ):
-        raise InputError(f"{source} holds more than the limit of {MAX_VALUES:,} values")
-    else:
-        yield path, data
-
-
-def _holds_a_row(record: Any) -> bool:
-    """As `{hand: 12, actions: [...]}` does."""
-    return isinstance(record, dict) and sum(isinstance(value, list | dict) for value in record.values()) == 1
 
 
 def _text(value: Any) -> str:
@@ -107,7 +97,7 @@ def _text(value: Any) -> str:
 def _as_row(value: Any) -> list[str] | None:
     """A list of codes, or codes in one string, spaced or not."""
     if isinstance(value, list):
-        return None if any(isinstance(item, list | dict) for item in value) else [_text(item) for item in value]
+        return None if any(isinstance(item, list | dict) for item in value) else [_text(item) for item in value[:60]]
     if not isinstance(value, str) or len(value) > 200 or meaning_of(value):
         return None
     words = re.split(r"[\s,;|]+", value.strip())
@@ -115,47 +105,41 @@ def _as_row(value: Any) -> list[str] | None:
     return codes if len(codes) >= 10 and sum(meaning_of(code) is not None for code in codes) > 5 else None
 
 
-def _table(items: list[Any], where: str) -> list[list[Text]]:
+def _table(items: list[Any], where: str) -> list[Row]:
     """From a list of lists, or of records."""
     names = list(dict.fromkeys(name for item in items if isinstance(item, dict) for name in item))[:60]
     names.sort(key=lambda name: dealer_columns(name) is not None)
     rows = [names] if names else []
     for item in items:
         rows.append(
-            [item.get(name) for name in names] if isinstance(item, dict) else item if isinstance(item, list) else [item]
+            list(map(item.get, names)) if isinstance(item, dict) else item if isinstance(item, list) else [item]
         )
-    return [
-        [Text(_text(value), f"{where}, item {number}") for value in row[:60]]
-        for number, row in enumerate(rows, not names)
-    ]
+    numbered = enumerate(rows, not names)
+    return [Row(list(map(_text, row[:60])), f"{where}, item {number}") for number, row in numbered if row]
 
 
-def _split_key(key: str) -> Path:
+def _split_key(key: str) -> Keys:
     """A hand and a dealer's card in one key, such as `16_vs_10` or `A7,9`."""
-    parts = re.fullmatch(r"\(?(.{1,40}?)[ _]*(?:vs?\.?|[,_|:-])[ _]*(\w{1,5})\)?", key)
+    parts = re.fullmatch(r"\(?(.{1,40}?)[ _]*(?:vs?\.?|[,_|:-])[ _]*(\w{1,5})\)?", key[:61])
     return (parts[1], parts[2]) if parts and hand_label(parts[1]) and dealer_columns(parts[2]) else ()
 
 
-def _label(keys: Path) -> str:
-    """A part's name is left out where the hand speaks for itself, as A,A does among soft hands."""
-    joined = " ".join(section_of(key) or key for key in keys)
-    return joined if hand_label(joined) else keys[-1]
+def _label(part: str | None, square: Keys) -> str:
+    """The part's name is left out where the hand speaks against it, as A,A does among hard hands."""
+    whole = " ".join(filter(None, [part, *square]))
+    return whole if hand_label(whole) else square[-1]
 
 
-def _enter_cells(cells: list[tuple[Path, Text]], section: str | None, findings: Findings) -> None:
-    """The dealer's key is the last or the first of the two that aren't a part's name."""
-    named = [[key for key in keys if not section_of(key)] for keys, _ in cells]
+def _add_cells(cells: list[tuple[_Place, str, str]], findings: Findings) -> None:
+    """The dealer's key is the last of a square's, or else the first."""
 
-    def likelihood(place: int) -> int:
-        shown = [dealer_columns(keys[place]) for keys in named]
+    def likelihood(end: int) -> int:
+        shown = [dealer_columns(place.square[end]) for place, _, _ in cells]
         return 0 if None in shown else 1 + all(name in (*UP_CARDS, INSURE) for names in shown for name in names or ())
 
-    place = max((-1, 0), key=likelihood)
-    for (keys, cell), names in zip(cells, named, strict=True):
-        dealers = dealer_columns(names[place])
-        if dealers is None:
-            raise InputError(f"{cell.where}: {names[place][:30]!r} is not a dealer's card")
-        part = next(filter(None, map(section_of, reversed(keys))), section)
-        findings.entries.append(
-            Entry(part, " ".join(names[:-1] if place else names[1:]), dealers, cell.text, cell.where)
-        )
+    end = max((-1, 0), key=likelihood)
+    found = (
+        Cell(chart, " ".join(square[:-1] if end else square[1:]), square[end], code, where, part)
+        for (chart, part, square), code, where in cells
+    )
+    add_cells(found, findings)

@@ -1,0 +1,100 @@
+"""Sheets of cells, and making one from text."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from upcard.errors import InputError
+from upcard.formats.reading.labels import dealer_columns, number_in
+from upcard.formats.reading.plays import meaning_of
+
+MAX_LINES = 5_000
+MAX_COLUMNS = 200
+MAX_CELLS = 60_000
+
+_SEPARATORS = ("\t", ";", "|", ",", "&", " ")
+_RULE = re.compile(r"[-=+:|_ \t\u2500-\u257f]*")
+_SPACED_CELL = re.compile(r"(?i)(?:(?:hard|soft|pair) (?=\w\w? +(?:[hsdpryn]|-?\d*\.\d)))?\S+")
+_LATEX = re.compile(r"\\(?:cellcolor|rowcolor|color)(?:\[\w*\])?\{[^}]*\}|\\[a-zA-Z]+|\\\\|[{}]")
+
+
+class Spanned(str):
+    """The text of a merged cell, where it reaches in from the left."""
+
+    __slots__ = ()
+
+
+class Row(NamedTuple):
+    cells: Sequence[str]
+    where: str
+    """Where to tell the user to look for it."""
+
+
+class Sheet(NamedTuple):
+    rows: Sequence[Row]
+    name: str = ""
+    prose: Sequence[Row] = ()
+    """Text outside the table, where the format sets that apart."""
+    aligned: bool = True
+    """Whether a cell's place in its row gives its column. In spaced text, an empty cell leaves no trace."""
+
+
+def joined(cells: Iterable[str]) -> str:
+    return " ".join([cell for cell in cells if cell and not isinstance(cell, Spanned)])
+
+
+def is_comment(text: str) -> bool:
+    return text.startswith(("#", "//"))
+
+
+def text_sheet(text: str, source: str) -> Sheet:
+    lines = text.replace("\xa0", " ").replace("\u2502", "|").split("\n")
+    if len(lines) > MAX_LINES or max(map(len, lines)) > 20 * MAX_COLUMNS:
+        raise InputError(
+            f"{source} is beyond the limit for a chart: {MAX_LINES:,} lines of {20 * MAX_COLUMNS:,} characters"
+        )
+    if "\\begin{tabular" in text:
+        lines = [_LATEX.sub("", line) for line in lines]
+    numbered = [(number, line) for number, line in enumerate(lines, 1) if not _RULE.fullmatch(line)]
+    sample = [line for _, line in numbered[:: len(numbered) // 20 + 1]]
+    # Spaces also part the cells of any padded file, so they must do far better to be taken for the separator.
+    separator = max(_SEPARATORS, key=lambda one: _recognised(sample, one) * (0.3 if one == " " else 1))
+    rows = (Row(_split(line, separator), f"{source}, line {number}") for number, line in numbered)
+    return Sheet(within_limits(rows, source), aligned=separator != " ")
+
+
+def _split(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        return [word.strip('"') for word in _SPACED_CELL.findall(line.replace("|", " "))]
+    if separator == "|":
+        line = line.strip().removeprefix("|").removesuffix("|")
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
+
+
+def _recognised(lines: list[str], separator: str) -> int:
+    """How many lines it parts, and how many of their cells are numbers, codes or cards."""
+    rows = [_split(line, separator)[:MAX_COLUMNS] for line in lines if separator in line]
+    return len(rows) + sum(_is_recognised(cell) for row in rows for cell in row)
+
+
+@lru_cache(maxsize=4096)
+def _is_recognised(cell: str) -> bool:
+    return bool(meaning_of(cell) or dealer_columns(cell) or number_in(cell) is not None)
+
+
+def within_limits(rows: Iterable[Row], source: str) -> list[Row]:
+    """Those that are not empty."""
+    kept, widest = [], 0
+    for cells, where in rows:
+        if any(cells):
+            kept.append(Row(cells if any(cells[MAX_COLUMNS:]) else cells[:MAX_COLUMNS], where))
+            widest = max(widest, len(kept[-1].cells))
+        if widest > MAX_COLUMNS or widest * len(kept) > MAX_CELLS:
+            raise too_many_cells(source)
+    return kept
+
+
+def too_many_cells(source: str) -> InputError:
+    return InputError(f"{source} is beyond the limit for a chart: {MAX_COLUMNS} columns and {MAX_CELLS:,} cells")

@@ -1,0 +1,74 @@
+"""Finding the dealer's cards in a row of cells."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from upcard.formats.reading.cells import Spanned
+from upcard.formats.reading.entries import Columns
+from upcard.formats.reading.labels import dealer_columns
+from upcard.games.squares import UP_CARDS
+from upcard.strategy.markup import INSURE
+
+_ENOUGH_CARDS = 7
+_DEALER_TOTALS = {str(total) for total in range(4, 21)}
+
+
+class Header(NamedTuple):
+    places: Sequence[int]
+    """Where its cells are in the row. Empty ones may lie between."""
+    columns: Columns
+
+    @property
+    def names(self) -> set[str]:
+        return {name for names in self.columns for name in names} - {INSURE}
+
+
+def headers_in(cells: Sequence[str], totals: str | None = None) -> list[Header]:
+    """Runs of cells that name most of the dealer's cards. Where `totals` is hard or soft, a number is such a total."""
+    if totals is None and _DEALER_TOTALS.issubset(cells) and ("soft 13",) in map(dealer_columns, cells):
+        totals = "hard"
+    named = [dealer_columns(cell, totals) for cell in cells]
+    if len(named) - named.count(None) < 2:
+        words = _unpacked(cells)
+        return [] if len(words) <= len(list(filter(None, cells))) else headers_in(words, totals)
+    runs: list[dict[int, tuple[str, ...]]] = [{}]
+    for place, (cell, names) in enumerate(zip(cells, named, strict=True)):
+        if cell and (names is None or (not isinstance(cell, Spanned) and _starts_anew(runs[-1], names))):
+            runs.append({})
+        if names is not None:
+            runs[-1][place] = names
+    found = [Header(list(run), list(run.values())) for run in runs if run]
+    # A row of numeric codes repeats itself; a header repeats only its tens.
+    return [
+        header
+        for header in found
+        if len(header.names) >= _ENOUGH_CARDS
+        and sum(not isinstance(cells[place], Spanned) for place in header.places) - len(set(header.columns)) <= 4
+    ]
+
+
+def _starts_anew(run: dict[int, tuple[str, ...]], names: tuple[str, ...]) -> bool:
+    """With the other kind of column, or with the first card again."""
+    first = next(iter(run.values()), ())
+    if not (first and names) or names == (INSURE,):
+        return False
+    return (first[0] in UP_CARDS) != (names[0] in UP_CARDS) or (names == first and len(set(run.values())) > 2)
+
+
+def _unpacked(cells: Sequence[str]) -> list[str]:
+    """A header that is spaced among rows that are not, or packed as `23456789TA`."""
+    filled = list(filter(None, cells))
+    if len(filled) > 3 or not any("7" in cell and "8" in cell for cell in filled):
+        return []
+    words = re.split(r"[\s,;|]+", " ".join(filled).lstrip("#/"))
+    packed = re.compile(r"(?i)[0-9atjqk]{10,14}")
+    return [card for word in words for card in (re.findall(r"1[01]|.", word) if packed.fullmatch(word) else [word])]
+
+
+def short_header(cells: Sequence[str]) -> Header | None:
+    """A table of surrenders often has only the dealer's 9, 10 and ace."""
+    places = [place for place, cell in enumerate(cells) if cell]
+    places = places[bool(places and not dealer_columns(cells[places[0]])) :]
+    header = Header(places, [dealer_columns(cells[place]) or () for place in places])
+    return header if all(header.columns) and len(header.names) == sum(map(len, header.columns)) >= 2 else None

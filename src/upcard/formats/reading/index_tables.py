@@ -1,0 +1,262 @@
+"""Index plays as counters keep them: tables, lists and grids."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from upcard.errors import InputError, quoted, warn
+from upcard.formats.reading.cells import Row, Sheet, joined
+from upcard.formats.reading.content import Content
+from upcard.formats.reading.entries import Findings, Line, Reading
+from upcard.formats.reading.fields import Record, records_in, records_of
+from upcard.formats.reading.hands import rows_by_label
+from upcard.formats.reading.headers import Header, headers_in, short_header
+from upcard.formats.reading.labels import dealer_columns, hand_label, plain, section_of
+from upcard.formats.reading.panels import panels
+from upcard.formats.reading.plays import PLAY_WORD, meaning_of
+from upcard.formats.reading.qualifiers import seems_qualified
+from upcard.formats.reading.thresholds import NUMBER, Side, Threshold, side_in, whole_count
+from upcard.games.squares import UP_CARDS
+from upcard.strategy.indices import Index
+
+_ACTIONS = {"H": "hit", "S": "stand", "D": "double", "P": "split", "R": "surrender"}
+"""Of two plays, an index is for the one that comes later here."""
+_ROLES = {
+    "other": r"unheaded|unnamed.*|no\.?|id|"
+    r".*\b(?:rank|order|priority|stderr|error|worth|gain|ev|notes?|comments?|name)\b.*",
+    "usual": r".*\b(?:usual|basic|default|normal|otherwise|else|instead|bs)\b.*",
+    "dealer": r"(?!.*\bvs?\b).*(?:dealer|up ?card|showing).*|vs?|against",
+    "index": r".*\b(?:index|indices|count|tc|threshold|at|above|below|under|trigger|when|if|direction|op)\b.*",
+    "hand": r".*(?:hand|player|situation|total|scenario|type|kind|action|play|departure|deviation|decision|move).*",
+}
+_VERSUS = re.compile(r"(?<![a-z])(?:versus|against|vs?(?![a-z]{2}))\.?")
+_EXAMPLE = "Write each as in '16 vs 10 stand at +0'"
+
+
+class _Heading(NamedTuple):
+    """What holds for the records below, unless they say otherwise."""
+
+    play: str | None = None
+    side: Side | None = None
+    section: str | None = None
+
+
+class _Told(NamedTuple):
+    line: Line
+    play: str | None
+    usual: str | None
+    threshold: Threshold
+
+
+def read_indices(content: Content) -> list[Index]:
+    records = [record for sheet in content.sheets for record in _sheet_records(sheet)]
+    heading, told, found = _Heading(), [], []
+    for record in [*records, *records_in(content._replace(sheets=()), _is_header)]:
+        texts, side = _texts(record)
+        whole = " ".join(filter(None, [texts["hand"], texts["dealer"], texts["index"]]))
+        if "insur" in whole:
+            found += _insurance(whole, side, record.where)
+        elif one := _told(texts, side, heading, record.where):
+            told.append(one)
+        elif texts["dealer"] or texts["index"] or re.search(rf"\d.*{_VERSUS.pattern} ?(?:\d|[at]\b)", whole):
+            raise InputError(f"{record.where}: {quoted(whole)} can't be read as an index play. {_EXAMPLE}")
+        else:
+            heading = _headed(heading, whole)
+    if not (found or told):
+        raise InputError(f"{content.source} holds no index plays. {_EXAMPLE}")
+    return _each_once([*found, *_indices(told, content.source)])
+
+
+def _sheet_records(sheet: Sheet) -> Iterator[Record]:
+    """A grid gives a record for each cell that has a number."""
+    yield from (Record([("", joined(row.cells))], row.where) for row in [Row([sheet.name], ""), *sheet.prose])
+    for panel in panels(sheet.rows, Findings(Reading())) if any(map(_grid_header, sheet.rows)) else [sheet.rows]:
+        header: Header | None = None
+        listed: list[Row] = []
+        for row in panel:
+            if opened := _grid_header(row):
+                header = opened
+                listed.append(Row([joined(row.cells[: header.places[0]])], row.where))
+            elif header and (cells := _under(header, row, sheet.aligned)) is not None:
+                yield from records_of(listed, _is_header)
+                yield from cells
+                listed = []
+            else:
+                listed.append(row)
+                header = None if _is_header(list(map(plain, row.cells))) else header
+        yield from records_of(listed, _is_header)
+
+
+def _grid_header(row: Row) -> Header | None:
+    """A row of indices can look like a few of the dealer's cards, but not like all, and has no A."""
+    header = next(iter(headers_in(row.cells)), None) or short_header(row.cells)
+    if header and len(header.names) >= len(UP_CARDS):
+        return header
+    has_ace = header and plain(row.cells[header.places[-1]]) in ("a", "ace")
+    return header if header and has_ace and len(header.places) >= 3 and header.names <= set(UP_CARDS) else None
+
+
+def _under(header: Header, row: Row, aligned: bool) -> list[Record] | None:
+    """None for a row that is not the grid's."""
+    shift = 0 if aligned else len(row.cells) - 1 - header.places[-1]
+    label = joined(row.cells[: max(header.places[0] + shift, 1)])
+    if not hand_label(label) or _VERSUS.search(plain(joined(row.cells))):
+        return None
+    if header.places[0] + shift < 1:
+        raise InputError(f"{row.where}: spaces don't show which columns these are. Put a . in each empty cell")
+    cells = zip(header.columns, (row.cells[place + shift :][:1] for place in header.places), strict=True)
+    return [
+        Record([("hand", label), ("dealer", dealer), ("index", cell[0])], row.where)
+        for dealers, cell in cells
+        for dealer in dealers
+        if cell and NUMBER.search(cell[0])
+    ]
+
+
+def _role(name: str) -> str:
+    return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, name)), "other" if name else "hand")
+
+
+def _is_header(names: list[str]) -> bool:
+    short = [name for name in names if name]
+    is_names = not any(NUMBER.search(name) or len(name) > 40 for name in short)
+    return (
+        is_names
+        and {"hand", "index"} <= set(map(_role, short))
+        and sum(_role(name) == "other" for name in short) <= len(short) / 2
+    )
+
+
+def _texts(record: Record) -> tuple[dict[str, str], Side | None]:
+    """Its words by role, and the side of the index that a field's name gives, as `at_or_above` does."""
+    texts: dict[str, str] = defaultdict(str)
+    side = None
+    for name, written in record.fields:
+        role, text = _role(name), plain(written).replace("_", " ")
+        if "insur" in name and NUMBER.search(text):
+            role, text = "index", f"insurance {text}"
+        elif name == "below" and text in ("true", "false", "yes", "no"):
+            role, side = "other", "<" if meaning_of(text) == "Y" else None
+        elif role == "index" and meaning_of(text) and not NUMBER.search(text):  # as under "if below" and "if above"
+            role, side = ("usual", side) if side_in(name) in ("<", "<=") else ("hand", side_in(name))
+        elif role == "index":
+            side, text = side_in(name) or side, re.sub(r"(?<=[a-z])(?=[-+<>\d])", " ", text)
+        texts[role] = f"{texts[role]} {text}".strip()
+    return texts, side
+
+
+def _headed(heading: _Heading, text: str) -> _Heading:
+    side = side_in(text) if not NUMBER.search(text) else None
+    plays = PLAY_WORD.findall(text.replace("splitting", "split").replace("doubling", "double"))
+    if len(plays) == 1 and not NUMBER.search(text) and "dealer" not in text and "after" not in text:
+        return _Heading(meaning_of(plays[0]), side or heading.side)
+    return heading._replace(side=side or heading.side, section=section_of(text) or heading.section)
+
+
+def _insurance(text: str, side: Side | None, where: str) -> list[tuple[Index, str]]:
+    """None for prose about it."""
+    rest = re.sub(r"^\S*(?: (?:vs?\.?|against|any|a|ace|11(?= \S)|-(?= \D)))*", "", text[text.index("insur") :])
+    numbers = NUMBER.findall(rest)
+    if len(numbers) != 1:
+        return []
+    at = Threshold(whole_count(numbers[0], where), side_in(rest) or side)
+    declines = bool(re.search(r"\b(?:no|dont|never|decline) (?:take )?insur", text))
+    return [(Index.parse({"action": "insure", "at": at.turn, "below": at.is_upper != declines}, where), where)]
+
+
+def _told(texts: dict[str, str], side: Side | None, heading: _Heading, where: str) -> _Told | None:
+    """None if it names no hand and dealer's card."""
+    plays, rest = _plays_in(texts["hand"])
+    more, index = _plays_in(texts["index"])
+    if not (situation := _situation(f"{rest} vs {texts['dealer']}" if texts["dealer"] else rest, bool(index))):
+        return None
+    label, dealers, rest = situation
+    numbers = NUMBER.findall(index := index or rest)
+    if len(numbers) != 1:
+        raise InputError(f"{where}: {label} against {dealers[0]} needs one count, not {quoted(index)}. {_EXAMPLE}")
+    plays = list(dict.fromkeys([*plays, *more]))
+    plays = plays if re.search("instead|else|otherwise", texts["hand"] + texts["index"]) else plays[::-1]
+    if "N" in plays:  # as in "don't split"
+        plays.sort(key=lambda play: play != "N")
+    play, usual, *_ = *(plays or [heading.play]), *_plays_in(texts["usual"])[0], None
+    threshold = Threshold(whole_count(numbers[0], where), side_in(index) or side or heading.side)
+    section = "pair" if "P" in (play, usual) else None if heading.section == "surrender" else heading.section
+    return _Told(Line(section, label, [dealers], [], where), play, None if usual == play else usual, threshold)
+
+
+def _plays_in(text: str) -> tuple[list[str], str]:
+    """The plays that some words name, and the other words."""
+    words = re.sub(r"do not|dont", "no", re.sub(r"[:;()]|,(?= )|-+>|\u2192", " ", text)).split()
+    plays = [meaning_of(word) for word in words]
+    return [play[0] for play in plays if play and play != "Y"], " ".join(
+        word for word, play in zip(words, plays, strict=True) if not play
+    )
+
+
+def _situation(text: str, index_is_apart: bool) -> tuple[str, tuple[str, ...], str] | None:
+    """The hand, the dealer's cards, and the words that may hold the index."""
+    if versus := _VERSUS.search(text):
+        before = text[: versus.start()].split()
+        after = [word for word in text[versus.end() :].split() if word not in ("an", "the", "dealer", "dealers")]
+        is_article = after[:1] == ["a"] and sum(bool(NUMBER.search(word)) for word in after) + index_is_apart > 1
+        after = after[is_article:]
+    else:
+        words = text.split()
+        numbers = [place for place, word in enumerate(words) if NUMBER.search(word)]
+        cards = [place for place, word in enumerate(words) if dealer_columns(word)]
+        last = max((place for place in cards if index_is_apart or place < max(numbers, default=0)), default=0)
+        before, after = words[:last], words[last:]
+    if not (after and (dealers := dealer_columns(after[0].rstrip(",.")))) or seems_qualified(text):
+        return None
+    # A list's own numbers, or keys, may come before the hand.
+    for start in range(max(len(before) - 4, 0), len(before)):
+        hand = hand_label(label := " ".join(before[start:]))
+        if hand and (len(hand.numbers) == 1 or "-" in label):
+            return label, dealers, " ".join(after[1:] if NUMBER.search(" ".join(after[1:])) else before[:start])
+    return None
+
+
+def _indices(told: Sequence[_Told], source: str) -> Iterator[tuple[Index, str]]:
+    rows = rows_by_label([one.line for one in told], Findings(Reading()))
+    squares = [(one, hand, dealer) for one in told for hand in rows[one.line[:2]][0] for dealer in one.line.columns[0]]
+    if unnamed := [(one, hand, dealer) for one, hand, dealer in squares if one.play is None]:
+        if all(hand in ("hard 14", "hard 15", "hard 16") and dealer in ("9", "10", "A") for _, hand, dealer in unnamed):
+            raise InputError(f"{unnamed[0][0].line.where}: this could be to stand or to surrender. {_EXAMPLE}")
+        warn(f"{source} doesn't name its plays: pairs split, hard 12 and above stand, and other hands double")
+    for one in told:
+        if not rows[one.line[:2]][0]:
+            raise InputError(f"{one.line.where}: {quoted(one.line.label)} is not a hand that a chart has")
+    for (line, play, usual, threshold), hand, dealer in squares:
+        both = [one for one in (play, usual) if one in _ACTIONS]
+        if (
+            play == "H"
+            and usual is None
+            and hand.startswith("soft")
+            and int(hand[5:7]) >= 18
+            and dealer in ("9", "10", "A")
+        ):
+            both.append("S")
+        action = max(both, key=list(_ACTIONS).index, default="H")
+        action = _likeliest(hand) if action == "H" else action
+        is_reversed = play not in (None, action)
+        if is_reversed and threshold.side is None:
+            raise InputError(f"{line.where}: say on which side of {threshold.number:+d} this holds, as in '< -2'")
+        keys = {"action": _ACTIONS[action], "hand": hand, "dealer": dealer, "at": threshold.turn}
+        yield Index.parse({**keys, "below": threshold.is_upper != is_reversed}, line.where), line.where
+
+
+def _likeliest(hand: str) -> str:
+    """The play that a hand's index is for, where the other is to hit or is not named."""
+    if hand.startswith("pair"):
+        return "D" if hand == "pair 5" else "P"
+    return "S" if hand.startswith("hard") and int(hand[5:7]) >= 12 else "D"
+
+
+def _each_once(found: Sequence[tuple[Index, str]]) -> list[Index]:
+    first: dict[str, tuple[Index, str]] = {}
+    for index, where in found:
+        earlier, place = first.setdefault(index.play, (index, where))
+        if earlier != index:
+            raise InputError(f"{where}: there are two indices to {index.play}; the other is at {place}")
+    return [index for index, _ in first.values()]

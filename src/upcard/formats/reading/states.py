@@ -1,0 +1,154 @@
+"""Q-tables and policies keyed by the states of Gymnasium's Blackjack-v1: (sum, dealer's card, usable ace)."""
+
+import math
+import re
+from collections import defaultdict
+from functools import lru_cache
+from itertools import chain, islice
+from typing import NamedTuple
+
+from upcard.errors import InputError, quoted
+from upcard.formats.reading.content import Content
+from upcard.formats.reading.entries import Findings
+from upcard.formats.reading.fields import Record, records_in
+from upcard.formats.reading.labels import dealer_columns, number_in, plain
+from upcard.formats.reading.plays import is_play, meaning_of
+
+State = tuple[int, str, bool]
+"""The sum, the dealer's column, and whether the hand is soft."""
+Table = dict[State, dict[str, float] | str]
+"""For each state, the value of each action, or the one action. Actions are as the file names or numbers them."""
+
+_ROLES = {
+    "other": r"unheaded|unnamed.*|index|id|.*\b(?:visits?|counts?|n|episodes?|returns|updates)\b.*",
+    "action's value": r"(?:q|p|prob|probability|value|ev|action|a)?\W*(stand|stick|stay|hit|double|split|surrender|\d)"
+    r"(?: down)?\W*(?:q|q value|value|ev|prob)?",
+    "pair": r".*(?:pair|split).*",
+    "ace": r".*\b(?:usable|useable|ace|soft)\b.*",
+    "dealer": r".*(?:dealer|up ?card|showing).*",
+    "state": r"(?:state|obs|observation|key|s)(?: tuple| key)?",
+    "sum": r".*(?:sum|total|player|hand).*",
+    "action": r".*(?:action|policy|move|decision|\bplay\b)(?<!\bvalue)|a|pi",
+    "values": r"(?:q|action)?\W*(?:values?|table|vals?|probs|probabilities|s ?,? ?a)?\W*",
+}
+_WRAPPING = re.compile(r"(?:np|numpy)\.(?:\w+(?=\())?|array|tensor|dtype=[\w.]+|(?<=true)_|(?<=false)_")
+_FLAGS = {"true": True, "t": True, "yes": True, "y": True, "1": True, "soft": True}
+_FLAGS |= dict.fromkeys(("false", "f", "no", "n", "0", "hard"), False)
+_MOST_ACTIONS = 6
+
+
+class _Entry(NamedTuple):
+    table: str
+    state: State
+    said: list[str]
+    """An action; or a value for each; or one action and its value."""
+    named: dict[str, str]
+    where: str
+
+
+def state_table(content: Content, findings: Findings) -> Table | None:
+    """None if the file is not one."""
+    if any(sum(map(is_play, row.cells)) > _MOST_ACTIONS for sheet in content.sheets for row in sheet.rows[:10]):
+        return None
+    entries = map(_entry, records_in(content, _is_header))
+    first = list(islice(entries, 30))
+    if sum(map(bool, first)) < max(len(first) / 2, 2):
+        return None
+    tables: dict[str, list[_Entry]] = defaultdict(list)
+    # A record that is passed over leaves its state unvisited, and that is reported.
+    for entry in filter(None, chain(first, entries)):
+        tables[entry.table].append(entry)
+    chosen = list(tables.values())[findings.reading.chosen(list(tables), content.source)]
+    if content.sheets and any(meaning_of(word) not in (None, "H", "S") for entry in chosen for word in entry.said[-1:]):
+        return None  # a chart with a cell to a line, which may have pairs, and leaves no gaps
+    return _table(chosen, findings)
+
+
+def _table(entries: list[_Entry], findings: Findings) -> Table:
+    repeats = len({entry.state for entry in entries}) < len(entries)
+    is_long = all(len(said) == 2 and _is_action(said[0], repeats) for _, _, said, _, _ in entries)
+    table: Table = {}
+    for _, state, said, named, where in entries:
+        earlier = table.get(state)
+        if len(said) == 1:
+            found: dict[str, float] | str = said[0]
+        else:
+            texts = {said[0]: said[1]} if is_long else named or {str(n): text for n, text in enumerate(said)}
+            found = {action: _value(text, where) for action, text in texts.items()}
+        if is_long and isinstance(earlier, dict) and isinstance(found, dict) and earlier.keys().isdisjoint(found):
+            found = earlier | found
+        elif earlier is not None and str(earlier) != str(found):
+            if findings.reading.prefer is None:
+                raise InputError(
+                    f"{where}: this state is given twice. A state is a sum, a dealer's card and a usable ace, "
+                    "and no more. Keep one with --prefer first or --prefer last"
+                )
+            found = earlier if findings.reading.prefer == "first" else found
+        table[state] = found
+    return table
+
+
+def _is_action(text: str, may_be_number: bool) -> bool:
+    return bool(meaning_of(text)) or (may_be_number and text in map(str, range(_MOST_ACTIONS)))
+
+
+def _value(text: str, where: str) -> float:
+    if (number := number_in(text)) is not None:
+        return number
+    if text.lstrip("+-") in ("nan", "none", "null", "na", "inf", "infinity"):
+        return float(text) if "inf" in text else math.nan
+    raise InputError(f"{where}: {quoted(text)} is not an action's value")
+
+
+@lru_cache(maxsize=1024)
+def _role(name: str) -> tuple[str, str]:
+    """What a field holds; and if it is an action's value, which action."""
+    for role, pattern in _ROLES.items() if name else ():
+        if match := re.fullmatch(pattern, name):
+            return role, match[1] if role == "action's value" else ""
+    return "other" if name else "", ""
+
+
+def _is_header(names: list[str]) -> bool:
+    roles = {_role(name)[0] for name in names if len(name) > 1 and not name[0].isdecimal()}
+    return {"sum", "dealer", "ace"} <= roles or ("state" in roles and len(names) > 1)
+
+
+def _words(text: str) -> list[str]:
+    """Without brackets, or what NumPy prints around a number."""
+    if (number := number_in(text)) is not None and "," not in text:
+        return [str(number).removesuffix(".0")]
+    return re.findall(r"(?:(?<![\w.])[-+])?(?:[^\W_]|\.|(?<=\de)[-+])+", _WRAPPING.sub("", plain(text)))
+
+
+def _entry(record: Record) -> _Entry | None:
+    words: dict[str, list[str]] = defaultdict(list)
+    named, table = {}, []
+    for name, text in record.fields:
+        role, action = _role(name)
+        if action:
+            named[action] = plain(text)
+        elif not (role or words[""]) and not re.match(r"\W*\d", _WRAPPING.sub("", text)):
+            table.append(text)
+        else:
+            is_decimal = number_in(text) is not None and (role == "values" or len(words[role]) >= 3)
+            words[role] += [text] if is_decimal and "," in text else _words(text)
+            if not role and len(words[""]) > 3 and _is_longer_state(text):
+                return None
+    if words["pair"] or len(record.fields) > 3 + 2 * _MOST_ACTIONS:
+        return None
+    loose = words["state"] + words[""]
+    parts = words["sum"] + words["dealer"] + words["ace"]
+    parts, rest = (parts, []) if parts else (loose[:3], loose[3:])
+    said = words["action"] + words["values"] if words["action"] else [] if named else rest + words["values"]
+    if len(parts) != 3 or len(said) > _MOST_ACTIONS or not (said or named) or len(words["state"]) > 3:
+        return None
+    total, dealer, soft = parts[0], dealer_columns(parts[1]), _FLAGS.get(parts[2])
+    if not (re.fullmatch(r"[0-9]{1,2}", total) and soft is not None and (dealer or parts[1] == "0")):
+        return None
+    return _Entry(" ".join(table), (int(total), dealer[0] if dealer else "", soft), said, named, record.where)
+
+
+def _is_longer_state(text: str) -> bool:
+    """As `(14, 10, False, True)` is. In `((14, 10, False), 1)` the last is an action."""
+    return bool(re.fullmatch(r"\((?:[^(),]+,){3,}[^(),]+\)", text))

@@ -1,0 +1,79 @@
+"""Index plays and bets, which may be in files."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from upcard.errors import InputError
+from upcard.formats.document import from_document, is_document
+from upcard.formats.reading.content import MAX_BYTES, Content, content_of
+from upcard.formats.reading.index_tables import read_indices
+from upcard.formats.reading.spreads import read_spread
+from upcard.storage.files import exists, read_bytes
+from upcard.strategy import bets
+from upcard.strategy import indices as index_plays
+from upcard.strategy.bets import Bet, BetLike
+from upcard.strategy.indices import Index, IndicesLike
+
+_SUFFIXES = (".yaml", ".yml", ".json", ".csv", ".tsv", ".txt", ".md", ".xlsx", ".html")
+
+
+def indices(plays: IndicesLike) -> tuple[Index, ...]:
+    """Index plays. `plays` is a file, names of built-in sets such as `"illustrious-18,fab-4"`, or a list.
+
+    >>> print(upcard.indices("illustrious-18")[0])
+    insure at or above +3
+    """
+    if (content := _file(plays, index_plays.INDEX_SETS)) is None:
+        return index_plays.indices(plays)
+    if is_document(content.nested):
+        return from_document(content.nested, content.source).indices
+    if not _is_own_list(content.nested):
+        return tuple(read_indices(content))
+    try:
+        return index_plays.indices(content.nested)
+    except InputError as error:
+        raise InputError(f"{plays}: {error}") from None
+
+
+def bet(spec: BetLike = "flat", **settings: object) -> Bet:
+    """A way of betting, with any `settings` (the keys of `Bet`) changed.
+
+    `spec` is an amount, a style's name, a ramp, `AMOUNT@` before either of those, a mapping of keys, or a file.
+
+    >>> upcard.bet("10@1:1,2:4,4:12").step_at(3)
+    Step(count_from=2, units=4.0, spots=1)
+    """
+    if isinstance(spec, Mapping):
+        keys = {**spec, **settings}
+        return bet(keys.pop("base", "flat"), **keys)
+    if (content := _file(spec, bets.STYLES)) is None:
+        return bets.bet(spec, **settings)
+    if is_document(content.nested):
+        return from_document(content.nested, content.source).bet.replace(**settings)
+    is_own = isinstance(content.nested, dict) and content.nested and content.nested.keys() <= Bet.model_fields.keys()
+    spread = content.nested if is_own else read_spread(content)
+    try:
+        return bets.bet(spread, **settings)
+    except InputError as error:
+        raise InputError(f"{spec}: {error}") from None
+
+
+def _file(given: object, names: Mapping[str, Any]) -> Content | None:
+    """A built-in name or an amount is never a file."""
+    name = given.strip().lower() if isinstance(given, str) else ""
+    is_file = name.endswith(_SUFFIXES) or (name not in ("", *names) and not name.isdecimal() and exists(str(given)))
+    if not (is_file or isinstance(given, Path)):
+        return None
+    return content_of(read_bytes(Path(str(given)), MAX_BYTES), str(given))
+
+
+def _is_own_list(data: object) -> bool:
+    """In Upcard's own form: the names of sets, and mappings with the keys of `Index` and its names for hands."""
+
+    def is_own(entry: object) -> bool:
+        if isinstance(entry, dict):
+            return "at" in entry and not str(entry.get("hand", "h")).replace(",", "").strip("AT").isdecimal()
+        return not (isinstance(entry, list) or (isinstance(entry, str) and " " in entry.strip()))
+
+    return is_own(data) if isinstance(data, str) else isinstance(data, list) and bool(data) and all(map(is_own, data))

@@ -1,0 +1,139 @@
+"""Index tables and bet spreads, as counters keep them."""
+
+import json
+
+import pytest
+
+import upcard
+
+PLAYS = upcard.indices(
+    [
+        {"action": "insure", "at": 3},
+        {"action": "stand", "hand": "hard 16", "dealer": 10, "at": 0},
+        {"action": "stand", "hand": "hard 13", "dealer": 2, "at": -1},
+        {"action": "double", "hand": "soft 19", "dealer": 6, "at": 1},
+        {"action": "split", "hand": "pair 10", "dealer": 5, "at": 5},
+        {"action": "surrender", "hand": "hard 15", "dealer": "A", "at": 2},
+    ]
+)
+INDEX_FILES = {
+    "table.csv": 'Rank,Hand,Dealer,Index,Action\n1,Insurance,A,+3,Insure\n2,16,10,0,Stand\n3,13,2,-1,S\n4,"A,8",6,1,D\n'
+    '5,"10,10",5,5,Split\n6,15,11,2,Surrender',
+    "headless.csv": "insurance;3\n16;10;0;stand\n13;2;-1;stand\nA8;6;1;double\nTT;5;5;split\n15;A;2;surrender",
+    "list.txt": "My 6 deck indices\nInsurance pays 2 to 1\n\n1. Take insurance at +3 or higher\n2. 16 v T: stand 0+\n"
+    "3. Hit 13 against a 2 below \u22121\n4. Double soft 19 vs. 6 above 0\n5. Split 10s vs 5 at TC >= 5\n"
+    "6. 15vA surrender 2",
+    "departures.md": "| Situation | Usual play | Departure | True count |\n|-|-|-|-|\n| Insurance | No | Yes | > 2 |\n"
+    "| 16 vs 10 | Hit | Stand | \u2265 0 |\n| 13 vs 2 | Stand | Hit | <= -2 |\n| A,8 vs 6 | Double | Stand | < 1 |\n"
+    "| T,T vs 5 | Stand | Split | 5 or more |\n| 15 vs Ace | Surrender | Hit | +1 or less |",
+    "both sides.csv": "Hand,Upcard,Index,At or above,Below\nInsurance,,3,,\n16,10,0,S,H\n13,2,-1,S,H\nA8,6,1,D,S\n"
+    "TT,5,5,P,S\n15,A,2,R,H",
+    "grids.csv": "Stand,2,3,4,5,6,7,8,9,10,A\n16,,,,,,,,,0\n13,-1\nDoubling\nSoft,2,3,4,5,6,7,8,9,10,A\n19,,,,,1\n"
+    "Splits\n,2,3,4,5,6,7,8,9,10,A\n10,,,,5\nLate surrender\n,9,10,A\n15,,,2\nInsurance,+3",
+    "chart.txt": "    2 3 4 5 6 7 8 9 10 A\nhard 16 S S S S S H H H S0 H\n15 . . . . . . . . . R+2\n"
+    "13 H<-1 S S S S H H H H H\nA8 S S S S D>=1 S S S S S\nTT S S S P5 S S S S S S\nInsure at 3",
+    "nested.json": json.dumps(
+        {
+            "decks": 6,
+            "insurance": 3,
+            "stand": {"16": {"10": 0}, "13": {"2": -1}},
+            "double": {"soft": {"19": {"6": 1}}},
+            "split": {"10": {"5": {"index": 5}}},
+            "surrender": {"15": {"A": 2}},
+        }
+    ),
+    "records.json": json.dumps(
+        [{"play": one.action, "player": one.hand, "upcard": one.dealer, "tc": one.at} for one in PLAYS]
+    ),
+    "own.json": json.dumps([one.model_dump() for one in PLAYS]),
+    "own.csv": "action,at,hand,dealer,below,stderr,worth\n"
+    + "".join(f"{one.action},{one.at},{one.hand or ''},{one.dealer or ''},False,0.2,0.001\n" for one in PLAYS),
+}
+
+
+@pytest.fixture
+def file(tmp_path):
+    def written(text, name="mine.csv"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return str(tmp_path / name)
+
+    return written
+
+
+@pytest.mark.parametrize("name", INDEX_FILES)
+def test_indices_are_the_same_however_they_are_kept(file, name):
+    assert set(upcard.indices(file(INDEX_FILES[name], name))) == set(PLAYS)
+
+
+def test_plays_that_are_not_named_are_the_usual_ones_and_said_to_be(file):
+    with pytest.warns(upcard.UpcardWarning, match="doesn't name its plays"):
+        found = upcard.indices(file('Play,Index\nInsurance,3\n16 vs 10,0\n13 vs 2,-1\nA8 vs 6,1\n"10,10 vs 5",5'))
+    assert found == PLAYS[:5]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("13 v 2 hit -1", "on which side of -1"),
+        ("15 v 10 0\n14 v 10 3", "to stand or to surrender"),
+        ("16 v 10 stand 0\n16 v 10 stand 1", "line 2: there are two indices"),
+        ("16 v 10 stand 0.5", "not a whole count"),
+        ("16 v 10 stand 0\n15 v 10 stand", "line 2: .*needs one count"),
+        ("16 v 10 stand 0\n16 v 13 stand 1", "line 2: .*can't be read"),
+        ("16 (3+ cards) v 10 stand 0", "can't be read"),
+        ("Hand,Dealer,Index,Action\n1x,10,0,Stand", "line 2: .*can't be read"),
+        ("Stand\n2 3 4 5 6 7 8 9 10 A\n16 5 0", "spaces don't show which columns"),
+        ("nothing here", "holds no index plays"),
+    ],
+)
+def test_an_index_is_never_guessed_or_lost(file, text, cause):
+    with pytest.raises(upcard.InputError, match=cause):
+        upcard.indices(file(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "spec"),
+    [
+        ("true_count,bet_units\n1,1\n2,4\n4,12", "1:1,2:4,4:12"),
+        ("My 1 to 12 spread\n6 decks\nTC,Edge,Units\n4+,1.5%,12\n2-3,0.5%,4\n1 or less,0%,1", "1:1,2:4,4:12"),
+        ("True count;Bet\n\u2264 +1;$10\n2;40,00 $\n\u2265 +4;$1,200", "10@1:1,2:4,4:120"),
+        ("TC,Units,Bet ($),Hands\n<0,0,0,1\n0,1,25,1\n3,4,100,2", "25@-1:0,0:1,3:2x4"),
+        ("Count,<=1,2,3+\nBet,2 units,4 units,2 x 6", "-64:2,2:4,3:2x6"),
+        ("For 6 decks.\nTC < 1: sit out\nTC 1: 1 unit\nTC +3 or more: 2 hands of 5 units", "0:0,1:1,3:2x5"),
+        ("<=0,1\n<=2,3\n>2,8", "0:1,1:3,3:8"),
+        ('{"name": "Shoe game", "decks": 6, "units": {"-1": 1, "2": 4}}', "-1:1,2:4"),
+        ('[{"tc": 1, "units": 1}, {"tc": 2, "units": 4}]', "1:1,2:4"),
+        ('{"amount": 5, "ramp": "1:1,2:4"}', "5@1:1,2:4"),
+    ],
+)
+def test_bet_spreads(file, text, spec):
+    assert upcard.bet(file(text)) == upcard.bet(spec)
+
+
+def test_large_bare_bets_are_money_and_said_to_be(file):
+    with pytest.warns(upcard.UpcardWarning, match="taken as money"):
+        assert upcard.bet({"base": file("tc,bet\n1,25\n2,100"), "spots": 2}) == upcard.bet("25@1:1,2:4", spots=2)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("tc,bet\n1,1\n1,2", "line 3: the count \\+1 has two bets"),
+        ("tc,bet\n1,1\n2,lots", "line 3: 'lots' is not a bet"),
+        ("tc,bet\n1,1\n2,\n3,8", "line 3: '' is not a bet"),
+        ("tc,bet\n1,1\n2?,4\n3,8", "line 3: '2\\?' is not a count"),
+        ("tc,bet\n1,$10\n2,4 units", "some bets in money and some in units"),
+        ("tc,bet\n1,$10\n2,$1.000", "thousands or a fraction"),
+        ("tc,safe bet,bold bet\n1,1,1\n2,2,4", "safe bet and bold bet"),
+        ("nothing here", "holds no bet spread"),
+    ],
+)
+def test_a_bet_is_never_guessed_or_lost(file, text, cause):
+    with pytest.raises(upcard.InputError, match=cause):
+        upcard.bet(file(text))
+
+
+def test_a_strategy_takes_its_parts_from_files_and_a_saved_one_gives_them(file, tmp_path):
+    parts = {"indices": file(INDEX_FILES["table.csv"]), "bet": file("1,1\n2,4", "bets.txt")}
+    saved = upcard.export(upcard.load_strategy("wizard", **parts), tmp_path / "whole.json").path
+    assert (upcard.indices(saved), upcard.bet(saved)) == (PLAYS, upcard.bet("1:1,2:4"))
