@@ -36,6 +36,8 @@ _RANKS = {"ace": "a", "ten": "10", "t": "10"}
 
 
 def seems_lines(text: str) -> bool:
+    if not re.search(_VS, text.lower()):
+        return False
     rows = [_plain(row) for row in islice(_rows(text).values(), MAX_LINES)]
     like_lines = [row for row in rows if _SEEMS_A_LINE.match(row)]
     like_cells = [row for row in like_lines if ":" not in row and not row.startswith(PLAYS)]

@@ -65,7 +65,7 @@ def _loaded(data: bytes, source: str) -> NDArray[Any]:
             raise pickled(source)
         if math.prod(max(abs(size), 1) for size in shape) > MAX_NUMBERS:
             raise InputError(f"{source} claims the shape {shape}, beyond the limit of {MAX_NUMBERS:,} numbers")
-        return np.load(io.BytesIO(data), allow_pickle=False) if dtype.kind in "biuf" else np.zeros(0)  # type: ignore[no-any-return]
+        return np.load(io.BytesIO(data), allow_pickle=False) if dtype.kind in "biuf" else np.zeros(0)
     except InputError:
         raise
     except Exception as error:  # NumPy parses the header as Python, and lets through whatever that raises

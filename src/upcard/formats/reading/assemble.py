@@ -1,10 +1,8 @@
 """From lines to a whole chart: rows that disagree, fallbacks, surrender sections, and rows left out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, product
 from typing import NamedTuple
-
-import numpy as np
 
 from upcard.errors import InputError, quoted
 from upcard.formats.reading.entries import Findings, Line
@@ -48,6 +46,7 @@ Cells = dict[tuple[str, str], _Cell]
 """By hand and dealer."""
 
 _FILL_HINT = "Add it, or give a code for all that is missing with --fill"
+_FOR_ANY_HAND = frozenset(CODES) - {"P", "Rp"}
 _USUALLY_LEFT_OUT = (HANDS.index("pair 5"), HANDS.index("pair 10"))
 
 
@@ -76,9 +75,10 @@ def assemble(lines: Sequence[Line], findings: Findings, source: str, rules: Rule
         builder.add_row(row, fill, source)
     findings.assumptions += [f"{spans(rows)} not given: {what}" for what, rows in builder.filled.items()]
     insure = [_insures(plays[hand, INSURE]) if (hand, INSURE) in plays else 0 for hand in HANDS]
-    hands = with_implied(in_chart_order(hand for hand, _ in (*plays, *surrenders)))
-    by_column = [builder.column(column, hands) for column in range(len(columns))]
-    return compact(Chart.from_codes(np.array([list(map(CODES.index, codes)) for codes in by_column]).T, insure, hands))
+    hands = with_implied(in_chart_order({hand for hand, _ in (*plays, *surrenders)}))
+    codes = builder.codes + builder.qualified_rows(hands[ROWS:])
+    chart = Chart.from_codes([list(map(CODES.index, row)) for row in codes], insure, hands)
+    return compact(chart) if hands[ROWS:] else chart
 
 
 def _cells(lines: Sequence[Line], findings: Findings, rules: Rules) -> tuple[Cells, Cells]:
@@ -86,33 +86,43 @@ def _cells(lines: Sequence[Line], findings: Findings, rules: Rules) -> tuple[Cel
     rows_of = rows_by_label(lines, findings)
     lines = [_without_gaps(line) if is_qualified(line.label) else line for line in lines]
     meanings, prefer = code_meanings(lines, findings, rules), findings.reading.prefer
-    steps = {code: steps_of(meaning) or [(0, meaning)] for code, meaning in meanings.items()}
     plays: Cells = {}
     surrenders: Cells = {}
     for line in lines:
         hands, is_surrender = rows_of[line.section, line.label]
-        cells = surrenders if is_surrender else plays
         if not hands and "P" in map(meanings.get, line.codes):
             raise InputError(f"{line.where}: {quoted(line.label)} splits, but is not named as a pair. {ROWS_HINT}")
-        squares = [(dealer, code) for names, code in zip(line.columns, line.codes, strict=True) for dealer in names]
-        for hand, (dealer, code) in product(hands, squares):
-            if not code and (is_surrender or dealer == INSURE or (hand.endswith(" 21") and code not in steps)):
-                continue
-            if code not in steps:
-                raise InputError(f"{line.where}: {hand} against {dealer} is empty. {_FILL_HINT}")
-            # A pair has two cards, so only the first step is its own.
-            for cards, meaning in steps[code][: 1 if hand.startswith("pair") else None]:
-                row = str(row_named(hand)._replace(cards=cards)) if cards else hand
-                earlier = cells.setdefault((row, dealer), cell := _Cell(meaning, code, line.where))
-                if prefer == "last":
-                    cells[row, dealer] = cell
-                elif earlier.meaning != meaning and prefer is None:
-                    raise DisagreementError(
-                        f"{line.where}: {row} against {dealer} is {quoted(code)} here, but {quoted(earlier.code)} "
-                        f"at {earlier.where}. Keep one with --prefer first or --prefer last. "
-                        f"If these are different hands: {ROWS_HINT}. {QUALIFIER_HINT}"
-                    )
+        cells = surrenders if is_surrender else plays
+        for square, cell in _squares(line, hands, meanings, is_surrender):
+            earlier = cells.setdefault(square, cell)
+            if prefer == "last":
+                cells[square] = cell
+            elif earlier.meaning != cell.meaning and prefer is None:
+                raise DisagreementError(
+                    f"{line.where}: {' against '.join(square)} is {quoted(cell.code)} here, but {quoted(earlier.code)} "
+                    f"at {earlier.where}. Keep one with --prefer first or --prefer last. "
+                    f"If these are different hands: {ROWS_HINT}. {QUALIFIER_HINT}"
+                )
     return plays, surrenders
+
+
+def _squares(
+    line: Line, hands: Sequence[str], meanings: Mapping[str, str], is_sparse: bool
+) -> Iterator[tuple[tuple[str, str], _Cell]]:
+    """A numbered cell gives one for each of its steps; but a pair has two cards, so only the first."""
+    cells = {code: _Cell(meanings[code], code, line.where) for code in set(line.codes) if code in meanings}
+    for hand, (dealers, code) in product(hands, zip(line.columns, line.codes, strict=True)):
+        for dealer in dealers:
+            if not code and (is_sparse or dealer == INSURE or (hand.endswith(" 21") and code not in cells)):
+                continue
+            if code not in cells:
+                raise InputError(f"{line.where}: {hand} against {dealer} is empty. {_FILL_HINT}")
+            if cells[code].meaning.isalpha():
+                yield (hand, dealer), cells[code]
+                continue
+            for cards, step in steps_of(cells[code].meaning)[: 1 if hand.startswith("pair") else None]:
+                row = str(row_named(hand)._replace(cards=cards)) if cards else hand
+                yield (row, dealer), cells[code]._replace(meaning=step)
 
 
 def _without_gaps(line: Line) -> Line:
@@ -146,26 +156,30 @@ class _Builder:
             self.filled.setdefault({"H": "hit", "S": "stand", "N": "never split"}[default], []).append(row)
         elif fill and row not in self.given and not default:
             self.filled.setdefault(f"filled with {fill}", []).append(row)
-        codes = []
+        hand, codes = HANDS[row], []
+        absent = default or ("S" if TOTALS[row][0] == 21 else fill), "", source
         for column, dealer in enumerate(self.columns):
-            absent = default or ("S" if TOTALS[row][0] == 21 else fill)
-            meaning, _, where = self.plays.get((HANDS[row], dealer), (absent, "", source))
+            meaning, _, where = self.plays.get((hand, dealer), absent)
             if not meaning:
-                hole = f"{HANDS[row]} against {dealer}" if row in self.given else f"the row for {HANDS[row]}"
+                hole = f"{hand} against {dealer}" if row in self.given else f"the row for {hand}"
                 raise InputError(f"{self._near(row, source)}: {hole} is missing. {_FILL_HINT}")
-            code = self._code(meaning, row, column, where)
-            codes.append(self._with_surrender(code, HANDS[row], dealer))
+            code = meaning if meaning in _FOR_ANY_HAND else self._code(meaning, row, column, where)
+            codes.append(self._with_surrender(code, hand, dealer) if self.surrenders else code)
         self.codes.append(codes)
 
-    def column(self, column: int, hands: tuple[str, ...]) -> list[str]:
-        """Once the plain rows are built. Each qualified cell that isn't given follows one that is."""
+    def qualified_rows(self, hands: Sequence[str]) -> list[list[str]]:
+        """Once the plain rows are built. Each cell that isn't given follows one that is."""
+        columns = [self._qualified_column(column, hands) for column in range(len(self.columns))] if hands else []
+        return list(map(list, zip(*columns, strict=True)))
+
+    def _qualified_column(self, column: int, hands: Sequence[str]) -> list[str]:
         dealer = self.columns[column]
         codes = {hand: row[column] for hand, row in zip(HANDS, self.codes, strict=True)}
 
         def code_of(hand: str) -> str:
             return codes.get(hand) or codes.get(followed_row(hand, codes) or "", "S")
 
-        for hand in hands[ROWS:]:
+        for hand in hands:
             if (hand, dealer) in self.plays:
                 meaning, _, where = self.plays[hand, dealer]
                 rescues = {"R": "Rs", "Y": "Rs", "N": "S"} if row_named(hand).doubled else {}
@@ -173,7 +187,7 @@ class _Builder:
             if (hand, dealer) in self.surrenders:
                 played = {"Rh": "H", "Rs": "S"}.get(code_of(hand), code_of(hand))
                 codes[hand] = self._with_surrender(played, hand, dealer)
-        return [code_of(hand) for hand in hands]
+        return list(map(code_of, hands))
 
     def _near(self, row: int, source: str) -> str:
         """The place of the nearest row that is given."""

@@ -14,7 +14,7 @@ MAX_LINES = 5_000
 MAX_COLUMNS = 200
 MAX_CELLS = 60_000
 
-_SEPARATORS = ("\t", ";", "|", ",", "&", " ")
+_SEPARATORS = ("\t", ";", "|", ",", "&")
 _RULE = re.compile(r"[-=+:|_ \t\u2500-\u257f]*")
 _SPACED_CELL = re.compile(r"(?i)(?:(?:hard|soft|pair) (?=\w\w? +(?:[hsdpryn]|-?\d*\.\d)))?\S+")
 _LATEX = re.compile(r"\\(?:cellcolor|rowcolor|color)(?:\[\w*\])?\{[^}]*\}|\\[a-zA-Z]+|\\\\|[{}]")
@@ -59,10 +59,18 @@ def text_sheet(text: str, source: str) -> Sheet:
         lines = [_LATEX.sub("", line) for line in lines]
     numbered = [(number, line) for number, line in enumerate(lines, 1) if not _RULE.fullmatch(line)]
     sample = [line for _, line in numbered[:: len(numbered) // 20 + 1]]
-    # Spaces also part the cells of any padded file, so they must do far better to be taken for the separator.
-    separator = max(_SEPARATORS, key=lambda one: _recognised(sample, one) * (0.3 if one == " " else 1))
+    separator = _separator(sample)
     rows = (Row(_split(line, separator), f"{source}, line {number}") for number, line in numbered)
     return Sheet(within_limits(rows, source), aligned=separator != " ")
+
+
+def _separator(lines: list[str]) -> str:
+    """Spaces also part the cells of any padded file, so they must do far better than the rest."""
+    scores = {separator: _recognised(lines, separator) for separator in _SEPARATORS}
+    best = max(scores, key=scores.__getitem__)
+    to_beat = scores[best] / 0.3
+    could_win = sum(len(line.split()) + 1 for line in lines) > to_beat
+    return " " if could_win and _recognised(lines, " ") > to_beat else best
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -70,27 +78,29 @@ def _split(line: str, separator: str) -> list[str]:
         return [word.strip('"') for word in _SPACED_CELL.findall(line.replace("|", " "))]
     if separator == "|":
         line = line.strip().removeprefix("|").removesuffix("|")
-    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
+    return list(map(str.strip, next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])))
 
 
 def _recognised(lines: list[str], separator: str) -> int:
     """How many lines it parts, and how many of their cells are numbers, codes or cards."""
     rows = [_split(line, separator)[:MAX_COLUMNS] for line in lines if separator in line]
-    return len(rows) + sum(_is_recognised(cell) for row in rows for cell in row)
+    return len(rows) + sum(sum(map(_is_recognised, row)) for row in rows)
 
 
 @lru_cache(maxsize=4096)
 def _is_recognised(cell: str) -> bool:
-    return bool(meaning_of(cell) or dealer_columns(cell) or number_in(cell) is not None)
+    return bool(meaning_of(cell) or number_in(cell) is not None or dealer_columns(cell))
 
 
 def within_limits(rows: Iterable[Row], source: str) -> list[Row]:
     """Those that are not empty."""
     kept, widest = [], 0
-    for cells, where in rows:
-        if any(cells):
-            kept.append(Row(cells if any(cells[MAX_COLUMNS:]) else cells[:MAX_COLUMNS], where))
-            widest = max(widest, len(kept[-1].cells))
+    for row in rows:
+        if len(row.cells) > MAX_COLUMNS and not any(row.cells[MAX_COLUMNS:]):
+            row = Row(row.cells[:MAX_COLUMNS], row.where)
+        if any(row.cells):
+            kept.append(row)
+            widest = max(widest, len(row.cells))
         if widest > MAX_COLUMNS or widest * len(kept) > MAX_CELLS:
             raise too_many_cells(source)
     return kept

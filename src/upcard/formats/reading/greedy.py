@@ -46,7 +46,7 @@ def greedy_chart(table: Table, findings: Findings, source: str, rules: Rules) ->
 
 def _plays(actions: Collection[str], findings: Findings, source: str) -> dict[str, str]:
     given = {code.lower(): given_meaning(meaning, "--codes") for code, meaning in findings.reading.codes.items()}
-    plays = {}
+    plays: dict[str, str] = {}
     for action in sorted(actions):
         play = given.get(action) or _NUMBERED.get(action) or meaning_of(action) or ""
         if play not in ("S", "H", "D", "Dh", "Ds", "R", "Rh", "Rs"):

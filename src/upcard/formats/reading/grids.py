@@ -103,9 +103,8 @@ class _Panel:
         codes = [rest[offset] for offset in offsets if offset < len(rest)]
         may_stop = columns[len(codes) :] == [(INSURE,)] or ("" in codes and is_qualified(label))
         beyond = rest[offsets[-1] + 1 :]
-        if not is_figures(codes, self.findings) and (
-            (len(codes) < len(columns) and not may_stop) or self._runs_on(beyond, codes, label)
-        ):
+        is_misfit = (len(codes) < len(columns) and not may_stop) or self._runs_on(beyond, codes, label)
+        if is_misfit and not is_figures(codes, self.findings):
             fix = "Add or remove cells there" if header else "Name the dealer's cards with --columns"
             count = len(list(filter(None, rest)))
             raise InputError(f"{row.where}: this row has {count} codes for {len(columns)} dealer columns. {fix}")
@@ -121,7 +120,8 @@ class _Panel:
 
     def _label_sizes(self, cells: Cells) -> list[int]:
         """Each number of leading cells that reads as a hand, as `hard`, `12` does, or an unquoted `8,8`."""
-        sizes, filled = [], 0
+        sizes: list[int] = []
+        filled = 0
         for size, cell in enumerate(cells, 1):
             if sizes and (meaning_of(cell) or (cell in GAPS[1:] and is_qualified(joined(cells[: size - 1])))):
                 break
@@ -137,7 +137,7 @@ class _Panel:
         """After a hand's name. Codes are short or repeat themselves, and prose is neither."""
         width = len(self.header.places) if self.header else len(UP_CARDS)
         filled = list(filter(None, cells[size:]))[:width]
-        strange = {cell for cell in filled if not self._is_code(cell) and number_in(cell) is None}
+        strange = {cell for cell in set(filled) if not self._is_code(cell) and number_in(cell) is None}
         if len(filled) >= _FULL_ROW:
             return 3 * len(strange) <= len(filled) or all(len(cell) <= 3 for cell in filled)
         if not self.header or any(len(cell) > 3 for cell in strange):
@@ -156,7 +156,7 @@ class _Panel:
 
     def _cut(self, cells: Cells, sizes: list[int], width: int) -> int:
         """How many cells the label takes: so many that the codes end with the row, or else start with the header."""
-        exact = max(place for place, cell in enumerate(cells) if cell) + 1 - width
+        exact = next(size for size in range(len(cells), 0, -1) if cells[size - 1]) - width
         if not sizes or (exact == 0 and not self.header and cells[0].isdecimal() and cells[1].isdecimal()):
             return max(exact, 0)
         # Empty cells after the label are spacers or missing codes, so several sizes may give the same one.
@@ -184,9 +184,7 @@ class _Panel:
             self.findings.assume("a row with one worded play has it against every card")
             return [*label, *[last] * width]
         is_packed = (
-            last.isalnum()
-            and len(last) >= _FULL_ROW
-            and (2 * len(set(last)) <= len(last) or not last[1:].islower())
+            last.isalnum() and len(last) >= _FULL_ROW and (2 * len(set(last)) <= len(last) or not last[1:].islower())
         )
         return (
             [*label, *last]
@@ -210,6 +208,8 @@ class _Panel:
 
 def is_figures(codes: Cells, findings: Findings) -> bool:
     """Whether cells hold values or counts, and not plays. Single digits may be codes."""
+    if all(map(is_play, codes)):
+        return False
     numbers = [code for code in codes if number_in(code) is not None and code not in findings.reading.codes]
     return 2 * len(numbers) > len(list(filter(None, codes))) and any(len(plain(number)) > 1 for number in numbers)
 

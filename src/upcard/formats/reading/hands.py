@@ -59,7 +59,7 @@ def rows_by_label(lines: Sequence[Line], findings: Findings) -> dict[Key, tuple[
                 f"{line.where}: {quoted(line.label)} is not a hand that a chart has: only hard and soft totals "
                 f"are qualified. {QUALIFIER_HINT}"
             )
-        return [str(Row(*TOTALS[found], *label.qualifiers)) for found in rows]
+        return [str(Row(*TOTALS[found], **label.qualifiers._asdict())) for found in rows]
 
     return {key: (hands(label, firsts[key]), label.surrender) for key, label in labels.items()}
 

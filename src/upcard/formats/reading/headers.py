@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 from upcard.formats.reading.cells import Spanned
@@ -28,10 +29,10 @@ def headers_in(cells: Sequence[str], totals: str | None = None) -> list[Header]:
     """Runs of cells that name most of the dealer's cards. Where `totals` is hard or soft, a number is such a total."""
     if totals is None and _DEALER_TOTALS.issubset(cells) and ("soft 13",) in map(dealer_columns, cells):
         totals = "hard"
-    named = [dealer_columns(cell, totals) for cell in cells]
+    named = list(map(dealer_columns, cells, repeat(totals)))
     if len(named) - named.count(None) < 2:
-        words = _unpacked(cells)
-        return [] if len(words) <= len(list(filter(None, cells))) else headers_in(words, totals)
+        filled = list(filter(None, cells))
+        return headers_in(words, totals) if len(filled) <= 3 < len(words := _unpacked(filled)) else []
     runs: list[dict[int, tuple[str, ...]]] = [{}]
     for place, (cell, names) in enumerate(zip(cells, named, strict=True)):
         if cell and (names is None or (not isinstance(cell, Spanned) and _starts_anew(runs[-1], names))):
@@ -58,10 +59,9 @@ def _starts_anew(run: dict[int, tuple[str, ...]], names: tuple[str, ...]) -> boo
 
 def _unpacked(cells: Sequence[str]) -> list[str]:
     """A header that is spaced among rows that are not, or packed as `23456789TA`."""
-    filled = list(filter(None, cells))
-    if len(filled) > 3 or not any("7" in cell and "8" in cell for cell in filled):
+    if not any("7" in cell and "8" in cell for cell in cells):
         return []
-    words = re.split(r"[\s,;|]+", " ".join(filled).lstrip("#/"))
+    words = re.split(r"[\s,;|]+", " ".join(cells).lstrip("#/"))
     packed = re.compile(r"(?i)[0-9atjqk]{10,14}")
     return [card for word in words for card in (re.findall(r"1[01]|.", word) if packed.fullmatch(word) else [word])]
 

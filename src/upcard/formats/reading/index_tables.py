@@ -131,7 +131,7 @@ def _is_header(names: list[str]) -> bool:
 def _texts(record: Record) -> tuple[dict[str, str], Side | None]:
     """Its words by role, and the side of the index that a field's name gives, as `at_or_above` does."""
     texts: dict[str, str] = defaultdict(str)
-    side = None
+    side: Side | None = None
     for name, written in record.fields:
         role, text = _role(name), plain(written).replace("_", " ")
         if "insur" in name and NUMBER.search(text):
@@ -179,7 +179,7 @@ def _told(texts: dict[str, str], side: Side | None, heading: _Heading, where: st
     plays = plays if re.search("instead|else|otherwise", texts["hand"] + texts["index"]) else plays[::-1]
     if "N" in plays:  # as in "don't split"
         plays.sort(key=lambda play: play != "N")
-    play, usual, *_ = *(plays or [heading.play]), *_plays_in(texts["usual"])[0], None
+    play, usual = plays[0] if plays else heading.play, next(iter(plays[1:] + _plays_in(texts["usual"])[0]), None)
     threshold = Threshold(whole_count(numbers[0], where), side_in(index) or side or heading.side)
     section = "pair" if "P" in (play, usual) else None if heading.section == "surrender" else heading.section
     return _Told(Line(section, label, [dealers], [], where), play, None if usual == play else usual, threshold)

@@ -23,7 +23,7 @@ from upcard.formats.reading.cells import (
 MAX_SHEETS = 30
 
 _HEADINGS = ("caption", "h1", "h2", "h3", "h4")
-_BREAKS = ("p", "li", "div", "dt", "br", "table", "tr", "td", "th", *_HEADINGS)
+_BREAKS = ("p", "li", "div", "dt", "br", "table", *_HEADINGS)
 _UNSEEN = ("script", "style", "title")
 _WIDEST_SPAN = 60
 
@@ -130,7 +130,8 @@ class _Page(HTMLParser):
             self.column = 0
             self._pass_covered()
         if tag in ("td", "th", *_HEADINGS):
-            self._open_cell(*(_span(dict(attrs).get(key)) for key in ("rowspan", "colspan")))
+            spans = dict(attrs)
+            self._open_cell(_span(spans.get("rowspan")), _span(spans.get("colspan")))
         if tag in _BREAKS:
             self.prose.append(Row([], where))
         if tag in ("table", "tbody"):
@@ -138,7 +139,9 @@ class _Page(HTMLParser):
 
     def _open_cell(self, height: int, width: int) -> None:
         self.cell = top, left = len(self.rows) - 1, self.column
-        self.canvas.cover(range(top, top + height), range(left, left + width))
+        if height * width > 1:
+            self.canvas.cover(range(top, top + height), range(left, left + width))
+        self.column += 1
         self._pass_covered()
 
     def _pass_covered(self) -> None:
@@ -148,7 +151,8 @@ class _Page(HTMLParser):
 
     def _end_spans(self) -> None:
         """No cell reaches beyond its table."""
-        for square in product(range(len(self.rows), len(self.rows) + _WIDEST_SPAN), range(self.column)):
+        below = range(len(self.rows), len(self.rows) + _WIDEST_SPAN)
+        for square in product(below, range(self.column)) if self.canvas.corners else ():
             self.canvas.corners.pop(square, None)
         self.column = 0
 
