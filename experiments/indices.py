@@ -26,11 +26,11 @@ ORDER = ["surrender", "split", "double", "stand"]
 BLUNDER = 0.05
 
 RUNS = [
-    (1, {"count": "zen", "start": "basic", "max_indices": 22, "rounds": "80M"}),
-    (1, {"count": "hi-lo", "spread": 40, "rounds": "200M"}),
+    (101, {"count": "zen", "start": "basic", "max_indices": 22, "rounds": "80M"}),
+    (101, {"count": "hi-lo", "spread": 40, "rounds": "200M"}),
     *(
         (seed, {"count": ["hi-lo", "zen"][seed % 2], **({"start": "basic"} if seed % 4 < 2 else {}), "rounds": f"{m}M"})
-        for seed, m in enumerate(np.geomspace(30, 200, 19).round().astype(int), 2)
+        for seed, m in enumerate(np.geomspace(30, 200, 19).round().astype(int), 102)
     ),
 ]
 
@@ -151,7 +151,7 @@ def main() -> None:
         "its run met and at which it leaves the chart, against the play that it displaces. A count's typical shoe "
         "has three decks left, with each rank short in proportion to its value; between shoes of whole cards, "
         "gains are interpolated. Worth is the exact gain, weighted by the run's own frequencies and bets. The fit's "
-        "margins were chosen with these runs in view.",
+        "margins were chosen on other seeds.",
         f"Of {len(verdicts)} indices in {len(RUNS)} runs, those that lose more than {BLUNDER} of a bet at some count "
         f"number {sum(one.worst_loss > BLUNDER for one in verdicts)}. Those that lose over all their counts together "
         f"number {len(losing)}, and the worst of them costs {-100 * min(losing, default=0):.4f} points a round.",
