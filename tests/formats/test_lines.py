@@ -108,7 +108,7 @@ def test_any_lines_read_back_from_their_text_and_from_their_words(game, seed):
         ("hard 11 vs 2: D", r"Ds \(double, else stand\) or Dh"),
         ("hard 16 vs 2: P", "only a pair"),
         ("hard 16 vs hard 12: S", "another game"),
-        ("hard 16 vs " + "2 " * 1000, "can't read"),
+        ("hard 16 vs " + "2 " * 100_000, "can't read"),
     ],
     ids=lambda text: text[:24],
 )

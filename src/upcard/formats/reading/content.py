@@ -36,10 +36,12 @@ class Content(NamedTuple):
     arrays: tuple[tuple[str, bytes], ...] = ()
     """NumPy's, by name, and not yet loaded."""
     text: str = ""
-    """Of a plain text file."""
+    """Of a file that is not cut into cells."""
 
 
-def content_of(data: bytes, source: str, sheet: str | None = None) -> Content:
+def content_of(
+    data: bytes, source: str, sheet: str | None = None, stays_text: Callable[[str], bool] = lambda _: False
+) -> Content:
     suffix = Path(source).suffix.lower()
     for magic, kind in _UNREADABLE.items():
         if data.startswith(magic):
@@ -58,7 +60,7 @@ def content_of(data: bytes, source: str, sheet: str | None = None) -> Content:
         return Content(source, nested=parse_json(text, source))
     if re.search(r"(?i)<table[ >]", text):
         return Content(source, (html_sheet(text, source),))
-    return Content(source, (text_sheet(text, source),), text=text)
+    return Content(source, text=text) if stays_text(text) else Content(source, (text_sheet(text, source),))
 
 
 def pickled(source: str) -> InputError:

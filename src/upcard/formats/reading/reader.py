@@ -44,11 +44,11 @@ def read_strategy(path: Path, rules: Rules, reading: Reading) -> Strategy:
 
 
 def parse_strategy(data: bytes, source: str, rules: Rules, reading: Reading) -> Strategy:
-    content, findings = content_of(data, source, reading.sheet), Findings(reading)
+    content, findings = content_of(data, source, reading.sheet, seems_lines), Findings(reading)
     if is_document(content.nested):
         strategy = from_document(content.nested, source)
         return strategy if "name" in content.nested else replace(strategy, name=Path(source).stem)
-    if seems_lines(content.text):
+    if content.text:
         return read_lines(content.text, source, rules)
     table = array_table(content, findings)
     table = state_table(content, findings) if table is None else table
