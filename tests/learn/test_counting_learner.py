@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support import Z
@@ -24,10 +26,17 @@ def test_a_system_is_learned_from_random_values(tmp_path):
     assert strategy.count.imbalance == 0 and max(map(abs, strategy.count.values)) <= 2
     assert entry["betting_correlation"] > 0.9
     assert (entry["ev"], len(strategy.indices), strategy.indices[0].action) == (None, 20, "insure")
-    assert entry["score_ratio"] > 1 - Z * entry["score_ratio_stderr"]
+    assert entry["score_ratio"] > 1 - Z * entry["score_ratio_stderr"] > 0.8
+    assert upcard.evaluate(strategy.chart, GAME).regret < 0.0005
+    # Good bets can hide poor indices, so those are weighed by themselves.
+    rivals = [strategy, replace(strategy, indices=(), name="without indices")]
+    [gap] = upcard.compare(rivals, GAME, rounds="2M").differences
+    assert gap.better == strategy.name and gap.simulated > Z * gap.stderr
+    assert len({one["complexity"] for one in entry["front"]}) > 3
     assert [one["score"] for one in entry["front"]] == sorted(one["score"] for one in entry["front"])
     bets = [strategy.bet.cents(step.units, strategy.rules) for step in strategy.bet.ramp]
-    assert all(cents % 500 == 0 for cents in bets) and max(bets) <= 8 * strategy.bet.least_cents(strategy.rules)
+    assert all(cents % 500 == 0 for cents in bets) and bets == sorted(bets)
+    assert 7 < bets[-1] / strategy.bet.least_cents(strategy.rules) <= 8
     assert entry["risk_of_ruin"] <= 0.05
     assert strategy.with_best_indices(3).indices == strategy.indices[:3]
 
@@ -74,4 +83,5 @@ def test_it_learns_a_count_that_is_balanced_on_a_variants_deck(tmp_path):
     config = {"game": game.to_dict(), "learners": {"counting": settings}, "score": {"rounds": 1000}}
     learned = upcard.run(config, tmp_path).strategy("counting")
     assert sum(value * cards for value, cards in zip(learned.count.values, game.deck.by_value, strict=True)) == 0
+    assert sum(learned.count.values[:5]) > 0 > sum(learned.count.values[-2:])
     assert learned.chart["doubled 16", "A"] == "Rs"
