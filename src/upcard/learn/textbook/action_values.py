@@ -65,7 +65,7 @@ class ActionValueLearner(TabularLearner):
         settings = self.settings
         epsilon, scale = value_at(settings.epsilon, self.progress), float(settings.step_size_scale)
         agent = Agent(self.q, self.updates, self.met_alone, settings.exploring_starts, epsilon, scale)
-        return type(self).control(self.game.record, tables, agent, new_steps(), episodes)
+        return self.control(self.game.record, tables, agent, new_steps(), episodes)
 
     def scores(self) -> NDArray[np.float64]:
         return self.q

@@ -30,4 +30,4 @@ def monte_carlo(game: Record, tables: Records, agent: Agent, steps: Records, epi
 
 class MonteCarlo(ActionValueLearner):
     Settings = ActionValueSettings
-    control = monte_carlo
+    control = staticmethod(monte_carlo)

@@ -42,4 +42,4 @@ def q_learning(game: Record, tables: Records, agent: Agent, steps: Records, epis
 
 class QLearning(ActionValueLearner):
     Settings = QLearningSettings
-    control = q_learning
+    control = staticmethod(q_learning)

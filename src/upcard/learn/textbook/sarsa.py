@@ -31,4 +31,4 @@ def sarsa(game: Record, tables: Records, agent: Agent, steps: Records, episodes:
 
 class Sarsa(ActionValueLearner):
     Settings = ActionValueSettings
-    control = sarsa
+    control = staticmethod(sarsa)

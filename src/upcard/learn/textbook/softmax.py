@@ -46,7 +46,7 @@ class SoftmaxLearner(TabularLearner):
 
 
 @kernel
-def softmax(preferences: Any, state: int, legal: int, policy: Any) -> None:
+def softmax(preferences: Any, state: Any, legal: Any, policy: Any) -> None:
     """Fill `policy` with each action's probability."""
     highest, total = -np.inf, 0.0
     for action in range(N_ACTIONS):
