@@ -3,5 +3,5 @@ name: genetic-simulated
 seed: 1
 game: standard
 learners:
-  genetic: {method: genetic, judge: squares, generations: 180, hands: [7k, 700k], mutation_per_1000: [40, 20]}
+  genetic: {method: genetic, judge: squares, generations: 120, hands: [10k, 1M]}
 score: {rounds: 20M}

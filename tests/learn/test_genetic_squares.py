@@ -81,6 +81,19 @@ def test_mutation_by_squares_keeps_its_rate_and_spares_codes_that_are_clearly_be
     assert changed[:, behind].sum() == 0 < changed[:, even].sum()
 
 
+def test_a_qualified_gene_is_neither_credited_nor_carried_off_by_a_change_in_the_gene_that_it_follows():
+    learner = search(CHARLIE, founders=["mimic-dealer"] * 6)
+    plain, qualified = (place(learner.genome, hand, 10) for hand in ("hard 17", "hard 17 (3+ cards)"))
+    stand, hit, records = CODES.index("S"), CODES.index("H"), learner.records
+    changed = learner.parents.copy()
+    changed[0, plain] = hit
+    records.leads[qualified, hit, stand], records.leads[qualified, stand, hit] = 50, -50
+    assert records.scores(changed, learner.parents)[0, qualified] == 0
+    assert records.with_exceptions_kept(changed, learner.parents)[0, qualified] == FOLLOW
+    records.leads *= -1
+    assert records.with_exceptions_kept(changed, learner.parents)[0, qualified] == stand
+
+
 @pytest.mark.parametrize("rounds", [36, 1000, 100_007])
 def test_a_budget_is_spent_to_the_last_whole_deal(rounds):
     learner = search(rounds=rounds, generations=10)
@@ -127,11 +140,17 @@ def test_every_setting_breeds_charts_of_the_game(rules, settings):
 
 def test_the_search_learns_what_only_a_qualified_row_can_say():
     """A fourth card wins, so three cards hit a 17 against a ten, where two stand."""
-    learner = search(CHARLIE, rounds="40M", generations=25)
+    learner = search(CHARLIE, rounds="10M", generations=25)
     train(learner)
     chart = learner.strategy()
     assert (chart["hard 17 (3+ cards)", 10], chart["hard 17", 10]) == ("H", "S")
     assert (learner.parents[:, place(learner.genome, "doubled 20", 6)] == FOLLOW).all()
+
+
+def test_judging_by_squares_needs_few_rounds():
+    learner = search(rounds="10M", population=12)
+    train(learner)
+    assert upcard.evaluate(learner.strategy()).regret < 0.003
 
 
 def test_a_run_raises_its_budget_and_puts_back_parents_with_qualified_rows(tmp_path):

@@ -15,8 +15,8 @@ Floats = NDArray[np.float64]
 
 _COST_OF_EXCEPTION = 3.0
 """Bets by which a qualified gene's own code must lead, so that luck in a rare square makes no exception."""
-_FOLLOWERS_SHARE = 0.25
-"""What qualified rows' winnings count for in the row they follow. It is small, as they can make exceptions."""
+_FOLLOWERS_SHARE = 0.02
+"""What qualified rows' winnings count for in the row they follow. They can make exceptions, so it only breaks ties."""
 _DOUBT = 2.5
 """Standard errors behind at which a code is tried half as often as an even rival."""
 
@@ -32,7 +32,10 @@ class SquareRecords:
         self.leads, self.variances = np.zeros((2, len(self._genes), len(CODES), len(CODES)))
 
     def add(self, children: Genes, won: Winnings, generation: int) -> None:
-        """The nth generation counts n times as much as the first, whose players misplay the rest of a hand."""
+        """The nth generation counts n times as much as the first, whose players misplay the rest of a hand.
+
+        Variances fade no faster than leads, so a code that was clearly behind long ago comes to be tried again.
+        """
         genome = self.genome
         holds = genome.played(children)[..., None] == np.arange(len(CODES))
         holders = holds.sum(0)
@@ -46,24 +49,35 @@ class SquareRecords:
         met = (holders[:, :, None] > 0) & (holders[:, None] > 0)
         kept = generation / (generation + 1)
         self.leads = kept * self.leads + met * (gains[:, :, None] - gains[:, None])
-        self.variances = kept**2 * self.variances + met * (squared_gains[:, :, None] + squared_gains[:, None])
+        self.variances = kept * self.variances + met * (squared_gains[:, :, None] + squared_gains[:, None])
 
-    def scores(self, children: Genes) -> Floats:
-        """By player and gene, its code's lead over the commonest code."""
-        played = self.genome.played(children)
-        leads = self.leads[self._genes, played, commonest(played)]
+    def scores(self, children: Genes, parents: Genes) -> Floats:
+        """By player and gene, its code's lead over the commonest code.
+
+        A gene that follows is passed on without the gene that it follows, so it is judged as following the commonest.
+        """
+        usual = commonest(parents)
+        codes = self.genome.options(usual)[children, self._genes]
+        leads = self.leads[self._genes, codes, self.genome.played(usual[None])[0]]
         return np.asarray(leads - _COST_OF_EXCEPTION * self.genome.exceptions(children))
 
+    def with_exceptions_kept(self, parents: Genes, before: Genes) -> Genes:
+        """Where the gene that a qualified gene follows has changed, it keeps its old code if that is ahead."""
+        was = self.genome.played(commonest(before)[None])
+        ahead = self.leads[self._genes, was, self.genome.played(parents)] > _COST_OF_EXCEPTION
+        return np.where(self.genome.qualified & (parents == FOLLOW) & ahead, was, parents)
+
     def mutation_weights(self, parents: Genes) -> Floats:
-        """By allele and gene: far less for a code that is clearly behind, and less where little is at stake."""
+        """By allele and gene: more for a code that is ahead, far less if clearly behind, less if little is at stake."""
         usual = commonest(parents)
         options, played = self.genome.options(usual), self.genome.played(usual[None])[0]
         changes = options != played
         changes[FOLLOW] = usual != FOLLOW
         pairs = self._genes, options, played
-        behind = np.minimum(self.leads[pairs], 0) / np.sqrt(1 + self.variances[pairs])
+        errors = self.leads[pairs] / np.sqrt(1 + self.variances[pairs])
+        promise = (1 + errors.clip(0, 3) ** 2) / (1 + (errors.clip(None, 0) / _DOUBT) ** 6)
         at_stake = (1 + self.variances.max((1, 2))) ** 0.25
-        return np.asarray(at_stake / (1 + (behind / _DOUBT) ** 6) * changes)
+        return np.asarray(at_stake * promise * changes)
 
     def save(self) -> State:
         return {"records": np.stack([self.leads, self.variances])}

@@ -24,7 +24,7 @@ from upcard.storage.checkpoints import State
 from upcard.strategy.chart import Chart
 from upcard.tallies.record import TallyRecord
 
-_MUTATION = {"squares": (40, 20), "columns": (20, 3), "players": (20, 3)}
+_MUTATION = {"squares": (300, 60), "columns": (20, 3), "players": (20, 3)}
 
 
 class Player(NamedTuple):
@@ -154,7 +154,7 @@ class GeneticSearch(HasTally, HasParents):
             results = won.by_column
             if self.judge == "squares":
                 self.records.add(children, won, self.generation)
-                return results, self.records.scores(children)
+                return results, self.records.scores(children, self.parents)
         return results, results if self.judge == "columns" else results.sum(1, keepdims=True)
 
     def _choose_parents(self, children: Genes, scores: Floats) -> None:
@@ -169,7 +169,8 @@ class GeneticSearch(HasTally, HasParents):
         for group in contested:
             fitness = zip(scores[:, group].tolist(), (-exceptions[group]).tolist(), strict=True)
             winners[:, group] = [player.seat for player in self._select(list(map(Player, count(), fitness)))]
-        self.parents = children[winners[:, groups], genes]
+        chosen = children[winners[:, groups], genes]
+        self.parents = self.records.with_exceptions_kept(chosen, self.parents) if self.judge == "squares" else chosen
         self.best_parent = int(np.take_along_axis(scores, winners, 0).sum(1).argmax())
 
     def _select(self, players: list[Player]) -> Any:

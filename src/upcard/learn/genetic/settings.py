@@ -23,7 +23,7 @@ class GeneticSettings(LearnerSettings):
     hands: Annotated[Schedule, between(1, 1e8)] = (5_000, 500_000)
     """Hands that each player plays in a generation: a number, or [first, last]."""
     mutation_per_1000: Annotated[Schedule, between(0, 1000)] | None = None
-    """Genes changed in each child, per 1000: a number, or [first, last]. By default [20, 3]; by squares, [40, 20]."""
+    """Genes changed in each child, per 1000: a number, or [first, last]. By default [20, 3]; by squares, [300, 60]."""
     fitness: Annotated[Literal["winnings", "exact"], Word] = "winnings"
     """Judge players by their `winnings`, or by their `exact` EV, in which case no cards are dealt."""
     cards: Annotated[Literal["same", "table"], Word] = "same"
