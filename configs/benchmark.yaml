@@ -3,7 +3,7 @@ name: benchmark
 learners:
   tally: {method: tally, rounds: 1M}
   tally-unpooled: {method: tally, rounds: 1M, pool_dealer: false, pool_cards: false}
-  genetic: {method: genetic, rounds: 1M}
+  genetic: {method: genetic, rounds: 1M, population: 6, mutation_per_1000: [400, 200]}   # for so small a budget
   monte-carlo: {method: monte-carlo, rounds: 1M}
   q-learning: {method: q-learning, rounds: 1M}
   sarsa: {method: sarsa, rounds: 1M}

@@ -7,7 +7,7 @@ import subprocess
 import time
 
 import pytest
-from support import command, read_json
+from support import Z, command, read_json
 
 import upcard
 from upcard.storage.checkpoints import exclusively
@@ -42,7 +42,7 @@ def test_a_run_writes_its_folder_and_repeats_from_it(cli, tmp_path):
         "genetic.start=start.csv",
         "tally.rounds=1e4",
         "ppo.steps=1",
-        "ppo.network_rounds=10",
+        "ppo.network_rounds=50k",
     ]
     words = [word for setting in settings for word in ("--set", f"learners.{setting}")]
     summary = cli(
@@ -62,6 +62,13 @@ def test_a_run_writes_its_folder_and_repeats_from_it(cli, tmp_path):
             )
         assert (folder / name / "history.csv").read_text().startswith("step,rounds,seconds,regret")
     assert summary["learners"]["genetic"]["rounds"] == 3 * 36 * 100
+
+    run = upcard.open_run(folder)
+    evs = {name: upcard.evaluate_policy(run.policy(name), run.rules).ev for name in ("tally", "ppo")}
+    network = summary["learners"]["ppo"]
+    assert evs["tally"] == pytest.approx(summary["learners"]["tally"]["ev"])
+    assert evs["ppo"] == pytest.approx(network["network_ev"], abs=Z * network["network_stderr"])
+    assert evs["ppo"] != pytest.approx(network["ev"]), "a network that has hardly learned fits no chart"
 
     (tmp_path / "start.csv").unlink()
     assert cli("run", folder / "config.yaml", "--workers", 1).code == 0
