@@ -116,6 +116,26 @@ def test_the_count_shown_is_the_strategys():
     assert table_view(session)["counts"]["running"] == 0
 
 
+def test_the_tally_names_only_plays_that_were_tried():
+    session = dealt("T T 9 T  6 T 5 T 2  T A T 9 T", checking="off")
+    session.act("stand")
+    for actions in (["double"], ["insure", "hit"]):
+        session.deal()
+        for action in actions:
+            session.act(action)
+    best = {(one["hand"], one["dealer"]): one["best"] for one in session.table.tally.records()}
+    squares = [("hard 19", "10"), ("hard 11", "10"), ("pair 10", "A"), ("pair 10", "insure"), ("hard 5", "2")]
+    assert [best[square] for square in squares] == ["S", "D", "N", "Y", ""]
+    session.table.tally_record.played_by = True
+    assert "Best play: H." in str(session.table.tally.only(square="hard 19 vs 10"))
+
+
+def test_a_strategy_that_new_rules_cannot_play_gives_way_with_a_word():
+    session = Session(upcard.game(), upcard.load_strategy("hi-lo"))
+    session.set_rules(upcard.game(decks="infinite"))
+    assert session.strategy.name == "basic" and "hi-lo can't be played" in session.take_remarks()[0]
+
+
 def test_a_minimum_above_the_balance_brings_a_loan():
     session = Session(upcard.game(), seed=1)
     session.set_seats([{"balance": 30}, *[{}] * 5])

@@ -108,8 +108,13 @@ def mouse(page):
     return User(page, keyboard=False)
 
 
-@pytest.fixture(params=[(1280, False), (375, True)], ids=["desktop by mouse", "phone by keyboard"])
-def user(request, page):
-    width, keyboard = request.param
-    page.set_viewport_size({"width": width, "height": 800})
-    return User(page, keyboard)
+@pytest.fixture
+def phone(page):
+    """At a phone's width, and by keyboard, so that one pass covers both."""
+    page.set_viewport_size({"width": 375, "height": 800})
+    return User(page, keyboard=True)
+
+
+@pytest.fixture(params=["mouse", "phone"])
+def user(request):
+    return request.getfixturevalue(request.param)

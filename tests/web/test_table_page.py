@@ -187,92 +187,93 @@ def test_a_double_is_rescued_by_an_edited_chart(sit, server, page, mouse):
     expect(page.locator(".balance")).to_have_text("495")
 
 
-def test_new_rules_remake_a_built_in_strategy_and_keep_an_upload_of_the_same_name(sit, server, page, user, tmp_path):
+def test_new_rules_remake_a_built_in_strategy_and_keep_an_upload_of_the_same_name(sit, server, page, mouse, tmp_path):
     sit(strategy="hi-lo")
-    change_rule(user, "Soft 17", "hit")
+    change_rule(mouse, "Soft 17", "hit")
     assert (kept(server).strategy.name, kept(server).strategy.chart["soft 19", 6]) == ("hi-lo", "Ds")
     expect(page.locator(".misfits")).to_contain_text("built-in indices were made for another game")
 
-    name = "basic.json" if user.keyboard else "basic.csv"
+    name = "basic.json"  # which even says that it was built in
     upcard.export("basic", tmp_path / name, kept(server).rules)
-    user.press("Chart")
+    mouse.press("Chart")
     upload(page, name, (tmp_path / name).read_bytes())
     expect(page.get_by_role("dialog", name="Chart: basic")).to_be_visible()
-    apply(user, "Close")
-    change_rule(user, "Soft 17", "stand")
+    apply(mouse, "Close")
+    change_rule(mouse, "Soft 17", "stand")
     assert kept(server).strategy.chart["soft 19", 6] == "Ds"
 
 
-def test_messages_name_fields_and_warnings_reach_the_page(sit, page, user, tmp_path):
+def test_messages_name_fields_and_warnings_reach_the_page(sit, page, phone, tmp_path):
     sit()
     upcard.export("basic", tmp_path / "own.csv", upcard.game(surrender="late"))
-    user.press("Chart")
+    phone.press("Chart")
     upload(page, "own.csv", (tmp_path / "own.csv").read_bytes().replace(b"Rh", b"Zq"))
     expect(page.get_by_role("dialog")).to_contain_text("Say what each means with “Codes”")
     page.get_by_label("Codes").fill("Zq=Rh")
-    user.press("Read it again")
+    phone.press("Read it again")
     notice = page.get_by_role("dialog", name="Chart: own").locator(".notices")
     expect(notice).to_contain_text("Warning: strategies/own.json was made for another game: it surrenders")
-    apply(user, "Close")
-    user.press("Dismiss")
+    apply(phone, "Close")
+    phone.press("Dismiss")
     expect(page.get_by_text("it surrenders")).to_have_count(0)
 
 
-def test_an_edit_outlasts_escape_overrules_its_index_and_stays_in_one_file(sit, server, page, user):
+def test_an_edit_outlasts_escape_overrules_its_index_and_stays_in_one_file(sit, server, page, mouse):
     sit("T 4 2 T", strategy="hi-lo")
-    user.press("Chart")
-    user.press("hard 12 vs 4: S")
+    mouse.press("Chart")
+    mouse.press("hard 12 vs 4: S")
     expect(page.locator(".overruled")).to_contain_text("drops: stand hard 12 against 4 at or above +0")
     for _ in range(3):
         page.keyboard.press("Escape")
         expect(page.get_by_role("dialog", name="Are you sure?")).to_be_visible()
         page.keyboard.press("Escape")
         expect(page.get_by_role("dialog")).to_have_count(1)
-    apply(user, "Keep and use")
-    user.press("Chart")
-    user.press("hard 5 vs 2: H")
-    apply(user, "Keep and use")
+    apply(mouse, "Keep and use")
+    mouse.press("Chart")
+    mouse.press("hard 5 vs 2: H")
+    apply(mouse, "Keep and use")
     assert [path.name for path in (server.data / "strategies").iterdir()] == ["my-chart.json"]
-    user.press("Deal")
-    user.press("Hint")
+    mouse.press("Deal")
+    mouse.press("Hint")
     expect(said(page)).to_contain_text("(my chart) says double")
 
-    user.press("Chart")
+    mouse.press("Chart")
     page.get_by_label("Another strategy").select_option("strategies/my-chart.json")
-    user.press("Delete it")
-    user.press("Delete$")
+    mouse.press("Delete it")
+    mouse.press("Delete$")
     expect(page.get_by_role("button", name="Delete it")).to_be_hidden()
     assert not any((server.data / "strategies").iterdir())
 
 
-def test_a_better_play_is_no_mistake_and_the_tally_names_only_what_was_tried(sit, server, page, user):
+def test_a_better_play_is_no_mistake_and_the_tally_names_only_what_was_tried(sit, server, page, phone):
     sit("5 K 7 K 4  T K 9 K")
     for name in ("Deal", "Hit"):
-        user.press(name)
+        phone.press(name)
     expect(cards(page, "You")).to_have_count(3)
-    user.press("Stand")
+    phone.press("Stand")
     expect(said(page)).to_contain_text("With those cards, stand is better than the strategy's hit")
     assert not kept(server).mistakes
     for name in ("Deal", "Stand"):
-        user.press(name)
+        phone.press(name)
     expect(page.locator(".balance")).to_have_text("490")
-    user.press("Tally")
+    phone.press("Tally")
+    expect(page.get_by_role("button", name="hard 19 vs 10:").first).to_have_text("S")
 
 
-def test_the_count_shown_is_the_one_that_is_played_by(sit, page, user):
+def test_the_count_shown_is_the_one_that_is_played_by(sit, page, mouse):
     sit("T T 6 9", show_true_count=True)
-    user.press("Counting")
+    mouse.press("Counting")
     page.get_by_label("System").select_option("ko")
-    apply(user)
+    apply(mouse)
     expect(page.locator(".count")).to_have_text(["Running count -28"])
-    user.press("Counting")
-    user.tick("Change from basic to hi-lo")
-    apply(user)
-    user.press("Deal")
+    mouse.press("Counting")
+    mouse.tick("Change from basic to hi-lo")
+    apply(mouse)
+    mouse.press("Deal")
     expect(page.locator(".count")).to_have_text(["True count -0.2, played as -1"])
-    user.press("Hint")
+    mouse.press("Hint")
     expect(said(page)).to_contain_text("says hit. The true count is -1: stand from 0, and hit below.")
-    user.press("Counting")
+    mouse.press("Counting")
     expect(page.get_by_label("System")).to_be_disabled()
 
 
@@ -287,40 +288,40 @@ def test_a_double_click_never_reaches_what_its_first_click_brought_up(sit, page,
     expect(page.locator(".next-bet")).to_have_text("Bet55")
 
 
-def test_seats_keep_newer_balances_and_their_own_names(sit, server, page, user):
+def test_seats_keep_newer_balances_and_their_own_names(sit, server, page, phone):
     sit("T 9 T 8", seats=[{"kind": "computer"}], paused=True)
-    user.press("Seats")
+    phone.press("Seats")
     page.get_by_label("Seat 2").select_option("human")
     page.get_by_label("Name").nth(1).fill(" you")
     elsewhere(server, type="deal")
-    user.press("Apply")
+    phone.press("Apply")
     expect(page.get_by_role("dialog")).to_contain_text("The table had changed")
-    user.press("Apply")
+    phone.press("Apply")
     expect(page.get_by_role("dialog")).to_contain_text("Seats 1 and 2 are both called")
     page.get_by_label("Name").nth(1).fill("Ada")
-    apply(user)
+    apply(phone)
     expect(page.locator(".balance")).to_have_text(["505", "500"])
 
 
-def test_an_insured_computers_balance_and_a_loan(sit, page, user):
+def test_an_insured_computers_balance_and_a_loan(sit, page, mouse):
     insures = upcard.load_strategy("basic", indices=[{"action": "insure", "at": -9}], bet=40)
     seats = [{"kind": "computer", "style": "strategy"}, {"kind": "human", "balance": 5}]
     sit("T T A T 7 9", strategy=insures, seats=seats, checking="off")
-    user.press("Deal")
-    user.press("Decline")
+    mouse.press("Deal")
+    mouse.press("Decline")
     expect(page.locator(".balance")).to_have_text(["440", "0"])
-    user.press("Stand")
+    mouse.press("Stand")
     expect(said(page)).to_contain_text("Player 2: short of money, and lent 500.")
 
 
-def test_a_save_with_a_space_in_its_name_is_replaced(sit, server, page, user):
+def test_a_save_with_a_space_in_its_name_is_replaced(sit, server, page, phone):
     sit()
     elsewhere(server, type="save", name="late night")
     sit(game="single-deck")
-    user.press("Game")
+    phone.press("Game")
     page.get_by_label("Name").fill("late night")
-    user.press("Save")
-    apply(user, "Replace")
+    phone.press("Save")
+    apply(phone, "Replace")
     assert open_game(server.data / "saves/late-night.json").rules.decks == 1
 
 
@@ -392,3 +393,36 @@ def test_a_game_saved_by_the_first_release_opens(sit, page, mouse):
     mouse.press("Double")
     mouse.press("Stand")
     expect(page.locator(".balance").first).to_have_text("515")
+
+
+def test_a_game_dealt_face_down_for_so_many_rounds(sit, page, mouse):
+    sit(seats=[{"kind": "computer"}, {"kind": "human"}])
+    mouse.press("Rules")
+    page.get_by_label("Start from a game").select_option("double-deck")
+    page.get_by_label("Rounds per shoe").fill("5")
+    page.get_by_label("Penetration").fill("0.5 decks cut off")
+    apply(mouse)
+    expect(page.get_by_role("img", name="The cut is at card 78")).to_be_visible()
+
+    game = {"cards_face": "down", "rounds_per_shoe": 1}
+    sit("3 T T 2 9 7 8 6", game, seats=[{"kind": "computer"}, {"kind": "human"}], show_running_count=True)
+    with page.expect_response("**/api/table") as answer:
+        mouse.press("Deal")
+    assert re.findall('"rank":"(.+?)"', answer.value.text()) == ["10", "8", "6", "10", "9"]
+    expect(page.get_by_role("img", name="a hidden card")).to_have_count(3)
+    expect(page.locator(".shoe")).to_contain_text("1 of 1 roundsShuffle before the next roundRunning count -1")
+    mouse.press("Stand")
+    expect(page.get_by_role("img", name="a hidden card")).to_have_count(0)
+
+
+def test_a_file_of_lines_is_practised(sit, page, phone):
+    sit("T 4 2 T")
+    phone.press("Chart")
+    upload(page, "thumb.txt", b"hard 13-21 vs 2-6: S\nhard 17-21 vs 2-A: S\nhard 14 vs 3: H\n")
+    chart = page.get_by_role("dialog", name="Chart: thumb")
+    expect(chart).to_contain_text(re.compile("never applies.*Stand on hard 13 or more against 2 to 6"))
+    assert not cut_off(page)
+    apply(phone, "Close")
+    phone.press("Deal")
+    phone.press("Stand")
+    expect(said(page)).to_contain_text("stand is better than the strategy's hit")

@@ -38,10 +38,11 @@ def _name(name: str) -> str:
 
 
 def _hand(hand: View, view: View) -> Text:
-    cards = [*card_faces(hand["cards"]), *[Text("[??]", "dim")] * hand.get("hidden", 0)]
-    return Text(" ").join(cards) + Text(
-        f" {'soft ' * hand['soft']}{hand['total']}" * view["preferences"]["show_values"]
-    )
+    back = [Text("[??]", "dim")]
+    cards = Text(" ").join(back * hand.get("face_down", 0) + card_faces(hand["cards"]) + back * hand.get("hidden", 0))
+    if hand["total"] is None or not view["preferences"]["show_values"]:
+        return cards
+    return cards + Text(f" {'soft ' * hand['soft']}{hand['total']}")
 
 
 def _bets(hand: View) -> str:
@@ -55,7 +56,7 @@ def _facts(view: View) -> Iterator[str]:
         if seat["kind"] != "empty" and betting:
             yield f"{seat['name']}: {seat['balance']:,.10g} chips" + f", debt {seat['debt']:,.10g}" * bool(seat["debt"])
     if shoe["size"] and betting:
-        yield "shuffling next" if shoe["spent"] else f"{shoe['dealt']} of {shoe['size']} cards dealt"
+        yield from shoe["state"]
     if view["counts"]:
         yield from view["counts"]["lines"]
     if view["preferences"]["drills"]:

@@ -18,7 +18,7 @@ from upcard.practice.saves import open_game, save_game, save_path, saved_names
 from upcard.practice.session import Session
 from upcard.practice.setup import DRILLS
 from upcard.practice.statistics import statistics_sections
-from upcard.practice.view import cards_view, table_view
+from upcard.practice.view import cards_view, strategy_sections, table_view
 from upcard.practice.wording import house_rules, other_rules, pay_table
 from upcard.reporting.sections import Section, percent, printable
 from upcard.reporting.terminal import show_sections
@@ -33,6 +33,7 @@ In a round, type an action or its key. At any time:
   count              show or hide the running and true counts
   ask ROUNDS         be asked for the count after so many rounds; or off
   bets on|off        judge each bet against the strategy's ramp
+  leave              go to a fresh shoe
   countdown [CARDS]  count down a deck against the clock, so many at once
   drill KINDS        pairs, hard, soft, insurance, mistakes; or off
   check MODE         on a mistake: off, beep or hint
@@ -52,14 +53,13 @@ class TerminalTable:
             "count": self._toggle_counts,
             "ask": lambda rounds: self._prefer(ask_every=0 if rounds == "off" else rounds or 1),
             "bets": lambda judged: self._prefer(judge_bets=judged or True),
+            "leave": self._leave_shoe,
             "countdown": self._count_down,
             "drill": self._drill,
             "check": lambda mode: self._prefer(checking=mode),
             "rules": lambda _: self._state_rules(),
             "stats": lambda _: self._show(statistics_sections(self.session)),
-            "chart": lambda _: self._show(
-                [game_grid(self.session.strategy.chart, self.session.rules, self.session.strategy.name)]
-            ),
+            "chart": self._show_chart,
             "tally": lambda _: self._show(sections_of(self.session.table.tally)),
             "save": self._save,
             "open": lambda name: self.open(name) if self._may_leave() else None,
@@ -150,6 +150,11 @@ class TerminalTable:
         self.unsaved = True
         self._tell_remarks()
 
+    def _leave_shoe(self, _: str) -> None:
+        self.session.leave_shoe()
+        self.unsaved = True
+        self._draw()
+
     def _count_down(self, at_once: str) -> None:
         countdown = Countdown(self.session.rules, self.session.system, at_once or _CARDS_AT_ONCE)
         input(f"Count by {self.session.system.name}, from 0. Enter starts the clock, and turns the next cards. ")
@@ -159,7 +164,8 @@ class TerminalTable:
         while entry := input("Running count, or Enter to give up > ").strip():
             try:
                 verdict, self.unsaved = self.session.give_countdown(countdown, entry), True
-                return self._say(verdict, "cyan")
+                self._say(verdict, "cyan")
+                break
             except InputError as error:
                 self._complain(error)
 
@@ -194,6 +200,10 @@ class TerminalTable:
         self._say(f"{self.session.strategy.name} says {names[hint.play]}. EV: {values}", "cyan")
         if hint.why:
             self._say(hint.why, "cyan")
+
+    def _show_chart(self, _: str) -> None:
+        strategy, rules = self.session.strategy, self.session.rules
+        self._show([game_grid(strategy.chart, rules, strategy.name), *strategy_sections(strategy, rules)])
 
     def _toggle_counts(self, _: str) -> None:
         self.session.table.shoe.running_count()

@@ -93,10 +93,15 @@ def ramp_bet(ramp: Bet, count: int, shoe: Shoe, seat: Seat) -> float:
 
 
 def judge_bet(count: ShoeCount, ramp: Bet, seat: Seat) -> Verdict:
-    right, by_eye = (ramp_bet(ramp, one.betting, count.shoe, seat) for one in (count, count.by_eye))
-    if seat.bet in (right, by_eye):
+    """The bet is right for the count, or for the count by eye. To bet at all is wrong where the ramp leaves."""
+    staying = [one.betting for one in (count, count.by_eye) if ramp.step_at(one.betting).spots]
+    if seat.bet in [ramp_bet(ramp, one, count.shoe, seat) for one in staying]:
         return Verdict("bet", False)
-    remark = f"At a {count.name} of {signed(count.betting)} the ramp bets {right:,.10g}, not {seat.bet:,.10g}."
+    step, right = ramp.step_at(count.betting), ramp_bet(ramp, count.betting, count.shoe, seat)
+    advice = f"{'bets' if step.units else 'sits out, so bet the least:'} {right:,.10g}, not {seat.bet:,.10g}"
+    if not step.spots:
+        advice, right = "says to leave this shoe", 0
+    remark = f"At a {count.name} of {signed(count.betting)} the ramp {advice}."
     return Verdict("bet", True, _cost_of_betting(seat.bet, right, count), remark)
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from upcard.errors import InputError, quoted, unknown
 from upcard.games.rules import MAX_BET, MAX_SEATS, Rules
+from upcard.practice.player import LOAN, Player
 from upcard.practice.setup import CLASSIC_STYLES, Preferences, Seat
-from upcard.practice.table import LOAN, Player
 from upcard.settings import parse_number
 from upcard.strategy.bets import Bet, bet
 

@@ -14,6 +14,7 @@ from upcard.practice.coach import Coach, Hint
 from upcard.practice.countdown import Countdown
 from upcard.practice.counting import ShoeCount, judge_bet, judge_counts, ramp_bet
 from upcard.practice.drills import check_drills, obstacle_to, stack_drill
+from upcard.practice.player import Player
 from upcard.practice.scorecard import Scorecard, Verdict, with_mistake
 from upcard.practice.seats import (
     affordable,
@@ -28,7 +29,6 @@ from upcard.practice.seats import (
 from upcard.practice.session_table import SessionTable
 from upcard.practice.setup import Mistake, Preferences, Seat, default_styles
 from upcard.practice.shoe import Shoe, countable_decks
-from upcard.practice.table import Player
 from upcard.settings import parse_number, whole
 from upcard.strategy.count import Count
 from upcard.strategy.strategy import Strategy
@@ -166,6 +166,13 @@ class Session:
         self.table.deal({self.players[number]: self.seats[number].bet for number in self.humans})
         self._after_play()
         return True
+
+    def leave_shoe(self) -> None:
+        """For a fresh one, as a counter changes tables."""
+        self._between_rounds("the shoe")
+        self.table.shoe.shuffle()
+        self.warned, self.unasked = False, 0
+        self.seat_new_players()
 
     def hint(self) -> Hint:
         if not self.playing:

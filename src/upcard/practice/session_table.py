@@ -11,8 +11,9 @@ from upcard.games.actions import ACTIONS, DECLINE
 from upcard.games.records import Records
 from upcard.games.rules import MAX_BET
 from upcard.practice import kernels
+from upcard.practice.player import Player
 from upcard.practice.shoe import restore_shoe, shoe_document
-from upcard.practice.table import Player, Table
+from upcard.practice.table import Table
 from upcard.settings import whole
 from upcard.tallies.record import TallyRecord
 
@@ -32,6 +33,11 @@ class SessionTable(Table):
     @property
     def hole_hidden(self) -> bool:
         return bool(self._table["hole_hidden"])
+
+    @property
+    def rounds_of_shoe(self) -> int:
+        """Dealt since the shuffle, in a game that shuffles after so many."""
+        return int(self._table["shoe"]["rounds"])
 
     @property
     def hand_number(self) -> int:
@@ -65,6 +71,10 @@ class SessionTable(Table):
     def choice(self, action: str) -> str:
         """What a dealer calls a legal action."""
         return self.choices[self._checked(action)[1]]
+
+    def face_down(self, player: Player) -> bool:
+        """Whether their first two cards are out of the deciding player's sight."""
+        return any(self._seat(number)["hidden"] for number, (owner, _) in enumerate(self._spots) if owner is player)
 
     def staked(self, player: Player) -> float:
         """The player's own money that is on the table, insurance included."""

@@ -1,11 +1,10 @@
-"""Players and a table, as objects over the one engine."""
+"""A table, as an object over the one engine."""
 
 import math
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from upcard.api.tally import Tally
@@ -20,62 +19,15 @@ from upcard.games.records import Record, Records
 from upcard.games.rules import MAX_BET, MAX_SEATS, cut_shares
 from upcard.games.tables import compiled
 from upcard.loading.functions import FunctionStrategy
-from upcard.loading.library import StrategyLike, strategy_for
+from upcard.loading.library import strategy_for
 from upcard.practice import kernels
+from upcard.practice.player import LOAN, PlayedHand, Player
 from upcard.practice.shoe import Shoe, countable_decks, tables_of
 from upcard.practice.wording import play_name, pushes_on_22, result_of
 from upcard.settings import parse_number, whole
-from upcard.strategy.bets import BetLike
 from upcard.tallies.record import TallyRecord
 
-LOAN = 500
 _TOLD = {"free double": "doubles for free", "free split": "splits for free"}
-
-
-class _PlayedHandFields(NamedTuple):
-    hand: Hand
-    stake: float
-    insured: bool
-    result: str | None
-    net: float | None
-
-
-class PlayedHand(_PlayedHandFields):
-    """A `hand` on the table, the player's own `stake` on it in money, and whether it is `insured`.
-
-    `result` and `net` are None until the round is over. A result is won, lost, tied, blackjack, bust, surrendered or
-    rescued. It unpacks as those five; the rest are attributes only.
-    """
-
-    free: float = 0
-    """The free bets beside the stake, which are paid on a win and never lost."""
-    doubled: bool = False
-    """Whether it was doubled, with the player's money or the house's."""
-    note: str = ""
-    """The variant rule that decided the result or paid a bonus, such as `5-card Charlie`."""
-
-
-@dataclass(eq=False)
-class Player:
-    """Someone called `name`, to seat at a `Table`.
-
-    `strategy` is a name, a file, a chart or any function of the two hands; with None, you decide through `Table.act`.
-    `debt` is what has been borrowed. The table keeps `hands`, `last_stake` and `last_net` up to date.
-    """
-
-    name: str
-    strategy: StrategyLike | None = "basic"
-    balance: float = 500
-    """Money in hand. It changes when a round ends, and when the player has to borrow."""
-    bet: BetLike | None = None
-    """By default the strategy's own, or else the table minimum."""
-    debt: float = 0
-    hands: list[PlayedHand] = field(default_factory=list, init=False, repr=False)
-    last_stake: float = field(default=0, init=False, repr=False)
-    last_net: float = field(default=0, init=False, repr=False)
-
-    def __post_init__(self) -> None:
-        self.balance, self.debt = float(parse_number(self.balance)), float(parse_number(self.debt))
 
 
 class Table:
@@ -285,7 +237,7 @@ class Table:
         cents, spots = kernels.chosen_bet(
             self._tables, records, 100.0 * player.balance, *last, self.players.index(player)
         )
-        return [cents / 100] * spots
+        return [cents / 100] * max(spots, 1)  # one who would leave the shoe sits it out, and is still dealt to
 
     def _seat(self, number: int) -> Any:
         return self._table["seats"][number]

@@ -5,24 +5,29 @@ from typing import Any
 
 from upcard.games.actions import ACTIONS
 from upcard.games.cards import Card, Hand
+from upcard.games.rules import Rules
 from upcard.practice.counting import ShoeCount, signed
+from upcard.practice.player import Player
 from upcard.practice.session import Session
 from upcard.practice.setup import Preferences, Seat
-from upcard.practice.table import Player
 from upcard.practice.wording import house_rules, other_rules, pay_table
+from upcard.reporting.front import spoken_lines, words_sections
+from upcard.reporting.sections import Section
+from upcard.reporting.views import counting_sections
 from upcard.strategy.count import DeckCount
+from upcard.strategy.strategy import Strategy
 
 
 def table_view(session: Session) -> dict[str, Any]:
     table, shoe, system = session.table, session.table.shoe, session.system
-    seats = []
+    ramp, seats = session.strategy.bet.ramp, []
     for number, seat in enumerate(session.seats):
         player = session.players.get(number)
         deciding = player is not None and player is table.turn
         hands = [
             {
                 **played._asdict(),
-                "hand": _hand(played.hand),
+                "hand": _hand(played.hand, face_down=player is not None and table.face_down(player)),
                 "free": played.free,
                 "note": played.note,
                 "active": deciding and index == table.hand_number,
@@ -52,7 +57,13 @@ def table_view(session: Session) -> dict[str, Any]:
         "seats": seats,
         "legal": [ACTIONS[action] for action in table.legal],
         "choices": {ACTIONS[action]: name for action, name in table.choices.items()},
-        "shoe": {"size": shoe.size, "dealt": shoe.dealt, "cut": shoe.cut, "spent": shoe.spent},
+        "shoe": {
+            "size": shoe.size,
+            "dealt": shoe.dealt,
+            "cut": shoe.cut,
+            "spent": shoe.spent,
+            "state": _state_of_shoe(session),
+        },
         "counts": _counts(session),
         "system": {
             "name": system.name,
@@ -60,7 +71,8 @@ def table_view(session: Session) -> dict[str, Any]:
             "divided": DeckCount(system, session.rules.deck).divided,
             "of_strategy": bool(session.strategy.count),
         },
-        "has_ramp": bool(session.strategy.bet.ramp),
+        "has_ramp": bool(ramp),
+        "ramp_leaves": any(not step.spots for step in ramp),
         "asking": session.asking,
         "mistakes": _mistakes(session),
     }
@@ -68,6 +80,20 @@ def table_view(session: Session) -> dict[str, Any]:
 
 def cards_view(cards: Iterable[Card]) -> list[dict[str, str]]:
     return [{"rank": card.rank, "suit": card.suit} for card in cards]
+
+
+def strategy_sections(strategy: Strategy, rules: Rules) -> list[Section]:
+    """What its chart leaves unsaid: the lines that it was made of, its count, its ramp and its indices."""
+    return [*words_sections(spoken_lines(strategy, rules)), *counting_sections(strategy, rules)]
+
+
+def _state_of_shoe(session: Session) -> list[str]:
+    shoe, most = session.table.shoe, session.rules.rounds_per_shoe
+    if not shoe.size:
+        return ["infinite shoe"]
+    rounds = [] if most == "none" else [f"{session.table.rounds_of_shoe} of {most} rounds"]
+    dealt = [f"{shoe.dealt} of {shoe.size} cards dealt", *rounds] * (session.playing or not shoe.spent)
+    return dealt + ["shuffle before the next round"] * shoe.spent
 
 
 def _count_lines(count: ShoeCount, preferences: Preferences) -> Iterator[str]:
@@ -103,7 +129,9 @@ def _insurance_net(player: Player | None, seat: Seat) -> float | None:
     return None
 
 
-def _hand(hand: Hand) -> dict[str, Any]:
+def _hand(hand: Hand, face_down: bool = False) -> dict[str, Any]:
+    if face_down:
+        return {"face_down": 2, "cards": cards_view(hand.cards[2:]), "total": None, "soft": None}
     return {
         "cards": cards_view(hand.cards),
         "total": hand.total,

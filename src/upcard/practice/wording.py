@@ -21,6 +21,7 @@ _STATED_IN_WORDS = (
     "double_rescue",
     "dealer_22",
     "bonuses",
+    "cards_face",
 )
 
 
@@ -77,6 +78,7 @@ def house_rules(rules: Rules) -> list[str]:
         "Free split of all pairs but tens": rules.free_split != "none" and rules.max_hands > 1,
         "Double down rescue": rules.double_rescue and rules.double != "none",
         "Dealer's 22 pushes": rules.dealer_22 == "push",
+        "Dealt face down": rules.cards_face == "down",
     }
     return [rule for rule, holds in applies.items() if holds]
 
@@ -97,7 +99,7 @@ def _deck_rule(rules: Rules) -> str:
     if isinstance(deck, str):
         return "Spanish decks, with no 10s"
     return "Each deck has " + ", ".join(
-        f"{cards} of rank {rank}" if cards else f"no {rank}s" for rank, cards in deck.items()
+        f"{cards} of rank {rank}" if cards else f"none of rank {rank}" for rank, cards in deck.items()
     )
 
 

@@ -113,13 +113,14 @@ def _learner_page(folder: Path, entry: dict[str, Any], rules: Rules) -> dict[str
     ]
     state = load_checkpoint(folder) or {}
     tallied = "tally_counts" in state and state["tally_counts"].any()
+    tally = TallyView(record_from(state, rules, kind.plays_by_tally)).grids() if tallied else []
     return {
         "verdict": verdict,
         "front": has_front(entry) and _front_page(folder, entry),
         "words": _html(words_sections(words)),
         "chart": _html([game_grid(strategy.chart, rules, "Learned", wrong)]),
         "sections": _html(sections),
-        "tally": [_html([grid]) for grid in TallyView(record_from(state, rules)).grids()] if tallied else [],
+        "tally": [_html([grid]) for grid in tally],
         "tally_open": kind.plays_by_tally,
         "changes": entry.get("changes", []),
     }

@@ -14,6 +14,7 @@ from upcard.tallies.summary import OUTCOME_NAMES, TallySummary
 
 _BANDS = {"above 20": "#0072b2", "0 to 20": "#a9d6f2", "-20 to 0": "#f6cf8d", "below -20": "#b84a00"}
 _NO_DATA = Square("", BLANK)
+_ALONE = {"D": "double; no fallback tried", "R": "surrender; no fallback tried"}
 
 
 class TallyView(TallySummary):
@@ -40,6 +41,8 @@ class TallyView(TallySummary):
                 return _NO_DATA
             if columns[column] == INSURE:
                 return code_square("Y" if self.insures[row] else "N")
+            if not self.best[row, column]:
+                return _NO_DATA
             square = code_square(str(self.best[row, column]))
             return (
                 square._replace(text=f"{square.text}?")
@@ -54,6 +57,7 @@ class TallyView(TallySummary):
             return Square(f"{round(share)}", list(_BANDS.values())[(share <= 20) + (share < 0) + (share < -20)])
 
         legend = [*code_legend(self.best.flat), (code_square("Y"), "yes"), (code_square("N"), "no")]
+        legend += [(code_square(code), play) for code, play in _ALONE.items() if code in self.best]
         legend += [(Square("?", BLANK), "undecided at 95%")] * bool(self.values) + [(_NO_DATA, "no data")]
         bands = [*((Square("", colour), band) for band, colour in _BANDS.items()), (_NO_DATA, "no data")]
         return [
@@ -75,7 +79,7 @@ class TallyView(TallySummary):
         title = f"{hand} against {first['dealer']}" if column is not None else f"{hand}: insurance"
         renamed = {"surrender": "rescue"} if row >= ROWS and row_named(hand).doubled else {}
         header, rows = ["Action"], [[renamed.get(one["action"], one["action"])] for one in records]
-        notes = f"Best play: {first['best']}{' (undecided)' * first.get('undecided', False)}."
+        notes = f"Best play: {first['best'] or 'none tried'}{' (undecided)' * first.get('undecided', False)}."
 
         def add(heading: str, texts: Iterable[str]) -> None:
             header.append(heading)

@@ -3,7 +3,21 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.games.actions import CHOICE, DOUBLE, HIT, MAY_HIT, MAY_STAND, PLAYS, RP, SPLIT, STAND, P, code_for, plays_in
+from upcard.games.actions import (
+    CHOICE,
+    CODES,
+    DOUBLE,
+    HIT,
+    MAY_HIT,
+    MAY_STAND,
+    PLAYS,
+    RP,
+    SPLIT,
+    STAND,
+    P,
+    code_for,
+    plays_in,
+)
 from upcard.games.records import Records
 from upcard.games.rules import Rules
 from upcard.games.squares import FIRST_PAIR, PAIRS, ROWS, column_names, plain_row, row_named
@@ -64,8 +78,17 @@ class ClassicView:
     def insures(self, untried: float = _UNTRIED) -> NDArray[np.bool]:
         return np.asarray(self.measures(untried)[2].argmax(1), bool)
 
+    def best_of_those_tried(self) -> tuple[NDArray[np.str_], NDArray[np.bool]]:
+        """Codes by row and column, and whether to insure. D and R stand alone where neither fallback was tried."""
+        codes = np.array(CODES)[np.vectorize(code_for)(*self.best_plays(_RULED_OUT))]
+        no_fallback = np.isnan(self.gains[:FIRST_PAIR, :, [STAND, HIT]]).all(2)
+        codes = np.vstack(
+            [np.where(no_fallback, codes.astype("U1"), codes), np.where(self.splits(_RULED_OUT), "Y", "N")]
+        )
+        return np.where(self.plays.any((2, 3)), codes, ""), self.insures(_RULED_OUT)
+
     def frequencies(self, codes: NDArray[np.int64] | None = None) -> Floats:
-        """By hard or soft row, column and play: for a chart's `codes`, or the best plays among those that were tried."""
+        """By hard or soft row, column and play: for a chart's `codes`, or the best among the plays that were tried."""
         best, fallback = self.best_plays(untried=_RULED_OUT)
         if codes is not None:
             legal = self.legal[:FIRST_PAIR] @ (1 << np.arange(len(PLAYS)))

@@ -27,8 +27,10 @@ _SQUARE = re.compile(
 class TallyRecord:
     """Every tally has the classic counts, by plain row. Only a `traced` one has traces, and so values."""
 
-    def __init__(self, rules: Rules, traced: bool) -> None:
+    def __init__(self, rules: Rules, traced: bool, played_by: bool = False) -> None:
         self.rules, self.game = rules, compiled(rules)
+        self.played_by = played_by
+        """Whether an agent plays by it, whose best play may be one that it has yet to try."""
         self.counts = new_counts()
         self.traces = new_traces(self.game, traced)
         self.pooling = Pooling()
@@ -119,9 +121,9 @@ def parse_square(text: str, rules: Rules, traced: bool) -> tuple[int, int | None
     return locate(hand, {"a": "A", "t": "10"}.get(dealer, dealer), rules.exposed, rows)
 
 
-def record_from(state: State, rules: Rules) -> TallyRecord:
+def record_from(state: State, rules: Rules, played_by: bool = False) -> TallyRecord:
     """From a learner's checkpoint, or from a bankroll study's totals, which hold only the counts."""
-    tally = TallyRecord(rules, _has_traces(state))
+    tally = TallyRecord(rules, _has_traces(state), played_by)
     tally.pooling = Pooling(**state.get("tally_pooling", {}))
     if "tally" in state:
         as_numbers(tally.counts)[:] = state["tally"]

@@ -20,7 +20,7 @@ OUTCOME_NAMES = ("won", "lost", "tied", "both_naturals", "dealer_natural")
 class TallySummary:
     def __init__(self, tally_record: TallyRecord, z: float) -> None:
         """A square is undecided unless its best play leads by `z` standard errors."""
-        self.rules = tally_record.rules
+        self.rules, self._played_by = tally_record.rules, tally_record.played_by
         self.game = compiled(self.rules)
         self.classic = tally_record.classic()
         self.values = tally_record.values() if tally_record.traced else None
@@ -37,9 +37,11 @@ class TallySummary:
         if self.values:
             self.best = np.array(CODES)[self.values.codes()]
             self.insures = self.values.insurance()[0] > 0
-        else:
+        elif tally_record.played_by:
             self.best = np.vstack([np.array(CODES)[self.classic.codes()], np.where(self.classic.splits(), "Y", "N")])
             self.insures = self.classic.insures()
+        else:
+            self.best, self.insures = self.classic.best_of_those_tried()
 
     def records(self) -> Iterator[dict[str, Any]]:
         """One for each square and action."""
@@ -54,7 +56,7 @@ class TallySummary:
             shared: dict[str, Any] = {
                 "hand": HANDS[row],
                 "dealer": INSURE,
-                "best": "Y" if self.insures[row] else "N",
+                "best": ("Y" if self.insures[row] else "N") * self._says_of_insurance(row),
                 "winning": float(self.insurance_winning[row]),
             }
             return [
@@ -88,6 +90,9 @@ class TallySummary:
             }
             for play in np.flatnonzero(self.legal[row].any(0)).tolist()
         ]
+
+    def _says_of_insurance(self, row: int) -> bool:
+        return bool(self.values or self._played_by or not math.isnan(self.insurance_winning[row]))
 
     def _classic_counts(self, row: int, column: int, play: int) -> dict[str, float]:
         """A qualified row has none: its hands are counted in its plain row."""

@@ -39,7 +39,7 @@ def editable_grid(chart: Chart, rules: Rules, title: str, indices: Sequence[Inde
     return {
         **section_json(replace(grid, parts=tables)),
         "colours": COLOURS,
-        "fixed": [hand for hand in HANDS if hand.endswith(" 21")],
+        "fixed": [hand for hand in HANDS if hand.endswith(" 21") and not rules.hit_21],
         "indexed": {
             f"{hand} vs {dealer}": "; ".join(map(str, own))
             for hand in chart.hands

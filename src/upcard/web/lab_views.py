@@ -95,7 +95,8 @@ def learner_view(folder: Path, learner: str, part: str, square: str | None, tall
         charts = parents(folder, learner)[:_MOST_PARENTS]
         return sections_json(game_grid(chart, rules, f"Parent {number}") for number, chart in enumerate(charts, 1))
     if part == "tally" and (view["is_test"] or "tally_counts" in state):
-        return tally_json(Tally(record_from(state, rules), tally_part, square))
+        played_by = not view["is_test"] and read_plan(folder, learner).kind.plays_by_tally
+        return tally_json(Tally(record_from(state, rules, played_by), tally_part, square))
     raise InputError(f"this learner has no {part}")
 
 

@@ -10,7 +10,7 @@ _IN_OTHER_WORDS = {
     r"another --out\b": "another name",
     r"'upcard resume'": "continuing the run",
 }
-_FLAG = re.compile(r"(?<!\S)--([a-z][a-z-]*)(?![\w-]|\.\w)")
+_FLAG = re.compile(r"(?<!\S)--([a-z][a-z-]*)(?![\w'-]|\.\w)")
 
 
 def for_the_page(message: object, data: Path) -> str:

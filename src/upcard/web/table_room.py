@@ -105,6 +105,8 @@ class TableRoom:
             case "deal":
                 if not session.deal():
                     return {"judged": True, "mistake": True}
+            case "leave":
+                session.leave_shoe()
             case "count":
                 right = session.give_count(command.get("running"), command.get("true"))
                 return {"judged": True, "mistake": not right and session.preferences.checking != "off"}

@@ -1,7 +1,7 @@
 """The table's requests."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from fastapi import APIRouter, Body, Request
 from fastapi.concurrency import run_in_threadpool
@@ -9,8 +9,9 @@ from fastapi.concurrency import run_in_threadpool
 from upcard.api.tally import Tally
 from upcard.formats.reading.entries import Reading
 from upcard.formats.reading.reader import parse_strategy
+from upcard.games.rules import Rules
 from upcard.practice.statistics import statistics_sections
-from upcard.reporting.views import counting_sections
+from upcard.practice.view import strategy_sections
 from upcard.web.chart_edits import editable_grid
 from upcard.web.shelf import sections_json, tally_json
 from upcard.web.table_room import TableRoom
@@ -41,13 +42,23 @@ def table_routes(room: TableRoom) -> APIRouter:
         with room.lock:
             return tally_json(Tally(room.session.table.tally_record, tally_part, square))
 
+    @router.get("/rules")
+    def rule_keys() -> Any:
+        return {
+            name: {
+                "about": key.description,
+                "choices": get_args(key.annotation) * (get_origin(key.annotation) is Literal),
+            }
+            for name, key in Rules.model_fields.items()
+        }
+
     @router.get("/chart")
     def chart() -> Any:
         strategy, rules = room.session.strategy, room.session.rules
         return {
             "editable": editable_grid(strategy.chart, rules, "", strategy.indices),
             "own_name": strategy.name if strategy.origin.get("edited") else None,
-            **sections_json(counting_sections(strategy, rules)),
+            **sections_json(strategy_sections(strategy, rules)),
         }
 
     @router.post("/chart")
@@ -56,8 +67,10 @@ def table_routes(room: TableRoom) -> APIRouter:
         given = {key: value for key, value in request.query_params.items() if key in Reading.model_fields}
         reading, source = Reading.parse({**given, "codes": codes}), name[-80:]
         strategy = await run_in_threadpool(parse_strategy, await request.body(), source, room.session.rules, reading)
+        # Even a copy of a built-in strategy is now the user's own, and is not made anew for other rules.
+        origin = {key: value for key, value in strategy.origin.items() if key != "built_in"}
         return {
-            "id": room.shelf.add(replace(strategy, origin={"file": source}), strategy.name),
+            "id": room.shelf.add(replace(strategy, origin=origin), strategy.name),
             "assumptions": strategy.assumptions,
         }
 

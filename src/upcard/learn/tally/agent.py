@@ -64,7 +64,7 @@ class TallyAgent(HasTally):
         super().__init__(settings, context)
         self.game = compiled(context.rules)
         self.classic = settings.agent == "classic"
-        self.tally = TallyRecord(context.rules, traced=not self.classic)
+        self.tally = TallyRecord(context.rules, traced=not self.classic, played_by=True)
         self.tally.pooling = Pooling(settings.pool_dealer, settings.pool_cards)
         self._version_1: tuple[State, Chart] | None = None
         """An older checkpoint and the chart that it was read as then. Both stand until the tally changes."""

@@ -38,17 +38,14 @@ export function card({ rank, suit }, arriving = null) {
   );
 }
 
-function cards({ cards, hidden }, id) {
+const back = () => h("div", { className: "card back", role: "img", "aria-label": "a hidden card" });
+
+function cards({ cards, hidden, face_down = 0 }, id) {
   let arriving = 0;
   const faces = cards.map((one, n) =>
-    card(one, isNew(`${id}/${n}${one.rank}${one.suit}`) ? arriving++ : null),
+    card(one, isNew(`${id}/${face_down + n}${one.rank}${one.suit}`) ? arriving++ : null),
   );
-  return h(
-    "div",
-    { className: "cards" },
-    faces,
-    hidden && h("div", { className: "card back", role: "img", "aria-label": "a hidden card" }),
-  );
+  return h("div", { className: "cards" }, Array.from({ length: face_down }, back), faces, hidden && back());
 }
 
 function stake(amount, rules, movement = "") {
@@ -79,7 +76,9 @@ const freeBet = (amount) =>
 
 const tag = (text, kind = "") => h("span", { className: `tag ${kind}` }, text);
 const value = ({ total, soft }, view) =>
-  view.preferences.show_values && tag(soft && total < 21 ? `${total - 10} / ${total}` : String(total));
+  view.preferences.show_values &&
+  total !== null &&
+  tag(soft && total < 21 ? `${total - 10} / ${total}` : String(total));
 
 function hand(played, id, view) {
   const settling = played.result && isNew(`${id}/settled`);
@@ -143,18 +142,24 @@ function seat(own, number, view, betting) {
   );
 }
 
-function shoe({ shoe: { size, dealt, cut, spent }, counts }) {
-  if (!size) return h("div", { className: "shoe" }, "Infinite shoe");
+function shoe({ shoe: { size, dealt, cut, state }, counts, rules }) {
+  const at = (cards) => ({ left: `${(100 * cards) / size}%` });
+  const hasCut = rules.rounds_per_shoe === "none";
   return h(
     "div",
     { className: "shoe" },
-    h(
-      "div",
-      { className: "shoe-bar", role: "img", "aria-label": `The cut is at card ${cut}` },
-      h("div", { className: "shoe-cards", style: { left: `${(100 * dealt) / size}%` } }),
-      h("div", { className: "shoe-cut", style: { left: `${(100 * cut) / size}%` } }),
-    ),
-    h("div", {}, spent ? "Shuffle before the next round" : `${dealt} of ${size} dealt`),
+    size &&
+      h(
+        "div",
+        {
+          className: "shoe-bar",
+          role: "img",
+          "aria-label": hasCut ? `The cut is at card ${cut}` : "The shoe",
+        },
+        h("div", { className: "shoe-cards", style: at(dealt) }),
+        hasCut && h("div", { className: "shoe-cut", style: at(cut) }),
+      ),
+    state.map((line) => h("div", {}, sentence(line))),
     counts?.lines.map((line) => h("div", { className: "count" }, sentence(line))),
   );
 }

@@ -3,29 +3,18 @@
 import { button, fill, h, sentence } from "./dom.js";
 import { check, choice, field, fields, form, group } from "./forms.js";
 
-const CHOICES = {
-  soft_17: ["stand", "hit"],
-  hole_card: ["peek", "none", "exposed"],
-  natural_takes: ["all", "original"],
-  double: ["any", "9-11", "10-11", "none"],
-  max_hands: ["1", "2", "3", "4"],
-  surrender: ["none", "late", "early", "early-ten"],
-  ties: ["push", "dealer"],
-  tied_blackjack: ["push", "player", "dealer"],
-  charlie: ["none", "3", "4", "5", "6", "7", "8", "9", "10"],
-  player_21: ["plain", "wins"],
-  dealer_22: ["bust", "push"],
-  free_double: ["none", "9-11"],
-  free_split: ["none", "all-but-tens"],
-};
 const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
 const NAMED_DECKS = { standard: {}, spanish: { 10: 0 } };
 
-function input([name, value]) {
-  if (typeof value === "boolean") return check(sentence(name), name, value);
-  return CHOICES[name]
-    ? choice(sentence(name), name, value, CHOICES[name])
-    : field(sentence(name), name, [value].flat().join(", "));
+function input(name, value, { about, choices }) {
+  const label = sentence(name);
+  const element =
+    typeof value === "boolean"
+      ? check(label, name, value)
+      : choices.length
+        ? choice(label, name, value, choices)
+        : field(label, name, [value].flat().join(" to "));
+  return Object.assign(element, { title: about.replaceAll("`", "") });
 }
 
 // The deck's and the bonuses' fields have no names, which keeps them out of the form's own values.
@@ -53,11 +42,17 @@ function bonusFields({ total, cards, ranks, suits = "any", pays } = {}) {
   return row;
 }
 
-// `submit` is given the rules. `games` are those to start from, by name.
-export function rulesForm(rules, games, submit) {
+// `submit` is given the rules. `described` says what each key takes, and `games` are those to start from, by name.
+export function rulesForm(rules, described, games, submit) {
   const [keys, deck, bonuses] = [fields(), h("div", { className: "fields deck-fields" }), h("div")];
   function show({ deck: cards, bonuses: list, ...others }) {
-    fill(keys, Object.entries(others).map(input));
+    fill(
+      keys,
+      Object.entries(others).map(([name, value]) => input(name, value, described[name])),
+    );
+    // A penetration is ignored while rounds are counted.
+    keys.querySelector("[name=penetration]").oninput = ({ target }) =>
+      (target.form.rounds_per_shoe.value = "none");
     fill(deck, deckFields(cards));
     fill(
       bonuses,
@@ -66,7 +61,6 @@ export function rulesForm(rules, games, submit) {
   }
   const read = (values) => ({
     ...values,
-    penetration: values.penetration.split(","),
     deck: filledIn(deck),
     bonuses: [...bonuses.children].map((row) =>
       Object.fromEntries(Object.entries(filledIn(row)).filter(([, value]) => value)),

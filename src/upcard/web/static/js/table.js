@@ -168,6 +168,7 @@ export function tableRoom(room) {
     return [
       h("div", { className: "row" }, chips),
       h("div", { className: "row" }, minus, changes),
+      table.view.ramp_leaves && button("Leave this shoe", () => play({ type: "leave" })),
       keyed("deal", () => play({ type: "deal" }), { className: "primary play" }),
     ];
   }

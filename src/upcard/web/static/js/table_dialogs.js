@@ -11,10 +11,11 @@ import { options } from "./table_options.js";
 import { seats } from "./table_seats.js";
 
 async function rules(table) {
-  const { games } = await get("catalogue");
+  const [{ games }, described] = await Promise.all([get("catalogue"), get("table/rules")]);
   dialog("Rules", (close) =>
     rulesForm(
       table.view.rules,
+      described,
       games,
       async (rules) => (await table.send({ type: "rules", rules }), close()),
     ),
