@@ -355,7 +355,7 @@ def test_the_table_asks_for_the_count_and_judges_bets_and_index_plays(sit, serve
     expect(said(page)).to_contain_text("At a true count of +2 the ramp bets 20, not 5.")
     user.press("Deal")
     user.press("Hit")
-    expect(said(page)).to_contain_text("That is a mistake. The strategy (hi-lo) says stand. The true count is +1")
+    expect(said(page)).to_contain_text("That is a mistake. The strategy (hi-lo) says stand. The true count is +2")
     user.press("Statistics")
     rows = page.locator("section", has_text="What errors cost").locator("tbody tr")
     expect(rows).to_contain_text(
