@@ -82,17 +82,24 @@ class Calculator:
 
     def insurance(self, chart: Chart) -> tuple[Floats, Floats]:
         """By row: what insuring adds to the EV, and how often it is offered."""
-        graph, dealt = self.graph, self.graph.dealt
-        states = self.game.hands[graph.state[dealt]]
-        offered = states["offers"][:, self.columns[-1]]
-        surrenders = (offered & MAY_SURRENDER > 0) * self.policy(chart)[-1, self.kinds[dealt], SURRENDER]
-        offers = (offered & MAY_INSURE > 0) * graph.orders * (1 - surrenders)
-        chance = self.tree.payoffs[-1, dealt, CHANCE]
+        dealt, offers = self.graph.dealt, self._insurance_offers()
+        states = self.game.hands[self.graph.state[dealt]]
+        early = states["offers"][:, self.columns[-1]] & MAY_SURRENDER > 0
+        stays = 1 - early * self._chosen_by(chart)[-1, self.kinds[dealt], SURRENDER]
         gain, frequency = (
-            np.bincount(states["row"], offers * figure, ROWS)
-            for figure in (1.5 * self.tree.natural[-1] - chance / 2, chance)
+            np.bincount(states["row"], stays * figure, ROWS)
+            for figure in (self.insurance_by_hand(), offers * self.tree.payoffs[-1, dealt, CHANCE])
         )
         return gain.astype(float), frequency.astype(float)
+
+    def insurance_by_hand(self) -> Floats:
+        """By hand dealt, what insuring it adds to the EV."""
+        chance = self.tree.payoffs[-1, self.graph.dealt, CHANCE]
+        return np.asarray(self._insurance_offers() * (1.5 * self.tree.natural[-1] - chance / 2))
+
+    def _insurance_offers(self) -> Floats:
+        offered = self.game.hands["offers"][self.graph.state[self.graph.dealt], self.columns[-1]]
+        return np.asarray((offered & MAY_INSURE > 0) * self.graph.orders)
 
     def policy(self, chart: Chart) -> Floats:
         policy = self._chosen_by(chart)

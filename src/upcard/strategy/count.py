@@ -101,6 +101,18 @@ class DeckCount(NamedTuple):
             return self.system.start
         return 0.0 if self.divided else -self.imbalance * (decks - 1)
 
+    def at(self, totals: NDArray[np.float64], seen: NDArray[np.float64], shoe_size: int) -> NDArray[np.int64]:
+        """The whole count that decides plays, once so many cards are `seen` and their values add up to `totals`."""
+        system, size = self.system, self.deck.size
+        counts = self.initial(shoe_size // size) + totals
+        if self.divided:
+            step = max({"exact": 1, "quarter": size // 4, "half": size // 2}.get(system.decks_left, size), 1)
+            unseen = (shoe_size - seen + (step - 1 if system.decks_left == "up" else step // 2)) // step * step
+            counts = (counts - seen * self.imbalance / size) * size / np.maximum(unseen, step)
+        rounded = np.trunc if system.rounding == "truncate" else np.floor
+        whole = rounded(counts.round(9) + 0.5 * (system.rounding == "round"))
+        return np.asarray(whole.clip(-COUNT_LIMIT, COUNT_LIMIT), np.int64)
+
     @property
     def playing_values(self) -> NDArray[np.float64]:
         return np.asarray(np.array(self.system.values) - self.divided * self.imbalance / self.deck.size)
@@ -111,7 +123,7 @@ class DeckCount(NamedTuple):
         return np.asarray(self.playing_values + self.system.ace_side_count * surplus_aces)
 
 
-# The values are those that blackjackapprenticeship.com lists for each system.
+# The values are those that blackjackapprenticeship.com lists for each system, and Mentor's are bestonlinecasinos.com's.
 COUNT_SYSTEMS: dict[str, dict[str, Any]] = {
     "hi-lo": {"values": "1 1 1 1 1 0 0 0 -1 -1"},
     "ko": {"values": "1 1 1 1 1 1 0 0 -1 -1"},
@@ -120,6 +132,7 @@ COUNT_SYSTEMS: dict[str, dict[str, Any]] = {
     "omega-ii": {"values": "1 1 2 2 2 1 0 -1 -2 0"},
     "zen": {"values": "1 1 2 2 2 1 0 0 -2 -1"},
     "halves": {"values": ".5 1 1 1.5 1 .5 0 -.5 -1 -1"},
+    "mentor": {"values": "1 2 2 2 2 1 0 -1 -2 -1"},
     "ace-five": {"values": "0 0 0 1 0 0 0 0 0 -1", "true_count": False},
 }
 

@@ -1,6 +1,5 @@
 """Index plays: decisions that turn on the count."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -17,6 +16,10 @@ from upcard.strategy.chart import Chart, locate
 from upcard.strategy.count import COUNT_LIMIT
 
 COUNT_RANGE = np.arange(-COUNT_LIMIT, COUNT_LIMIT + 1)
+NO_INDEX = -1
+
+Turns = dict[str, NDArray[np.int8]]
+"""For each action, by count, plain row and column: whether an index takes it, or NO_INDEX."""
 
 
 def _hand_name(given: object) -> str:
@@ -43,7 +46,7 @@ class Index(Settings):
     stderr: Real | None = None
     """For a learned index, the standard error of the count at which the two plays break even."""
     worth: Real | None = None
-    """For a learned index, what it adds to the EV per round, in least bets."""
+    """For a learned or computed index, what it adds to the EV per round, in least bets."""
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
@@ -126,21 +129,29 @@ def published_among(plays: Sequence[Index]) -> list[Index]:
 
 def codes_by_count(chart: Chart, plays: Sequence[Index]) -> NDArray[np.uint8]:
     """The chart as played at each count of COUNT_RANGE."""
-    turns: dict[tuple[int, int], dict[str, NDArray[np.bool]]] = defaultdict(dict)
+    turns = no_turns(chart)
     for index in plays:
         if index.action != "insure":
-            turns[index.square(chart.exposed)][index.action] = index.applies()
+            turns[index.action][:, *index.square(chart.exposed)] = index.applies()
+    return turned_codes(chart, turns)
+
+
+def no_turns(chart: Chart) -> Turns:
+    shape = len(COUNT_RANGE), ROWS, len(chart.columns)
+    return {action: np.full(shape, NO_INDEX, np.int8) for action in ("stand", "double", "split", "surrender")}
+
+
+def turned_codes(chart: Chart, turns: Turns) -> NDArray[np.uint8]:
+    own, total = chart.codes[:ROWS], chart.codes[list(UNSPLIT_ROW)]
+    splits = (own == P) | (own == RP)
+    # A pair that plays as its total does, or would if not split, shares the total's indices.
+    wants = {
+        action: _overruled(wanted, np.where(splits | (own == total), turns[action][:, UNSPLIT_ROW], NO_INDEX))
+        for action, wanted in _wants(np.where(splits, total, own)).items()
+    }
+    wants |= {"split": splits, "surrender": np.where(splits, own == RP, wants["surrender"])}
     codes = np.repeat(chart.codes[None], len(COUNT_RANGE), axis=0)
-    for row in range(ROWS):
-        for column in {column for indexed, column in turns if indexed in (row, UNSPLIT_ROW[row])}:
-            own, total = chart.codes[row, column], chart.codes[UNSPLIT_ROW[row], column]
-            wants = _wants(total if own in (P, RP) else own)
-            # A pair that plays as its total does, or would if not split, shares the total's indices.
-            if own in (total, P, RP):
-                wants |= turns.get((UNSPLIT_ROW[row], column), {})
-            if own in (P, RP):
-                wants |= {"split": True, "surrender": own == RP}
-            codes[:, row, column] = _code(**wants | turns.get((row, column), {}))
+    codes[:, :ROWS] = _code(**{action: _overruled(wanted, turns[action]) for action, wanted in wants.items()})
     for row, hand in enumerate(chart.hands[ROWS:], ROWS):
         shared = follows_plain_row(chart, row)
         codes[:, row, shared] = codes[:, plain_row(hand), shared]
@@ -153,13 +164,13 @@ def follows_plain_row(chart: Chart, row: int) -> NDArray[np.bool]:
     return np.asarray((chart.codes[row] == chart.codes[plain_row(hand)]) & (not row_named(hand).doubled))
 
 
-def _wants(code: int) -> dict[str, Any]:
-    return {
-        "stand": code in (S, DS, RS),
-        "double": code in (DS, DH),
-        "split": False,
-        "surrender": code in (RS, RH),
-    }
+def _wants(codes: NDArray[np.uint8]) -> dict[str, NDArray[np.bool]]:
+    taking = {"stand": (S, DS, RS), "double": (DS, DH), "surrender": (RS, RH)}
+    return {action: np.isin(codes, takers) for action, takers in taking.items()}
+
+
+def _overruled(wanted: NDArray[np.bool], turns: NDArray[np.int8]) -> NDArray[np.bool]:
+    return np.where(turns == NO_INDEX, wanted, turns > 0)
 
 
 def _code(stand: Any, double: Any, split: Any, surrender: Any) -> Any:

@@ -1,0 +1,106 @@
+"""The index plays of a count in a game.
+
+Each index is set where it earns most, given all the others, until none moves. Its worth is what would be lost
+without it. A total's index also turns the pairs and qualified rows that follow it, so they are valued together.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.exact.calculator import calculator
+from upcard.exact.tree import Floats
+from upcard.games.rules import Rules
+from upcard.games.squares import FIRST_PAIR, HANDS, ROWS, TOTALS, UNSPLIT_ROW, plain_row
+from upcard.strategy.bets import Bet, bet
+from upcard.strategy.chart import Chart
+from upcard.strategy.count import Count
+from upcard.strategy.indices import COUNT_RANGE, NO_INDEX, Index, Turns, no_turns, turned_codes
+from upcard.workbench.by_count import earnings_by_count
+
+USUAL_SPREAD = 12
+LEAST_WORTH = 1e-6
+
+_BY_TOTAL = [row for row in range(FIRST_PAIR) if TOTALS[row][0] < 21]
+_PAIRS = list(range(FIRST_PAIR, ROWS))
+_ORDER = [
+    *(("stand", _BY_TOTAL), ("double", _BY_TOTAL), ("split", _PAIRS), ("surrender", _BY_TOTAL)),
+    *(("stand", _PAIRS), ("double", _PAIRS), ("surrender", _PAIRS)),
+]
+_MOST_SWEEPS = 4
+
+
+class System(NamedTuple):
+    indices: tuple[Index, ...]
+    """The most valuable first."""
+    bet: Bet
+    """The ramp that their worth is reckoned at, in whole units."""
+
+
+class _Choice(NamedTuple):
+    """By square, or for one."""
+
+    worth: Floats
+    at: NDArray[np.int64]
+    below: NDArray[np.bool]
+
+
+@lru_cache(maxsize=64)
+def system_for(rules: Rules, count: Count, seats: int = 1, spread: float = USUAL_SPREAD) -> System:
+    earnings, chart = earnings_by_count(rules, count, seats, spread), calculator(rules).basic
+    found = list(_of_plays(chart, earnings.codes))
+    insuring = _best_index(earnings.insurance.sum(0), (chart.insure @ earnings.insurance).sum())
+    if insuring.worth:
+        found.append(_index("insure", insuring))
+    return System(tuple(sorted(found, key=lambda index: -(index.worth or 0))), _ramp(earnings.bets))
+
+
+def _of_plays(chart: Chart, by_code: Floats) -> Iterator[Index]:
+    turns, choices = no_turns(chart), {}
+    families = np.eye(ROWS)[[UNSPLIT_ROW[plain_row(hand)] for hand in chart.hands]].T[list(UNSPLIT_ROW)]
+
+    def earned(action: str, rows: list[int], taken: int) -> Floats:
+        """By row, column and count, in all the rows of the same total."""
+        turns[action][:, rows] = taken
+        codes = turned_codes(chart, turns).transpose(1, 2, 0)
+        return np.tensordot(families[rows], np.take_along_axis(by_code, codes[:, :, None], 2)[:, :, 0], 1)
+
+    for _ in range(_MOST_SWEEPS):
+        before: Turns = {action: taken.copy() for action, taken in turns.items()}
+        for step, (action, rows) in enumerate(_ORDER):
+            never, always, without = (earned(action, rows, taken) for taken in (False, True, NO_INDEX))
+            worth, at, below = choices[step] = _best_index(always - never, (without - never).sum(-1))
+            turns[action][:, rows] = np.where(worth > 0, (COUNT_RANGE[:, None, None] >= at) != below, NO_INDEX)
+        if all(np.array_equal(before[action], turns[action]) for action in turns):
+            break
+    for (action, rows), choice in zip(_ORDER, choices.values(), strict=True):
+        for row, column in np.argwhere(choice.worth):
+            own = _Choice(*(part[row, column] for part in choice))
+            yield _index(action, own, hand=HANDS[rows[row]], dealer=chart.columns[column])
+
+
+def _best_index(gains: Floats, without: Floats) -> _Choice:
+    """From what an action `gains` at each count, and in all `without` an index. The worth is 0 where none is wanted."""
+    lower, everywhere = gains.cumsum(-1)[..., :-1], gains.sum(-1)
+    options = np.concatenate([everywhere[..., None] - lower, lower], -1)
+    below, slot = np.divmod(options.argmax(-1), lower.shape[-1])
+    best = options.max(-1)
+    turns = best - np.maximum(everywhere, 0) > LEAST_WORTH / 1000  # or it would say no more than always, or never
+    return _Choice(np.where(turns & (best - without >= LEAST_WORTH), best - without, 0), COUNT_RANGE[slot + 1], below > 0)
+
+
+def _index(action: str, choice: _Choice, **square: str) -> Index:
+    # Rounded, so that a checkpoint that holds it is the same work on any processor.
+    worth = float(f"{choice.worth:.3g}")
+    return Index.parse({"action": action, "at": int(choice.at), "below": bool(choice.below), "worth": worth, **square})
+
+
+def _ramp(bets: Floats) -> Bet:
+    """Each step is where the bet first gets so high, counting up from the least."""
+    units = np.where(bets > 0, bets, np.inf).round()
+    units = np.minimum.accumulate(units[::-1])[::-1]
+    rises = np.isfinite(units) & (np.diff(np.nan_to_num(units, posinf=0), prepend=1) > 0)
+    return bet(ramp=dict(zip(COUNT_RANGE[rises].tolist(), units[rises].tolist(), strict=True)))
