@@ -8,6 +8,7 @@ from upcard.api.result import Result, assumption_lines, plain
 from upcard.games.presets import GameLike, descriptions, load_game
 from upcard.games.rules import Rules
 from upcard.learn.methods import methods
+from upcard.loading.counters import COUNTERS
 from upcard.loading.library import StrategyLike, built_in_strategies, strategy_for
 from upcard.reporting.export import write_strategy
 from upcard.reporting.front import spoken_lines, words_sections
@@ -125,7 +126,7 @@ def catalogue() -> Catalogue:
     counts = {name: keys["values"] for name, keys in COUNT_SYSTEMS.items()}
     return Catalogue(
         descriptions("envs"),
-        built_in_strategies(),
+        built_in_strategies() | COUNTERS,
         counts,
         descriptions("configs"),
         tuple(STYLES),

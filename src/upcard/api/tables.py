@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upcard.api.result import Tabular, plain
+from upcard.exact import effects as removal
 from upcard.exact import tables
 from upcard.exact.calculator import calculator
 from upcard.games.actions import CODES, PLAYS
@@ -65,16 +66,21 @@ class RemovalEffects(Tabular):
 
     def correlations(self, count: CountLike) -> tuple[float, float]:
         """The betting and insurance correlations of a `count` in this game."""
-        return tables.correlations(count_of(count), self.rules)
+        return removal.correlations(count_of(count), self.rules)
+
+    def playing_efficiency(self, count: CountLike) -> float:
+        """The share of what playing by the unseen cards can gain that a `count` catches, with 20 cards left of 52."""
+        return removal.playing_efficiency(count_of(count), self.rules)
+
+    def _ratings(self) -> dict[str, dict[str, float]]:
+        rated = {name: (*self.correlations(name), self.playing_efficiency(name)) for name in COUNT_SYSTEMS}
+        return {name: dict(zip(("betting", "insurance", "playing"), own, strict=True)) for name, own in rated.items()}
 
     def records(self) -> list[dict[str, Any]]:
         return [{"rank": rank, "effect": effect} for rank, effect in self.effects.items()]
 
     def to_dict(self) -> dict[str, Any]:
-        named = {
-            name: dict(zip(("betting", "insurance"), self.correlations(name), strict=True)) for name in COUNT_SYSTEMS
-        }
-        return {**super().to_dict(), "correlations": plain(named)}
+        return {**super().to_dict(), "correlations": plain(self._ratings())}
 
     def _sections(self) -> list[Section]:
         return [
@@ -85,9 +91,9 @@ class RemovalEffects(Tabular):
                 [[rank, percent(effect, 5)] for rank, effect in self.effects.items()],
             ),
             TextTable(
-                "Correlations",
-                ["Count", "Betting", "Insurance"],
-                [[name, *(f"{one:.3f}" for one in self.correlations(name))] for name in COUNT_SYSTEMS],
+                "Counts",
+                ["Count", "Betting correlation", "Insurance correlation", "Playing efficiency"],
+                [[name, *(f"{one:.3f}" for one in own.values())] for name, own in self._ratings().items()],
             ),
         ]
 
@@ -95,7 +101,7 @@ class RemovalEffects(Tabular):
 def removal_effects(game: GameLike = "standard") -> RemovalEffects:
     """The effect of removing one card of each rank from the shoe of a `game`."""
     rules = load_game(game)
-    return RemovalEffects(dict(zip(RANK_NAMES, tables.removal_effects(rules).tolist(), strict=True)), rules)
+    return RemovalEffects(dict(zip(RANK_NAMES, removal.removal_effects(rules).on_ev.tolist(), strict=True)), rules)
 
 
 @dataclass(frozen=True)

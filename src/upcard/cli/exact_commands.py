@@ -62,7 +62,7 @@ def dealer(
 
 
 def removal(*, out: o.TableFile = None, game: o.Game, as_json: o.AsJson = False) -> None:
-    """The effect of removing each rank, and each count's correlations."""
+    """The effect of removing each rank, and how well each count follows those effects."""
     prepare(out)
     _emit_table(upcard.removal_effects(game.rules), out, as_json)
 

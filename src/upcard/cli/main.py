@@ -15,7 +15,7 @@ from typing import Annotated, Any
 import typer
 
 import upcard
-from upcard.cli import chart_commands, exact_commands, ramp_command, run_commands, simulation_commands, table_commands
+from upcard.cli import chart_commands, counting_commands, exact_commands, ramp_command, run_commands, simulation_commands, table_commands
 from upcard.cli.options import flattened
 from upcard.errors import InputError
 
@@ -35,6 +35,7 @@ _COMMANDS: list[Any] = [
     *(exact_commands.dealer, exact_commands.removal, exact_commands.squares, exact_commands.worth),
     *(simulation_commands.simulate, simulation_commands.compare, simulation_commands.bankroll),
     ramp_command.ramp,
+    counting_commands.indices,
     *(chart_commands.show, chart_commands.export),
 ]
 for command in _COMMANDS:

@@ -1,4 +1,4 @@
-"""Reference tables for a game: the dealer's outcomes, the effects of removal, and each square's values."""
+"""Reference tables for a game: the dealer's outcomes, and each square's values."""
 
 from functools import lru_cache
 
@@ -27,27 +27,6 @@ def dealer_table(rules: Rules, after_peek: bool) -> Floats:
         table[:, -1] = 0
     shown = table.sum(1, keepdims=True)
     return np.asarray(table / np.where(shown > 0, shown, 1))
-
-
-@lru_cache(maxsize=8)
-def removal_effects(rules: Rules) -> Floats:
-    """By rank, the change in basic strategy's EV when one such card is taken from the full shoe."""
-    if rules.decks == "infinite":
-        raise InputError("removing a card has no effect on an infinite shoe: give a number of decks")
-    full = calculator(rules)
-    shoes = np.maximum(full_shoe(rules) - np.eye(RANKS, dtype=np.int64), 0)
-    return np.array(
-        [Calculator(Tree(full.graph, shoe, full.tree.shown)).ev(full.basic) - full.basic_ev for shoe in shoes]
-    )
-
-
-def correlations(count: Count, rules: Rules) -> tuple[float, float]:
-    """With the effects of removal on a round and on insurance, over a deck's cards. NaN where either is constant."""
-    kept = DeckCount(count, rules.deck)
-    figures = kept.betting_values, removal_effects(rules), kept.playing_values, -1.0 * np.equal(VALUES, TEN)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        table = np.corrcoef(np.repeat(figures, rules.deck.by_value, axis=1))
-    return float(table[0, 1]), float(table[2, 3])
 
 
 def square_values(rules: Rules, chart: Chart | None = None) -> tuple[Floats, Floats]:

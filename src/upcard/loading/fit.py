@@ -16,7 +16,7 @@ from upcard.strategy.bets import bet
 from upcard.strategy.canonical import differing
 from upcard.strategy.chart import Chart
 from upcard.strategy.count import COUNT_LIMIT, Count, count
-from upcard.strategy.indices import Index, published_among
+from upcard.strategy.indices import PUBLISHED, Index, indices, published_among
 from upcard.strategy.strategy import Strategy
 
 SHIPPED_RAMPS = {
@@ -40,6 +40,7 @@ _OPTIONS = (
     "insurance",
 )
 _SEVERAL_DECKS = 3
+_COMPUTE = ". `upcard indices` computes the right ones"
 # Each is about what one Hi-Lo true count is worth: to a close decision, and to a round.
 _DECISION_SHIFT, _EDGE_SHIFT = 0.01, 0.005
 _RIVALS = {
@@ -71,6 +72,10 @@ def misfits_of_count(strategy: Strategy, system: Count) -> list[str]:
     ]
 
 
+def published_indices_suit(rules: Rules) -> bool:
+    return not (rules.exposed or _off(indices(PUBLISHED), _published_game(rules), rules, count("hi-lo")))
+
+
 def other_game(strategy: Strategy, rules: Rules) -> str:
     """The rules that a strategy was made for, where they bear on play and aren't this game's."""
     return _listed(strategy.rules, rules) if strategy.rules else ""
@@ -99,11 +104,11 @@ def _of_indices(strategy: Strategy, system: Count, rules: Rules) -> Iterator[str
     published = published_among(strategy.indices)
     if published and not _count_alike(system, count("hi-lo")):
         other = "Hi-Lo with other settings" if system.name == "hi-lo" else f"the count {system.name}"
-        yield f"the built-in indices were made for the Hi-Lo true count, not for {other}"
+        yield f"the built-in indices were made for the Hi-Lo true count, not for {other}{_COMPUTE}"
     elif published and (off := _off(published, game := _published_game(rules), rules, system)):
         yield (
             f"the built-in indices were made for another game (several decks, S17, a peek, late surrender). "
-            f"With {_listed(rules, game)} these are off: {_some(off)}"
+            f"With {_listed(rules, game)} these are off: {_some(off)}{_COMPUTE}"
         )
     own = [index for index in strategy.indices if index not in published]
     if strategy.rules and strategy.rules.exposed == rules.exposed and (off := _off(own, strategy.rules, rules, system)):

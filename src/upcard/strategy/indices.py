@@ -99,6 +99,7 @@ INDEX_SETS: dict[str, list[dict[str, Any]]] = {
     ],
     "fab-4": _published("surrender", {"hard 14": {"10": 3}, "hard 15": {"10": 0, "9": 2, "A": 1}}),
 }
+PUBLISHED = "illustrious-18,fab-4"
 
 IndicesLike = str | Path | Iterable[Index | str | Mapping[str, Any]]
 

@@ -11,10 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from upcard.errors import InputError, quoted
 from upcard.exact.calculator import calculator
 from upcard.exact.tree import Floats
 from upcard.games.rules import Rules
 from upcard.games.squares import FIRST_PAIR, HANDS, ROWS, TOTALS, UNSPLIT_ROW, plain_row
+from upcard.settings import positive
 from upcard.strategy.bets import Bet, bet
 from upcard.strategy.chart import Chart
 from upcard.strategy.count import Count
@@ -46,6 +48,12 @@ class _Choice(NamedTuple):
     worth: Floats
     at: NDArray[np.int64]
     below: NDArray[np.bool]
+
+
+def checked_spread(given: object) -> float:
+    if not 1 <= (spread := positive("spread", given)) <= 10_000:
+        raise InputError(f"spread is the greatest bet over the least, from 1 to 10,000, not {quoted(given)}")
+    return spread
 
 
 @lru_cache(maxsize=64)

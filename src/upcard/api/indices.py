@@ -1,0 +1,118 @@
+"""best_indices."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from upcard.api.result import Result
+from upcard.errors import InputError
+from upcard.exact.calculator import calculator
+from upcard.games.presets import GameLike, load_game
+from upcard.games.rules import MAX_SEATS, Rules
+from upcard.reporting.sections import Section, TextTable, describe_rules, percent, points, printable
+from upcard.settings import whole
+from upcard.storage.files import write_atomically, write_json
+from upcard.storage.yaml_files import dump_yaml
+from upcard.strategy.count import Count, CountLike, DeckCount
+from upcard.strategy.count import count as count_of
+from upcard.strategy.indices import Index
+from upcard.strategy.strategy import Strategy
+from upcard.workbench.by_count import TOP_BET_EDGE
+from upcard.workbench.indices import USUAL_SPREAD, checked_spread, system_for
+
+NO_PROMISE = (
+    "This is for a player who never miscounts, is never noticed and meets perfect shuffles. It promises no profit."
+)
+
+
+@dataclass(frozen=True)
+class BestIndices(Result):
+    """What `best_indices` returns for a `count`, in a game of these `rules` with so many `seats`.
+
+    Worth is in least bets a round, when bets rise with the edge to `spread` times the least.
+    """
+
+    indices: tuple[Index, ...]
+    """The most valuable first."""
+    worth: float
+    """Of those together."""
+    worth_of_all: float
+    """Of every index that was found, kept or not."""
+    count: Count
+    seats: int
+    spread: float
+    rules: Rules
+
+    @property
+    def strategy(self) -> Strategy:
+        """Basic strategy with this count and these indices, at a flat bet."""
+        return Strategy(calculator(self.rules).basic, self.count, self.indices, name=self.count.name, rules=self.rules)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**super().to_dict(), "indices": self._listed()}
+
+    def save(self, path: str | Path) -> None:
+        """Write the list to `path`, a YAML or JSON file that `indices` reads."""
+        if check_indices_file(Path(path)) == ".json":
+            write_json(Path(path), self._listed())
+        else:
+            about = printable(f"# For the count {self._count_text()}, in this game: {describe_rules(self.rules)}")
+            write_atomically(Path(path), " ".join(about.split()) + "\n" + dump_yaml(self._listed()))
+
+    def _listed(self) -> list[dict[str, Any]]:
+        return [{key: value for key, value in index.to_dict().items() if value is not None} for index in self.indices]
+
+    def _count_text(self) -> str:
+        return f"{self.count.name} ({' '.join(f'{value:g}' for value in self.count.values)})"
+
+    def _sections(self) -> list[Section]:
+        heading = f"{describe_rules(self.rules)}; {self.seats} seat{'s' * (self.seats > 1)}"
+        if not self.indices:
+            return [heading, f"No play turns on the count {self._count_text()} by enough to matter here."]
+        rows, so_far = [], 0.0
+        for number, index in enumerate(self.indices, 1):
+            so_far += index.worth or 0
+            when = f"{'below' if index.below else 'at or above'} {index.at:+d}"
+            rows.append([number, index.play, when, points(index.worth), percent(so_far / self.worth_of_all, 0, False)])
+        kept = DeckCount(self.count, self.rules.deck)
+        scale = (
+            f"the true count (decks left: {self.count.decks_left}; rounding: {self.count.rounding})"
+            if kept.divided
+            else f"the running count, from {kept.initial(int(self.rules.decks)):+g} after a shuffle"
+        )
+        return [
+            heading,
+            TextTable(f"Index plays for {self._count_text()}", ["", "Play", "When", "Worth, points", "So far"], rows, 3),
+            f"Play by {scale}, with your own cards and the dealer's in it. "
+            "Surrender comes first, then splitting, doubling and standing.",
+            f"Together they add about {100 * self.worth:.2f} points of a least bet to each round, with bets from 1 to "
+            f"{self.spread:g} that are greatest from an edge of {TOP_BET_EDGE:.0%}. {NO_PROMISE}",
+        ]
+
+
+def check_indices_file(path: Path) -> str:
+    if path.suffix.lower() not in (".yaml", ".yml", ".json"):
+        raise InputError(f"indices are written as .yaml or .json, not as {path.name}. `export` makes a card of them")
+    return path.suffix.lower()
+
+
+def best_indices(
+    game: GameLike = "standard",
+    *,
+    count: CountLike = "hi-lo",
+    best: int | None = None,
+    seats: int = 1,
+    spread: float = USUAL_SPREAD,
+) -> BestIndices:
+    """The index plays of a `count` in a `game`, or only the `best` so many, at a table of so many `seats`.
+
+    Each is set for the best EV, and ranked by what it earns with bets of 1 to `spread`.
+
+    >>> print(*upcard.best_indices(best=2).indices, sep="; ")
+    insure at or above +3; stand hard 16 against 10 at or above +0
+    """
+    rules, system, spread = load_game(game), count_of(count), checked_spread(spread)
+    seats, best = whole("seats", seats, 1, MAX_SEATS), None if best is None else whole("best", best)
+    found = system_for(rules, system, seats, spread).indices
+    worth, of_all = (sum(index.worth or 0.0 for index in some) for some in (found[:best], found))
+    return BestIndices(found[:best], worth, of_all, system, seats, spread, rules)
