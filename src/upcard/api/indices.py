@@ -82,7 +82,9 @@ class BestIndices(Result):
         )
         return [
             heading,
-            TextTable(f"Index plays for {self._count_text()}", ["", "Play", "When", "Worth, points", "So far"], rows, 3),
+            TextTable(
+                f"Index plays for {self._count_text()}", ["", "Play", "When", "Worth, points", "So far"], rows, 3
+            ),
             f"Play by {scale}, with your own cards and the dealer's in it. "
             "Surrender comes first, then splitting, doubling and standing.",
             f"Together they add about {100 * self.worth:.2f} points of a least bet to each round, with bets from 1 to "

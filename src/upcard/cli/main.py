@@ -15,7 +15,15 @@ from typing import Annotated, Any
 import typer
 
 import upcard
-from upcard.cli import chart_commands, counting_commands, exact_commands, ramp_command, run_commands, simulation_commands, table_commands
+from upcard.cli import (
+    chart_commands,
+    counting_commands,
+    exact_commands,
+    ramp_command,
+    run_commands,
+    simulation_commands,
+    table_commands,
+)
 from upcard.cli.options import flattened
 from upcard.errors import InputError
 

@@ -16,7 +16,7 @@ from upcard.exact.graph import Graph, Root, graph_of
 from upcard.exact.hands import PIPS, RANKS, all_hands
 from upcard.exact.passes import CHANCE, DECIDES, SUNK
 from upcard.exact.tree import Floats, Tree, composition_columns, full_shoe
-from upcard.games.actions import MAY_SPLIT, PLAYS, SPLIT, plays_in
+from upcard.games.actions import MAY_SPLIT, MAY_SURRENDER, PLAYS, SPLIT, plays_in
 from upcard.games.cards import ACE, RANK_NAMES, Card, Hand
 from upcard.games.rules import Rules
 from upcard.games.tables import compiled
@@ -45,6 +45,16 @@ def perfect_values(solver: Calculator) -> tuple[Floats, Floats]:
     pairs = graph.pairs
     worth[:, pairs] = np.maximum(worth[:, pairs], plays[:, pairs, SPLIT])
     return plays, worth
+
+
+def perfect_ev(solver: Calculator) -> float:
+    """With insurance wherever it pays. A hand that surrenders early is not offered it."""
+    dealt, orders = solver.graph.dealt, solver.graph.orders
+    plays, worth = (each[:, dealt] for each in perfect_values(solver))
+    early = solver.game.hands["offers"][solver.graph.state[dealt], solver.columns[-1]] & MAY_SURRENDER
+    staying = np.where(plays_in(solver.legal[-1, solver.kinds[dealt]] & ~early), plays[-1], -np.inf).max(1)
+    insuring = solver.insurance_by_hand() - orders * (worth[-1] - staying) * (early > 0)
+    return float((worth @ orders).sum() + insuring.clip(0).sum())
 
 
 @lru_cache(maxsize=2)

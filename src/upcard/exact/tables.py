@@ -1,21 +1,16 @@
 """Reference tables for a game: the dealer's outcomes, and each square's values."""
 
-from functools import lru_cache
-
 import numpy as np
 
-from upcard.errors import InputError
-from upcard.exact.calculator import Calculator, calculator
+from upcard.exact.calculator import calculator
 from upcard.exact.dealer import dealer_draws, dealer_outcomes
 from upcard.exact.hands import RANKS
 from upcard.exact.passes import DECIDES, SUNK
-from upcard.exact.tree import Floats, Tree, chart_columns, full_shoe
+from upcard.exact.tree import Floats, chart_columns, full_shoe
 from upcard.games.actions import MAY_STAND, plays_in
-from upcard.games.cards import TEN, VALUES
 from upcard.games.rules import Rules
 from upcard.games.tables import compiled
 from upcard.strategy.chart import Chart
-from upcard.strategy.count import Count, DeckCount
 
 
 def dealer_table(rules: Rules, after_peek: bool) -> Floats:

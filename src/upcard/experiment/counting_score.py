@@ -7,7 +7,7 @@ from typing import Any
 from upcard.engine.random import stream_of
 from upcard.errors import warn
 from upcard.exact.calculator import calculator
-from upcard.exact.tables import correlations
+from upcard.exact.effects import correlations
 from upcard.experiment.config import Config
 from upcard.games.rules import Rules
 from upcard.learn.protocol import HasBets

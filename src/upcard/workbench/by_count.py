@@ -117,7 +117,9 @@ class _Counts:
     def blend(self, tilts: Floats) -> Floats:
         """By point, the weight of each tilted shoe."""
         degree = len(_TILTS) - 1
-        return np.asarray(chebvander(np.clip(tilts / self.widest, -1, 1), degree) @ np.linalg.inv(chebvander(_TILTS, degree)))
+        return np.asarray(
+            chebvander(np.clip(tilts / self.widest, -1, 1), degree) @ np.linalg.inv(chebvander(_TILTS, degree))
+        )
 
     def weights(self, bets: Floats, own_total: float, own_cards: float) -> Floats:
         """By tilted shoe and count: the money that is bet on rounds in which such a hand would meet that count."""

@@ -97,7 +97,9 @@ def _best_index(gains: Floats, without: Floats) -> _Choice:
     below, slot = np.divmod(options.argmax(-1), lower.shape[-1])
     best = options.max(-1)
     turns = best - np.maximum(everywhere, 0) > LEAST_WORTH / 1000  # or it would say no more than always, or never
-    return _Choice(np.where(turns & (best - without >= LEAST_WORTH), best - without, 0), COUNT_RANGE[slot + 1], below > 0)
+    return _Choice(
+        np.where(turns & (best - without >= LEAST_WORTH), best - without, 0), COUNT_RANGE[slot + 1], below > 0
+    )
 
 
 def _index(action: str, choice: _Choice, **square: str) -> Index:

@@ -1,0 +1,179 @@
+"""What perfect play and perfect bets would earn, from the exact values of sampled shoes.
+
+A shoe takes milliseconds to solve, so few are solved. The linear model of `exact/effects.py` values a great many, and
+the solved ones measure only how far it is out. They are picked where that matters most, and weighted to undo the
+picking: the difference estimator of Särndal, Swensson and Wretman, Model Assisted Survey Sampling. Each chunk is an
+unbiased estimate by itself, whatever the model's faults, so the scatter of the chunks gives the error.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.engine.random import stream_of
+from upcard.exact.calculator import Calculator, calculator
+from upcard.exact.composition import perfect_ev
+from upcard.exact.effects import removal_effects
+from upcard.exact.tree import Floats, Tree, composition_columns, full_shoe
+from upcard.games.rules import Rules
+from upcard.games.tables import compiled
+from upcard.simulation.dealing import SimulationJob
+from upcard.simulation.estimates import Estimate, Moments
+from upcard.simulation.jobs import Compute, Totals, added, run_job
+from upcard.simulation.ledger import AT_ROUNDS, AT_SQUARES
+from upcard.strategy.count import count
+from upcard.strategy.indices import COUNT_RANGE
+from upcard.strategy.strategy import Strategy
+from upcard.workbench.depths import depth_shares
+from upcard.workbench.indices import system_for
+
+USUAL_PRECISION = 0.015
+SOLVED, _MODELLED, _MOST_CHUNKS = 4, 10_000, 1000
+"""Shoes in a chunk, and chunks in a job."""
+_TOP_EDGES = np.geomspace(0.003, 0.5, 28)
+"""The ramps that are tried: each bets in proportion to the edge, and the most from one of these."""
+_USUAL_VARIANCE = 1.3
+_VARIANCE_ROUNDS = 1_000_000
+
+# A chunk's row: 1, the gain from play, each ramp's mean result, and each ramp's mean squared bet.
+_ONE, _GAIN, _RESULTS, _SQUARES = 0, 1, 2, 2 + len(_TOP_EDGES)
+
+
+class Perfect(NamedTuple):
+    play_gain: Estimate
+    score: Estimate
+    shoes: int
+    seconds: float
+
+
+def perfect(rules: Rules, spread: float, precision: float, seed: int, compute: Compute) -> Perfect:
+    job = CeilingJob(rules, spread, precision, stream_of(seed, "ceiling"))
+    totals, seconds = run_job(job, compute)
+    variance = _mean_square(rules, spread, seed, Compute(compute.workers))
+    return Perfect(*_estimates(totals, variance), SOLVED * _moments(totals).shoes, seconds)
+
+
+@dataclass(frozen=True)
+class CeilingJob:
+    """It goes on until both standard errors are within `precision` of their figures."""
+
+    rules: Rules
+    spread: float
+    precision: float
+    stream: int
+    chunks: int = _MOST_CHUNKS
+
+    @property
+    def rounds(self) -> int:
+        return SOLVED * self.chunks
+
+    @property
+    def identity(self) -> object:
+        return ["ceiling", self.rules.to_dict(), self.spread, self.stream]
+
+    def __call__(self, index: int) -> Totals:
+        generator = np.random.default_rng([self.stream, index])
+        shoes = _dealt_shoes(self.rules, generator)
+        basic, gains = _modelled(self.rules, shoes)
+        edges = basic + gains
+        # The model errs most in the strangest shoes, and an error costs most where the bet is great.
+        bets = np.clip(self.spread * edges / 0.02, 1, self.spread)
+        doubts = (1 + bets / bets.mean()) * (gains + gains.mean() / 4 + 1e-12)
+        picks, weights = _picked(doubts, edges.argsort(), generator)
+        solved = self._figures(*np.transpose([_solved(self.rules, shoe) for shoe in shoes[picks]]))
+        modelled = self._figures(edges, gains)
+        row = np.append(1, modelled.mean(1) + (solved - modelled[:, picks]) @ weights)
+        return {"sums": row, "products": np.outer(row, row)}
+
+    def _figures(self, edges: Floats, gains: Floats) -> Floats:
+        bets = np.clip(self.spread * edges / _TOP_EDGES[:, None], 1, self.spread)
+        return np.vstack([gains, bets * edges, bets**2])
+
+    def merge(self, totals: Totals, chunk: Totals) -> Totals:
+        return added(totals, chunk)
+
+    def is_enough(self, totals: Totals) -> bool:
+        """A few chunks may agree by chance, so a finer precision asks for more of them."""
+        if totals["sums"][_ONE] < max(0.5 / self.precision, 3):
+            return False
+        return within(self.precision, *_estimates(totals, _USUAL_VARIANCE))
+
+
+def within(precision: float, play_gain: Estimate, score: Estimate) -> bool:
+    """A figure that is too small to matter need only be shown to be so."""
+    return play_gain.stderr <= precision * max(play_gain.value, 1e-4) and score.stderr <= precision * max(
+        score.value, 5
+    )
+
+
+def _dealt_shoes(rules: Rules, generator: np.random.Generator) -> NDArray[np.int64]:
+    """The unseen cards, by shoe and rank, at depths that are spread evenly over those at which rounds begin."""
+    full = full_shoe(rules)
+    wanted = full.sum() - _evenly(depth_shares(rules), _MODELLED, generator)
+    shoes = np.empty((_MODELLED, len(full)), np.int64)
+    for rank, held in enumerate(full):
+        shoes[:, rank] = generator.hypergeometric(held, full[rank + 1 :].sum(), wanted)
+        wanted -= shoes[:, rank]
+    return shoes
+
+
+def _evenly(shares: Floats, count: int, generator: np.random.Generator) -> NDArray[np.int64]:
+    """Systematic sampling: so many places, each as likely as its share."""
+    return np.asarray(shares.cumsum()[:-1].searchsorted((np.arange(count) + generator.random()) / count, "right"))
+
+
+def _picked(
+    doubts: Floats, order: NDArray[np.int64], generator: np.random.Generator
+) -> tuple[NDArray[np.int64], Floats]:
+    shares = doubts / doubts.sum()
+    picks = order[_evenly(shares[order], SOLVED, generator)]
+    return picks, 1 / (shares[picks] * SOLVED * len(doubts))
+
+
+def _modelled(rules: Rules, shoes: NDArray[np.int64]) -> tuple[Floats, Floats]:
+    """Basic strategy's EV, and what leaving it gains."""
+    effects, full = removal_effects(rules), full_shoe(rules)
+    missing = (full / full.sum() - shoes / shoes.sum(1, keepdims=True)) * (full.sum() - 1)
+    close = effects.costs < 3 * (missing[:: len(shoes) // 200] @ effects.on_gains.T).std(0) + 0.02
+    gains = missing @ effects.on_gains[close].T
+    gains -= effects.costs[close]
+    return calculator(rules).basic_ev + missing @ effects.on_ev, gains.clip(0, out=gains) @ effects.frequencies[close]
+
+
+def _solved(rules: Rules, shoe: NDArray[np.int64]) -> tuple[float, float]:
+    """The EV of perfect play, and its gain over basic strategy."""
+    fresh = calculator(rules)
+    solver = Calculator(Tree(fresh.graph, shoe, composition_columns() if rules.exposed else fresh.tree.shown))
+    best = perfect_ev(solver)
+    return best, best - solver.ev(fresh.basic)
+
+
+def _moments(totals: Totals) -> Moments:
+    return Moments(round(totals["sums"][_ONE]), totals["sums"], totals["products"])
+
+
+def _estimates(totals: Totals, mean_square: float) -> tuple[Estimate, Estimate]:
+    def scores(sums: Floats) -> Floats:
+        results, squares = sums[_RESULTS:_SQUARES] / sums[_ONE], sums[_SQUARES:] / sums[_ONE]
+        return np.asarray(1e6 * results.clip(0) ** 2 / np.maximum(mean_square * squares - results**2, 1e-12))
+
+    moments, best = _moments(totals), scores(totals["sums"]).argmax()
+    return moments.estimate(lambda sums: sums[_GAIN] / sums[_ONE]), moments.estimate(lambda sums: scores(sums)[best])
+
+
+def _mean_square(rules: Rules, spread: float, seed: int, compute: Compute) -> float:
+    """Of a round's result at a bet of one, where the money is bet. The calculator gives only means, so it is taken from
+    Hi-Lo with all its indices."""
+    plays, bet = system_for(rules, count("hi-lo"), 1, spread)
+    counter = Strategy(calculator(rules).basic, count("hi-lo"), plays)
+    job = SimulationJob((counter,), rules, stream_of(seed, "variance"), _VARIANCE_ROUNDS)
+    ledger = run_job(job, compute)[0]["by_count"]
+    weights = np.square([bet.step_at(at).units for at in COUNT_RANGE.tolist()])
+    return (
+        math.fsum(weights * ledger[:, AT_SQUARES])
+        / math.fsum(weights * ledger[:, AT_ROUNDS])
+        / compiled(rules).ticks ** 2
+    )
