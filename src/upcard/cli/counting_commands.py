@@ -7,6 +7,7 @@ import upcard
 from upcard.cli import options as o
 from upcard.cli.destinations import prepare
 from upcard.cli.emit import emit
+from upcard.cli.simulation_commands import Dealing
 
 Spread = Annotated[str | None, o.option("The greatest bet over the least (default: 12).")]
 
@@ -35,3 +36,30 @@ def indices(
     if out:
         found.save(out)
     emit(found, as_json)
+
+
+def ceiling(
+    *,
+    strategies: Annotated[
+        list[str] | None, typer.Argument(help="Strategies to measure against it.", metavar="[STRATEGY]...")
+    ] = None,
+    spread: Spread = None,
+    sit_out: Annotated[bool, typer.Option("--sit-out", help="Let rounds without an edge go by.")] = False,
+    precision: Annotated[str | None, o.option("Standard errors over their figures (default: 1.5%).", "SHARE")] = None,
+    rounds: Annotated[str | None, o.option("Rounds for each strategy (default: 100M).")] = None,
+    seed: o.Seed = None,
+    game: o.Game,
+    dealing: Dealing,
+    as_json: o.AsJson = False,
+    reading: o.Reading,
+) -> None:
+    """What perfect play and bets would earn, and each strategy's share of it."""
+    from upcard.cli.progress import bars
+    from upcard.cli.recovery import checkpoints
+
+    found = [reading.load(source, game.rules) for source in strategies or ()]
+    options = o.given(spread=spread, sit_out=sit_out, precision=precision, rounds=rounds, seed=seed)
+    with checkpoints(dealing.checkpoint, ["ceiling", found, game.rules, options]) as folder, bars() as shown:
+        places = vars(dealing) | {"checkpoint": folder}
+        result = upcard.ceiling(found, game.rules, **options, **places, progress=shown.working)
+    emit(result, as_json)

@@ -43,7 +43,7 @@ _COMMANDS: list[Any] = [
     *(exact_commands.dealer, exact_commands.removal, exact_commands.squares, exact_commands.worth),
     *(simulation_commands.simulate, simulation_commands.compare, simulation_commands.bankroll),
     ramp_command.ramp,
-    counting_commands.indices,
+    *(counting_commands.indices, counting_commands.ceiling),
     *(chart_commands.show, chart_commands.export),
 ]
 for command in _COMMANDS:

@@ -34,6 +34,9 @@ class Bars:
     def dealing(self, done: int, total: int) -> None:
         self._update("simulating", done / total, f"{compact(done)} rounds", say_when_done=False)
 
+    def working(self, done: int, total: int) -> None:
+        self._update("working", done / total, "", say_when_done=False)
+
     def _update(self, name: str, done: float, facts: str, say_when_done: bool) -> None:
         if name not in self.tasks:
             self.tasks[name] = self.progress.add_task(name, total=1, facts="")
@@ -41,7 +44,7 @@ class Bars:
         due = time.monotonic() - self.last_line > _SECONDS_BETWEEN_LINES or (done == 1 and say_when_done)
         if due and self.progress.disable:
             self.last_line = time.monotonic()
-            print(f"{name}: {done:.0%}, {facts}", file=sys.stderr)
+            print(f"{name}: {done:.0%}, {facts}".rstrip(", "), file=sys.stderr)
 
 
 @contextmanager

@@ -23,7 +23,7 @@ from upcard.storage.checkpoints import (
 )
 from upcard.storage.files import cache_folder, check_version, read_json, write_atomically
 
-_SIMULATIONS = (["simulate"], ["compare"], ["bankroll"])
+_SIMULATIONS = (["simulate"], ["compare"], ["bankroll"], ["ceiling"])
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""What a strategy that counts is worth: alone, and beside Hi-Lo with the published indices on the same fresh shoes."""
+"""What a strategy that counts is worth: alone, and beside Hi-Lo on the same fresh shoes."""
 
 import math
 from dataclasses import replace
@@ -11,7 +11,7 @@ from upcard.exact.effects import correlations
 from upcard.experiment.config import Config
 from upcard.games.rules import Rules
 from upcard.learn.protocol import HasBets
-from upcard.loading.fit import misfits
+from upcard.loading.counters import hi_lo_indices
 from upcard.simulation.dealing import ComparisonJob, SimulationJob
 from upcard.simulation.estimates import Estimate, Moments
 from upcard.simulation.jobs import Compute, run_job
@@ -21,12 +21,14 @@ from upcard.simulation.ruin import ruin_for_ever
 from upcard.strategy.count import count
 from upcard.strategy.indices import indices
 from upcard.strategy.strategy import Strategy
+from upcard.workbench.ceiling import USUAL_PRECISION, perfect, share_of
+from upcard.workbench.indices import USUAL_SPREAD
 
 
 def counting_figures(
     strategy: Strategy, kind: type[HasBets], settings: Any, config: Config, compute: Compute
 ) -> dict[str, Any]:
-    rules, hi_lo = config.rules, _hi_lo(config.rules)
+    rules, hi_lo = config.rules, Strategy(calculator(config.rules).basic, count("hi-lo"), hi_lo_indices(config.rules))
 
     def play(rounds: int) -> Any:
         return run_job(SimulationJob((hi_lo,), rules, stream_of(config.seed, "baseline"), rounds), compute)[0][
@@ -39,11 +41,13 @@ def counting_figures(
     estimates = {
         "baseline_score": moments.estimate(lambda sums: score_of(sums[FIELDS:])),
         "score_ratio": moments.estimate(lambda sums: score_of(sums) / (score_of(sums[FIELDS:]) or math.nan)),
+        **_against_the_ceiling(moments.estimate(score_of), settings, config, compute),
     }
     ev = moments.estimate(ev_of)
     figures: dict[str, Any] = {"simulated_ev": ev.value, "stderr": ev.stderr, "indices": len(strategy.indices)}
     if system := strategy.count:
         figures["betting_correlation"], figures["insurance_correlation"] = correlations(system, rules)
+        figures["playing_efficiency"] = playing_efficiency(system, rules)
     figures = {name: value if math.isfinite(value) else None for name, value in figures.items()}
     worth = worth_figures(moments, strategy, config, getattr(settings, "bankroll", config.score.bankroll))
     return {**figures, **worth, **_with_errors(estimates), "values": system and list(system.values)}
@@ -73,12 +77,10 @@ def _with_errors(estimates: dict[str, Estimate]) -> dict[str, float | None]:
     }
 
 
-def _hi_lo(rules: Rules) -> Strategy:
-    plain = Strategy(calculator(rules).basic, count("hi-lo"))
-    hi_lo = plain if rules.exposed else replace(plain, indices=indices("illustrious-18,fab-4"))
-    if misfits(hi_lo, rules) != misfits(plain, rules):
-        warn(
-            "the SCORE is compared with that of Hi-Lo with the published indices, some of which are off in this game. "
-            "That may flatter the ratio; what was learned is not affected"
-        )
-    return hi_lo
+def _against_the_ceiling(score: Estimate, settings: Any, config: Config, compute: Compute) -> dict[str, Estimate]:
+    """The ceiling need not be much more precise than the SCORE that is set against it."""
+    noise = score.stderr / score.value if score.value > score.stderr else 1
+    precision = min(max(noise / 2, USUAL_PRECISION), 0.2)
+    terms = getattr(settings, "spread", USUAL_SPREAD), getattr(settings, "sit_out", False)
+    best = perfect(config.rules, *terms, precision, config.seed, compute)
+    return {"ceiling_play_gain": best.play_gain, "ceiling_score": best.score, "score_share": share_of(score, best.score)}

@@ -128,7 +128,7 @@ class _Counts:
         return np.array([np.bincount(count + COUNT_LIMIT, shoe * self.shares * bets, _SLOTS) for shoe in blend.T])
 
     def hands_of(self, solver: Calculator, reached: tuple[Ints, ...]) -> tuple[Floats, Ints]:
-        """What a hand and the dealer's cards can add to the count and to the cards seen; and which, by column and node."""
+        """What the cards on show can add to the count and to the cards seen; and which, by column and node."""
         graph = solver.graph
         split = np.array([context.rank for context in graph.contexts])[graph.context]
         totals = (graph.hands.counts @ self.values)[graph.hand] + self.values[split] * (split != BUST)

@@ -24,9 +24,11 @@ from upcard.simulation.dealing import SimulationJob
 from upcard.simulation.estimates import Estimate, Moments
 from upcard.simulation.jobs import Compute, Totals, added, run_job
 from upcard.simulation.ledger import AT_ROUNDS, AT_SQUARES
+from upcard.simulation.ramps import kelly_ramp
 from upcard.strategy.count import count
 from upcard.strategy.indices import COUNT_RANGE
 from upcard.strategy.strategy import Strategy
+from upcard.workbench.by_count import TOP_BET_EDGE
 from upcard.workbench.depths import depth_shares
 from upcard.workbench.indices import system_for
 
@@ -46,14 +48,20 @@ class Perfect(NamedTuple):
     play_gain: Estimate
     score: Estimate
     shoes: int
-    seconds: float
 
 
-def perfect(rules: Rules, spread: float, precision: float, seed: int, compute: Compute) -> Perfect:
-    job = CeilingJob(rules, spread, precision, stream_of(seed, "ceiling"))
-    totals, seconds = run_job(job, compute)
-    variance = _mean_square(rules, spread, seed, Compute(compute.workers))
-    return Perfect(*_estimates(totals, variance), SOLVED * _moments(totals).shoes, seconds)
+def perfect(rules: Rules, spread: float, sit_out: bool, precision: float, seed: int, compute: Compute) -> Perfect:
+    totals, _ = run_job(CeilingJob(rules, spread, sit_out, precision, stream_of(seed, "ceiling")), compute)
+    mean_square = _mean_square(rules, spread, seed, Compute(compute.workers))
+    return Perfect(*_estimates(totals, mean_square), SOLVED * _moments(totals).shoes)
+
+
+def share_of(own: Estimate, best: Estimate) -> Estimate:
+    """For independent estimates. There is no share of a ceiling that can't be told from nothing."""
+    if not best.value > 3 * best.stderr + 1e-12:
+        return Estimate(math.nan, math.nan)
+    share = own.value / best.value
+    return Estimate(share, math.hypot(own.stderr, share * best.stderr) / best.value)
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,7 @@ class CeilingJob:
 
     rules: Rules
     spread: float
+    sit_out: bool
     precision: float
     stream: int
     chunks: int = _MOST_CHUNKS
@@ -72,15 +81,15 @@ class CeilingJob:
 
     @property
     def identity(self) -> object:
-        return ["ceiling", self.rules.to_dict(), self.spread, self.stream]
+        return ["ceiling", self.rules.to_dict(), self.spread, self.sit_out, self.stream]
 
     def __call__(self, index: int) -> Totals:
         generator = np.random.default_rng([self.stream, index])
-        shoes = _dealt_shoes(self.rules, generator)
+        shoes = dealt_shoes(self.rules, generator)
         basic, gains = _modelled(self.rules, shoes)
         edges = basic + gains
         # The model errs most in the strangest shoes, and an error costs most where the bet is great.
-        bets = np.clip(self.spread * edges / 0.02, 1, self.spread)
+        bets = np.clip(self.spread * edges / TOP_BET_EDGE, 1, self.spread)
         doubts = (1 + bets / bets.mean()) * (gains + gains.mean() / 4 + 1e-12)
         picks, weights = _picked(doubts, edges.argsort(), generator)
         solved = self._figures(*np.transpose([_solved(self.rules, shoe) for shoe in shoes[picks]]))
@@ -89,17 +98,20 @@ class CeilingJob:
         return {"sums": row, "products": np.outer(row, row)}
 
     def _figures(self, edges: Floats, gains: Floats) -> Floats:
-        bets = np.clip(self.spread * edges / _TOP_EDGES[:, None], 1, self.spread)
+        bets = kelly_ramp(edges, self.spread / _TOP_EDGES[:, None], self.spread, self.sit_out)
         return np.vstack([gains, bets * edges, bets**2])
 
     def merge(self, totals: Totals, chunk: Totals) -> Totals:
         return added(totals, chunk)
 
     def is_enough(self, totals: Totals) -> bool:
-        """A few chunks may agree by chance, so a finer precision asks for more of them."""
-        if totals["sums"][_ONE] < max(0.5 / self.precision, 3):
-            return False
-        return within(self.precision, *_estimates(totals, _USUAL_VARIANCE))
+        enough_shoes = SOLVED * totals["sums"][_ONE] >= least_shoes(self.precision)
+        return enough_shoes and within(self.precision, *_estimates(totals, _USUAL_VARIANCE))
+
+
+def least_shoes(precision: float) -> int:
+    """A few chunks may agree by chance, so a finer precision asks for more of them."""
+    return SOLVED * max(math.ceil(0.6 / precision), 3)
 
 
 def within(precision: float, play_gain: Estimate, score: Estimate) -> bool:
@@ -109,7 +121,7 @@ def within(precision: float, play_gain: Estimate, score: Estimate) -> bool:
     )
 
 
-def _dealt_shoes(rules: Rules, generator: np.random.Generator) -> NDArray[np.int64]:
+def dealt_shoes(rules: Rules, generator: np.random.Generator) -> NDArray[np.int64]:
     """The unseen cards, by shoe and rank, at depths that are spread evenly over those at which rounds begin."""
     full = full_shoe(rules)
     wanted = full.sum() - _evenly(depth_shares(rules), _MODELLED, generator)

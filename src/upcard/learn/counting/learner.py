@@ -99,7 +99,17 @@ class CountingLearner(HasBets):
             for key in ("score", "baseline_score", "score_ratio")
         )
         compared = "" if entry["score_ratio"] is None else f" Ratio on the same shoes: {ratio}."
-        return [f"SCORE {own}; Hi-Lo with the published indices {baseline}.{compared}"]
+        lines = [f"SCORE {own}; Hi-Lo with 22 indices {baseline}.{compared}"]
+        if entry.get("score_share") is not None:
+            best, share, gain = (
+                with_margin(estimate_in(entry, key, f"{key}_stderr"), unit, False)
+                for key, unit in (("ceiling_score", ""), ("score_share", "%"), ("ceiling_play_gain", "%"))
+            )
+            lines.append(
+                f"Perfect play and bets would have a SCORE of {best}, of which this gets {share}. "
+                f"At flat bets, perfect play adds {gain} to basic strategy's EV."
+            )
+        return lines
 
     @classmethod
     def report_tables(cls, entry: Mapping[str, Any]) -> list[ReportTable]:

@@ -1,0 +1,171 @@
+"""ceiling."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from upcard.api.indices import NO_PROMISE
+from upcard.api.result import Result
+from upcard.api.simulation import checked_seed
+from upcard.engine.random import stream_of
+from upcard.errors import warn
+from upcard.exact.calculator import calculator
+from upcard.games.presets import GameLike, load_game
+from upcard.games.rules import Rules
+from upcard.loading.library import StrategyLike, strategy_for
+from upcard.reporting.sections import Section, TextTable, describe_rules, printable
+from upcard.settings import positive, whole
+from upcard.simulation.dealing import ComparisonJob
+from upcard.simulation.estimates import Estimate, with_margin
+from upcard.simulation.jobs import Compute, Progress, run_job
+from upcard.simulation.ledger import FIELDS
+from upcard.simulation.measures import ev_of, score_of
+from upcard.strategy.bets import Bet
+from upcard.strategy.strategy import Strategy
+from upcard.workbench.ceiling import USUAL_PRECISION, Perfect, least_shoes, perfect, share_of, within
+from upcard.workbench.depths import shoe_size
+from upcard.workbench.indices import USUAL_SPREAD, checked_spread
+
+_STEPS = 1000
+
+
+@dataclass(frozen=True)
+class Share:
+    """How much of a `Ceiling` the strategy called `name` gets, by simulation.
+
+    Its `play_gain` is at flat bets, and its `score` with its own. `play_share` and `score_share` are those over the
+    ceiling's, or NaN where that is nothing. Their standard errors are `play_gain_stderr`, `score_stderr`,
+    `play_share_stderr` and `score_share_stderr`.
+    """
+
+    name: str
+    play_gain: float
+    play_gain_stderr: float
+    score: float
+    score_stderr: float
+    play_share: float
+    play_share_stderr: float
+    score_share: float
+    score_share_stderr: float
+
+
+@dataclass(frozen=True)
+class Ceiling(Result):
+    """What `ceiling` returns for a game of these `rules`, from so many `shoes` that were solved by this `seed`.
+
+    The standard errors are `play_gain_stderr` and `score_stderr`. Each of the `strategies` played so many `rounds`.
+    """
+
+    play_gain: float
+    """What perfect play and insurance add to basic strategy's EV per round, at flat bets."""
+    play_gain_stderr: float
+    score: float
+    """Of perfect play, with the best bets from 1 to `spread`; and of none at all without an edge, if `sit_out`."""
+    score_stderr: float
+    strategies: tuple[Share, ...]
+    spread: float
+    sit_out: bool
+    shoes: int
+    rounds: int
+    seed: int
+    rules: Rules
+
+    def _sections(self) -> list[Section]:
+        def shown(one: object, figure: str, unit: str = "%", signed: bool = False) -> str:
+            return with_margin(Estimate(getattr(one, figure), getattr(one, f"{figure}_stderr")), unit, signed)
+
+        rows = [["perfect", shown(self, "play_gain", signed=True), "", shown(self, "score", ""), ""]]
+        for one in self.strategies:
+            play = shown(one, "play_gain", signed=True), shown(one, "play_share")
+            rows.append([printable(one.name), *play, shown(one, "score", ""), shown(one, "score_share")])
+        played = "sits out rounds without an edge" if self.sit_out else "plays every round"
+        return [
+            describe_rules(self.rules),
+            TextTable("The ceiling of counting", ["", "Gain from play", "Share", "SCORE", "Share"], rows),
+            "The gain is over basic strategy's EV, at flat bets. "
+            f"The perfect player knows every unseen card, sits alone, {played}, and bets from 1 to {self.spread:g}. "
+            f"Margins are 95% intervals, from {self.shoes:,} shoes solved"
+            + f" and {self.rounds:,} rounds of each strategy" * bool(self.strategies)
+            + ".",
+            NO_PROMISE,
+        ]
+
+
+def ceiling(
+    strategies: StrategyLike | Sequence[StrategyLike] = (),
+    game: GameLike = "standard",
+    *,
+    spread: float = USUAL_SPREAD,
+    sit_out: bool = False,
+    precision: float | str = USUAL_PRECISION,
+    rounds: int | str = "100M",
+    seed: int = 1,
+    workers: int | None = None,
+    cluster: str | None = None,
+    checkpoint: str | Path | None = None,
+    progress: Progress | None = None,
+) -> Ceiling:
+    """What perfect play and bets of 1 to `spread` would earn in a `game`, and what share of it some `strategies` get.
+
+    With `sit_out`, the perfect player lets rounds without an edge go by. Shoes are solved until each standard error is
+    within `precision` of its figure, and each strategy plays so many `rounds`. `seed`, `workers`, `cluster` and
+    `checkpoint` are as in `simulate`, and `progress(done, total)` is called as the work goes on.
+
+    >>> found = upcard.ceiling(game="single-deck", precision="20%")
+    >>> 0.004 < found.play_gain < 0.012
+    True
+    """
+    rules, spread, seed = load_game(game), checked_spread(spread), checked_seed(seed)
+    shoe_size(rules)
+    error, played = positive("precision", precision, below=1), whole("rounds", rounds)
+    listed = strategies if isinstance(strategies, Sequence) and not isinstance(strategies, str) else [strategies]
+    found = [strategy_for(one, rules) for one in listed]
+    for one in found:
+        _warn_of_other_terms(one, spread, sit_out)
+    solving, report = _STEPS // (1 + bool(found)), progress or (lambda done, total: None)
+
+    def solved(shoes: int, _: int) -> None:
+        report(round(solving * (1 - 0.3 ** (shoes / least_shoes(error)))), _STEPS)  # how many it takes is not known
+
+    def dealt(done: int, total: int) -> None:
+        report(solving + (_STEPS - solving) * done // total, _STEPS)
+
+    best = perfect(rules, spread, sit_out, error, seed, Compute(workers, cluster, checkpoint, solved))
+    if not within(1.1 * error, best.play_gain, best.score):
+        warn(f"the limit of {best.shoes:,} shoes came before a precision of {100 * error:g}%")
+    compute = Compute(workers, cluster, checkpoint and Path(checkpoint) / "strategies", dealt)
+    shares = _shares(found, rules, best, stream_of(seed, "shares"), played, compute) if found else ()
+    report(_STEPS, _STEPS)
+    figures = best.play_gain.value, best.play_gain.stderr, best.score.value, best.score.stderr
+    return Ceiling(*figures, shares, spread, sit_out, best.shoes, played * bool(found), seed, rules)
+
+
+def _warn_of_other_terms(strategy: Strategy, spread: float, sit_out: bool) -> None:
+    units = [step.units for step in strategy.bet.ramp] or [1]
+    least = min(1, *(each for each in [*units, 1] if each))
+    beyond = {
+        f"bets more than {spread:g} times its least": max(units) > spread * least,
+        "sits out rounds": 0 in units and not sit_out,
+        "plays several spots": strategy.bet.most_spots > 1,
+    }
+    if reasons := [reason for reason, holds in beyond.items() if holds]:
+        warn(f"{strategy.name} {' and '.join(reasons)}, as the perfect player here does not: that flatters its share")
+
+
+def _shares(
+    found: list[Strategy], rules: Rules, best: Perfect, stream: int, rounds: int, compute: Compute
+) -> tuple[Share, ...]:
+    """On the same shoes: basic strategy, and each of these at flat bets and at its own."""
+    basic, flat = Strategy(calculator(rules).basic), [replace(one, bet=Bet()) for one in found]
+    dealt = list(dict.fromkeys([basic, *flat, *found]))
+    job = ComparisonJob(tuple(dealt), rules, stream, rounds)
+    moments = job.moments(run_job(job, compute)[0])
+
+    def share(own: Strategy, unbet: Strategy) -> Share:
+        betting, playing = (FIELDS * dealt.index(one) for one in (own, unbet))
+        gain = moments.estimate(lambda sums: ev_of(sums[playing:]) - ev_of(sums))
+        score = moments.estimate(lambda sums: score_of(sums[betting:]))
+        estimates = gain, score, share_of(gain, best.play_gain), share_of(score, best.score)
+        return Share(own.name, *(part for one in estimates for part in (one.value, one.stderr)))
+
+    return tuple(map(share, found, flat))

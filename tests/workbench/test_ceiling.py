@@ -1,0 +1,62 @@
+import math
+
+import numpy as np
+import pytest
+from support import Z
+
+import upcard
+from upcard.workbench import ceiling
+
+GAME = upcard.game(decks=6, surrender="late", penetration=0.75)
+SMALL = upcard.game("single-deck", max_hands=1)
+"""Without splits, a shoe is solved in a few milliseconds."""
+
+
+def test_it_agrees_with_the_reference():
+    """See tests/reference/README.md."""
+    found = upcard.ceiling(["hi-lo", "basic"], GAME, precision="8%", rounds="3M")
+    assert abs(found.play_gain - 0.0024) < Z * math.hypot(found.play_gain_stderr, 0.00015)
+    assert abs(found.score - 54.5) < 1.5 + Z * found.score_stderr
+    hi_lo, basic = found.strategies
+    assert abs(hi_lo.score_share - 33 / 54.5) < Z * hi_lo.score_share_stderr
+    assert (basic.play_gain, basic.score_share) == (0, 0)
+
+
+def test_the_estimate_is_that_of_plain_sampling_and_needs_no_good_model(monkeypatch):
+    shoes = ceiling.dealt_shoes(SMALL, np.random.default_rng(1))[:: 10_000 // 125]
+    gains = np.array([ceiling._solved(SMALL, shoe)[1] for shoe in shoes])
+    assert gains.min() > -1e-12
+    modelled = ceiling._modelled
+    monkeypatch.setattr(ceiling, "_modelled", lambda *given: (modelled(*given)[0], 2 * modelled(*given)[1]))
+    found = upcard.ceiling(game=SMALL, precision="15%", spread=1)
+    margin = Z * math.hypot(found.play_gain_stderr, gains.std() / len(gains) ** 0.5)
+    assert abs(found.play_gain - gains.mean()) < margin < gains.mean()
+
+
+@pytest.mark.filterwarnings("ignore:.*shuffles before every round")
+def test_a_fresh_shoe_gives_what_solve_does():
+    game = SMALL.replace(penetration=0, blackjack_pays="6:5")
+    found, solved = upcard.ceiling("wizard", game, precision="20%", rounds=1000), upcard.solve(game, composition=True)
+    assert found.play_gain == pytest.approx(solved.ev - solved.basic_ev)
+    assert found.score == 0
+    assert found.to_dict()["strategies"][0]["score_share"] is None
+
+
+def test_it_resumes_to_the_same_figures_on_any_workers(tmp_path):
+    work, steps = {"strategies": "wizard", "game": SMALL, "precision": "15%", "rounds": 1000}, []
+
+    def interrupt(done, total):
+        steps.append(done)
+        if len(steps) == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        upcard.ceiling(**work, checkpoint=tmp_path, progress=interrupt, workers=2)
+    resumed = upcard.ceiling(**work, checkpoint=tmp_path, progress=interrupt, workers=2)
+    assert steps[2] > steps[1]
+    assert resumed.to_dict() == upcard.ceiling(**work, workers=1).to_dict()
+
+
+def test_a_strategy_with_wider_bets_is_flagged():
+    with pytest.warns(upcard.UpcardWarning, match="bets more than 4 times its least"):
+        upcard.ceiling("hi-lo", GAME.replace(max_hands=1), spread=4, precision="50%", rounds=1000)

@@ -1,0 +1,101 @@
+import json
+
+import numpy as np
+import pytest
+from support import Z
+
+import upcard
+from upcard.strategy.count import DeckCount
+from upcard.workbench.depths import depth_shares
+
+GAME = upcard.game(decks=6, surrender="late", penetration=0.75)
+SINGLE = upcard.game("single-deck")
+
+
+def by_play(plays):
+    return {index.play: index.at for index in plays if not index.below}
+
+
+def test_hi_los_published_indices_are_found():
+    found, published = upcard.best_indices(GAME), by_play(upcard.indices("illustrious-18,fab-4"))
+    assert all(abs(by_play(found.indices)[play] - at) <= 1 for play, at in published.items())
+    worths = [index.worth for index in found.indices]
+    assert worths == sorted(worths, reverse=True)
+    assert upcard.best_indices(GAME, best=5).indices == found.indices[:5]
+    assert found.indices[0].play == "insure"
+
+
+def test_an_unbalanced_counts_indices_earn_what_they_are_said_to():
+    found = upcard.best_indices(SINGLE, count="ko", spread=1)
+    (gap,) = upcard.compare([found.strategy, "basic"], SINGLE, rounds="3M").gaps
+    assert gap.better == "ko"
+    assert abs(gap.difference - found.worth) < Z * gap.stderr < found.worth
+
+
+def test_indices_move_with_the_start_of_a_running_count():
+    usual, moved = (
+        by_play(upcard.best_indices(SINGLE, count=count, spread=1).indices)
+        for count in ("ko", upcard.count("ko", start=10))
+    )
+    assert moved == {play: at + 10 for play, at in usual.items()}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"decks_left": "half", "rounding": "round"}, {"decks_left": "up", "rounding": "truncate"}, {"base": "ko"}],
+)
+@pytest.mark.parametrize("deck", ["standard", "spanish"])
+def test_the_modelled_count_is_the_one_that_is_played_by(settings, deck):
+    game, count = upcard.game(decks=2, deck=deck), upcard.count({"base": "halves"} | settings)
+    shoe, total = upcard.Shoe(game, seed=1), 0
+    for seen in range(1, 80):
+        total += count.values[shoe.draw().value - 2]
+        modelled = DeckCount(count, game.deck).at(np.array(total), np.array(seen), 2 * game.deck.size)
+        assert modelled == shoe.true_count(count, rounded=True)
+
+
+def test_rounds_begin_as_deep_as_the_game_deals():
+    assert depth_shares(upcard.game(penetration=0)).tolist() == [1]
+    assert len(depth_shares(upcard.game(decks=2, penetration=0.5, burn_cards=2))) == 50
+    shares = depth_shares(upcard.game(decks=2, rounds_per_shoe=4), seats=3)
+    assert shares[0] == pytest.approx(1 / 4, rel=0.05)
+    assert shares @ range(len(shares)) == pytest.approx(1.5 * 4 * 2.7, rel=0.05)
+
+
+@pytest.mark.filterwarnings("error")
+def test_built_in_counters_suit_the_game(tmp_path, monkeypatch):
+    assert upcard.load_strategy("hi-lo", GAME).indices == upcard.indices("illustrious-18,fab-4")
+    own = upcard.load_strategy("hi-lo", SINGLE).indices
+    assert own == upcard.best_indices(SINGLE, best=22).indices
+    assert by_play(own)["insure"] < 3
+    mentor = upcard.load_strategy("mentor", SINGLE)
+    assert (mentor.count.name, len(mentor.indices), mentor.bet.ramp[-1].units) == ("mentor", 22, 12)
+    monkeypatch.chdir(tmp_path)
+    upcard.export("wizard", "chart.csv").path.rename("mentor")
+    assert upcard.load_strategy("mentor").count is None
+
+
+@pytest.mark.parametrize("name", ["mine.yaml", "mine.json"])
+def test_what_the_command_writes_is_read_back(cli, tmp_path, name):
+    printed = cli("indices", "--game", "single-deck", "--best", "9", "--json", "--out", tmp_path / name).out
+    (tmp_path / "printed.json").write_text(printed)
+    best = upcard.best_indices(SINGLE, best=9).indices
+    assert upcard.indices(json.loads(printed)["indices"]) == best
+    assert upcard.indices(tmp_path / name) == upcard.indices(tmp_path / "printed.json") == best
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("indices --rule decks=infinite", "infinite shoe"),
+        ("indices --best 0", "best"),
+        ("indices --seats 9", "seats"),
+        ("indices --spread 0.5", "from 1 to"),
+        ("indices --out card.pdf", ".yaml or .json"),
+        ("ceiling --rule decks=infinite", "infinite shoe"),
+        ("ceiling --precision 0", "precision"),
+    ],
+)
+def test_bad_input_is_refused(cli, words, cause):
+    refused = cli(*words.split())
+    assert (refused.code, cause in refused.err) == (2, True)
