@@ -69,7 +69,9 @@ class Judge:
         self.columns, nodes = reached = np.nonzero(self.fresh.basic_flow.reach * ~self.fresh.resplits[self.fresh.kinds])
         self.kinds, self.dealt = self.fresh.kinds[nodes], nodes < len(graph.dealt)
         other = np.array([context.rank for context in graph.contexts])[graph.context[nodes]]
-        held = graph.hands.counts[graph.hand[nodes]] + np.eye(len(full) + 1, len(full))[other] * (other != BUST)[:, None]
+        held = (
+            graph.hands.counts[graph.hand[nodes]] + np.eye(len(full) + 1, len(full))[other] * (other != BUST)[:, None]
+        )
         shown = np.array([values[np.array(starts)].sum(1).mean() for starts in self.fresh.tree.shown])[self.columns]
         own_total, own_cards = held @ values + shown, held.sum(1) + 1 + rules.exposed
         self.counts = np.array([kept.at(totals[n] + own_total, seen[n] + own_cards, full.sum()) for n in picks])
@@ -141,7 +143,9 @@ def studied(number: int) -> list[Case]:
         judge = Judge(found.strategy, rules, np.random.default_rng([number, len(cases)]))
         sides = [(one, at) for one in found.indices for at in (one.at - 2, one.at + 2) if abs(at) <= COUNT_LIMIT]
         checks = [[str(one), at, *margin] for one, at in sides if (margin := judge.margin(one, at))]
-        cases.append([name, len(found.indices), seconds, checks, upcard.best_indices(rules, count=name, spread=1).worth])
+        cases.append(
+            [name, len(found.indices), seconds, checks, upcard.best_indices(rules, count=name, spread=1).worth]
+        )
         strategies.append(found.strategy)
     rounds = round(min((3.5 / min(case[-1] for case in cases)) ** 2, 4e7))
     job = ComparisonJob((upcard.load_strategy("basic", rules), *strategies), rules, number, max(rounds, 3_000_000))
@@ -177,7 +181,8 @@ def main() -> None:
         f"Each index is set against its rival two counts above it and two below, by the calculator, on {PAIRS} real "
         "depleted shoes from all over the count's range and their mirror images. No tilted shoe is used, and the "
         "strategy's own indices are played afterwards. The gain at a count is read from a curve through those shoes.",
-        f"Of {len(checks):,} checks, {sum(gain > CLEAR * error for *_, gain, error in checks):,} favour the index by over "
+        f"Of {len(checks):,} checks, "
+        f"{sum(gain > CLEAR * error for *_, gain, error in checks):,} favour the index by over "
         f"{CLEAR} standard errors, and {sum(gain < -CLEAR * error for *_, gain, error in checks)} the rival. "
         f"In {len(doubtful)}, the estimate leans to the rival at all. These lean furthest:",
         table(

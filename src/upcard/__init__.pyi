@@ -1,8 +1,10 @@
 from .api.bankroll import Bankroll, StrategyResults, bankroll
+from .api.ceiling import Ceiling, Share, ceiling
 from .api.charts import Catalogue, Exported, Shown, catalogue, export, show
 from .api.comparison import Comparison, Gap, Standing, compare
 from .api.exact import Advice, Evaluation, Solution, advise, evaluate, exact_ev, solve
 from .api.grading import PolicyEvaluation, evaluate_policy, regret_callback
+from .api.indices import BestIndices, best_indices
 from .api.policies import chart_policy, policy_chart, score_policy
 from .api.ramp import BetAtCount, Ramp, ramp
 from .api.runs import Run, open_run, parents, report, resume, run, tally
@@ -42,11 +44,13 @@ __all__ = [
     "Advice",
     "AtCount",
     "Bankroll",
+    "BestIndices",
     "Bet",
     "BetAtCount",
     "Bonus",
     "Card",
     "Catalogue",
+    "Ceiling",
     "Chart",
     "Comparison",
     "Context",
@@ -74,6 +78,7 @@ __all__ = [
     "RuleWorth",
     "Rules",
     "Run",
+    "Share",
     "Shoe",
     "Shown",
     "Simulation",
@@ -91,8 +96,10 @@ __all__ = [
     "advise",
     "bankroll",
     "bankroll_study",
+    "best_indices",
     "bet",
     "catalogue",
+    "ceiling",
     "chart_of",
     "chart_policy",
     "compare",

@@ -72,3 +72,6 @@ def test_published_correlations():
     effects = upcard.removal_effects(upcard.game(decks=6, surrender="late"))
     for name, correlations in published.items():
         assert effects.correlations(name) == pytest.approx(correlations, abs=0.025), name
+    # Griffin's best count of level three, as quoted at blackjacktheforum.com.
+    assert effects.playing_efficiency("1 2 2 3 2 2 1 -1 -3 0") == pytest.approx(0.69, abs=0.025)
+    assert effects.playing_efficiency("hi-lo") < effects.playing_efficiency("mentor") < 0.69

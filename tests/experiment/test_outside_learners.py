@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import upcard
-from upcard.experiment.counting_score import _hi_lo
 
 PACKAGE = """
 import upcard
@@ -62,11 +61,3 @@ def test_a_networks_run_is_shown_without_pytorch(monkeypatch):
     monkeypatch.delitem(sys.modules, entry_points(group="upcard.learners")["ppo"].module, raising=False)
     monkeypatch.setitem(sys.modules, "torch", None)
     assert "the network itself has" in str(upcard.open_run(Path(__file__).parents[1] / "formats/v1/run"))
-
-
-def test_the_baselines_indices_are_warned_of_once_and_as_the_baselines(recwarn):
-    assert len(_hi_lo(upcard.game()).indices) == 22 and not recwarn
-    _hi_lo(upcard.game(decks=1, penetration=0))
-    assert [str(one.message).partition(",")[0] for one in recwarn] == [
-        "the SCORE is compared with that of Hi-Lo with the published indices"
-    ]

@@ -29,7 +29,7 @@ def test_an_unbalanced_counts_indices_earn_what_they_are_said_to():
     found = upcard.best_indices(SINGLE, count="ko", spread=1)
     (gap,) = upcard.compare([found.strategy, "basic"], SINGLE, rounds="3M").gaps
     assert gap.better == "ko"
-    assert abs(gap.difference - found.worth) < Z * gap.stderr < found.worth
+    assert abs(gap.simulated - found.worth) < Z * gap.stderr < found.worth
 
 
 def test_indices_move_with_the_start_of_a_running_count():

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Annotated
 
+import typer
+
 import upcard
 from upcard.cli import options as o
 from upcard.cli.destinations import prepare

@@ -5,11 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from upcard.engine.random import stream_of
-from upcard.errors import warn
 from upcard.exact.calculator import calculator
-from upcard.exact.effects import correlations
+from upcard.exact.effects import correlations, playing_efficiency
 from upcard.experiment.config import Config
-from upcard.games.rules import Rules
 from upcard.learn.protocol import HasBets
 from upcard.loading.counters import hi_lo_indices
 from upcard.simulation.dealing import ComparisonJob, SimulationJob
@@ -19,7 +17,6 @@ from upcard.simulation.ledger import FIELDS
 from upcard.simulation.measures import estimate_if, ev_of, n0_of, score_of, variance_of
 from upcard.simulation.ruin import ruin_for_ever
 from upcard.strategy.count import count
-from upcard.strategy.indices import indices
 from upcard.strategy.strategy import Strategy
 from upcard.workbench.ceiling import USUAL_PRECISION, perfect, share_of
 from upcard.workbench.indices import USUAL_SPREAD
@@ -83,4 +80,8 @@ def _against_the_ceiling(score: Estimate, settings: Any, config: Config, compute
     precision = min(max(noise / 2, USUAL_PRECISION), 0.2)
     terms = getattr(settings, "spread", USUAL_SPREAD), getattr(settings, "sit_out", False)
     best = perfect(config.rules, *terms, precision, config.seed, compute)
-    return {"ceiling_play_gain": best.play_gain, "ceiling_score": best.score, "score_share": share_of(score, best.score)}
+    return {
+        "ceiling_play_gain": best.play_gain,
+        "ceiling_score": best.score,
+        "score_share": share_of(score, best.score),
+    }

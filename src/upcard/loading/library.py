@@ -14,6 +14,7 @@ from upcard.games.presets import GameLike, load_game
 from upcard.games.rules import Rules
 from upcard.games.squares import ROWS, TOTALS, column_names
 from upcard.loading import parts
+from upcard.loading.counters import COUNTERS, counter, hi_lo_indices
 from upcard.loading.fit import SHIPPED_RAMPS, misfits, misfits_of_count
 from upcard.loading.fit import other_game as other_game
 from upcard.loading.functions import FunctionStrategy, PlayFunction, function_chart
@@ -43,8 +44,8 @@ _ON_BASIC: dict[str, tuple[str, dict[str, Any]]] = {
         },
     ),
     "hi-lo": (
-        "Basic with Hi-Lo's Illustrious 18 and Fab 4, and a spread of 1 to 12.",
-        {"count": "hi-lo", "indices": "illustrious-18,fab-4", "bet": SHIPPED_RAMPS["hi-lo"]},
+        "Basic with Hi-Lo, 22 indices that suit the game, and a spread of 1 to 12.",
+        {"count": "hi-lo", "bet": SHIPPED_RAMPS["hi-lo"]},
     ),
 }
 
@@ -128,12 +129,14 @@ def _find(source: object, rules: Rules, reading: Reading) -> Strategy:
         raise InputError(f"a strategy is a name, a file, a chart or a function, not {quoted(source)}")
     if isinstance(source, str) and source in _ON_BASIC:
         basic = Strategy(calculator(rules).basic, name=source, rules=rules, origin={"built_in": source})
-        return _with_parts(basic, **_ON_BASIC[source][1])
+        return _with_parts(basic, indices=hi_lo_indices(rules) if source == "hi-lo" else None, **_ON_BASIC[source][1])
     if isinstance(source, str) and source in PLAYERS:
         chart = Chart.from_totals(PLAYERS[source], NEEDS_EXPOSED.get(source, rules.exposed))
         return Strategy(chart, name=source, origin={"built_in": source})
     if not source or not exists(source):
-        raise unknown("strategy or file", str(source), built_in_strategies())
+        if isinstance(source, str) and source in COUNTERS:  # a file by such a name was read before these were built in
+            return counter(source, rules)
+        raise unknown("strategy or file", str(source), built_in_strategies() | COUNTERS)
     strategy = read_strategy(Path(source), rules, reading)
     check_fits(strategy.chart, rules, str(source))
     warn_of_oddities(strategy, rules, str(source))

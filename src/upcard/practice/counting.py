@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from upcard.exact.calculator import calculator
-from upcard.exact.tables import removal_effects
+from upcard.exact.effects import removal_effects
 from upcard.practice.scorecard import Verdict
 from upcard.practice.seats import affordable
 from upcard.practice.setup import Seat
@@ -75,7 +75,8 @@ class ShoeCount:
         With n of N cards unseen, a card that is gone weighs (N - 1) / n times what it does in a full shoe.
         """
         rules, seen = self.shoe.rules, list(self.shoe.seen.values())
-        effects = removal_effects(rules) - np.average(removal_effects(rules), weights=rules.deck.by_value)
+        effects = removal_effects(rules).on_ev
+        effects = effects - np.average(effects, weights=rules.deck.by_value)
         return calculator(rules).basic_ev + float(effects @ seen) * (self._unseen + sum(seen) - 1) / self._unseen
 
     @property
