@@ -10,7 +10,6 @@ from common import RESULTS, publish, table
 
 import upcard
 from upcard.exact.calculator import Calculator, calculator
-from upcard.exact.hands import BUST
 from upcard.exact.passes import CHANCE, DECIDES
 from upcard.exact.tree import Tree, full_shoe
 from upcard.games.actions import CHOICE
@@ -26,7 +25,7 @@ from upcard.workbench.ceiling import dealt_shoes
 
 GAME = upcard.game(decks=6, surrender="late", penetration=0.75)
 COUNTS = ("hi-lo", "ko", "zen", "halves")
-GAMES, PAIRS, CLEAR = 10, 32, 3
+GAMES, PAIRS, CLEAR = 10, 40, 3
 CHOICES = {
     "decks": [1, 2, 2, 4, 6, 6, 8],
     "soft_17": ["stand", "hit"],
@@ -57,38 +56,52 @@ class Judge:
     every other surplus reversed. What is linear in those surpluses cancels within the pair."""
 
     def __init__(self, strategy: upcard.Strategy, rules: upcard.Rules, generator: np.random.Generator) -> None:
-        self.strategy, self.fresh, full = strategy, calculator(rules), full_shoe(rules)
-        values, kept, graph = np.array(strategy.count.values), DeckCount(strategy.count, rules.deck), self.fresh.graph
+        self.strategy, self.fresh, self.full = strategy, calculator(rules), full_shoe(rules)
+        self.values, self.kept = np.array(strategy.count.values), DeckCount(strategy.count, rules.deck)
         self.codes = codes_by_count(strategy.chart, strategy.indices)
         shoes = np.vstack([dealt_shoes(rules, generator) for _ in range(20)])
-        totals, seen = (full - shoes) @ values, full.sum() - shoes.sum(1)
-        counts = kept.at(totals, seen, full.sum())
-        wanted = np.linspace(*np.quantile(counts, [0.0003, 0.9997]), PAIRS)
-        picks = [generator.choice(np.flatnonzero((far := abs(counts - at)) == far.min())) for at in wanted]
+        densities = self._density(shoes)
+        wanted = np.quantile(densities, 0.5 + np.sin(np.linspace(-1.54, 1.54, PAIRS)) / 2)
+        picks = [shoes[generator.choice(np.flatnonzero((far := abs(densities - at)) == far.min()))] for at in wanted]
 
+        for _ in range(3):  # as they are at a first decision
+            drawn = (shoes.cumsum(1) > generator.integers(shoes.sum(1))[:, None]).argmax(1)
+            shoes[range(len(shoes)), drawn] -= 1
+        counts = self._count(shoes)
+        self.density_at = {count: self._density(shoes[counts == count]).mean() for count in np.unique(counts).tolist()}
+
+        graph = self.fresh.graph
         self.columns, nodes = reached = np.nonzero(self.fresh.basic_flow.reach * ~self.fresh.resplits[self.fresh.kinds])
         self.kinds, self.dealt = self.fresh.kinds[nodes], nodes < len(graph.dealt)
-        other = np.array([context.rank for context in graph.contexts])[graph.context[nodes]]
-        held = (
-            graph.hands.counts[graph.hand[nodes]] + np.eye(len(full) + 1, len(full))[other] * (other != BUST)[:, None]
+        cards = np.eye(len(self.full) + 1, len(self.full))  # the last is for no card
+        split = np.array([context.rank for context in graph.contexts])[graph.context[nodes]]
+        shown = np.array([cards[np.array(starts)].sum(1).mean(0) for starts in self.fresh.tree.shown])
+        held = graph.hands.counts[graph.hand[nodes]] + cards[split] + shown[self.columns]
+        self.densities = np.array([self._density(shoe - held) for shoe in picks])
+        self.width = np.ptp(wanted) / 4
+        self.figures = np.array(
+            [sum(self._solved(one, reached) for one in (shoe, self._mirror(shoe))) for shoe in picks]
         )
-        shown = np.array([values[np.array(starts)].sum(1).mean() for starts in self.fresh.tree.shown])[self.columns]
-        own_total, own_cards = held @ values + shown, held.sum(1) + 1 + rules.exposed
-        self.counts = np.array([kept.at(totals[n] + own_total, seen[n] + own_cards, full.sum()) for n in picks])
 
-        along = full * (values - values @ full / full.sum())
-        figures = []
-        for pick in picks:
-            shoe, even = shoes[pick], full * shoes[pick].sum() / full.sum()
-            mirror = 2 * (even + along * ((shoe - even) @ values) / (along @ values)) - shoe
-            chart = upcard.Chart.from_codes(self.codes[counts[pick] + COUNT_LIMIT], hands=strategy.chart.hands)
-            figures.append(sum(self._solved(one.clip(0), chart, reached) for one in (shoe, mirror)))
-        self.figures = np.array(figures)
+    def _density(self, shoes: np.ndarray) -> np.ndarray:
+        return shoes @ self.values / shoes.sum(-1).clip(1)
 
-    def _solved(self, shoe: np.ndarray, chart: upcard.Chart, reached: tuple) -> np.ndarray:
+    def _count(self, shoes: np.ndarray) -> np.ndarray:
+        return self.kept.at((self.full - shoes) @ self.values, (self.full - shoes).sum(-1), self.full.sum())
+
+    def _mirror(self, shoe: np.ndarray) -> np.ndarray:
+        """In whole cards."""
+        even = self.full * shoe.sum() / self.full.sum()
+        along = self.full * (self.values - self._density(self.full))
+        mirror = 2 * (even + along * ((shoe - even) @ self.values) / (along @ self.values)) - shoe
+        return np.diff(mirror.clip(0).cumsum().round(), prepend=0)
+
+    def _solved(self, shoe: np.ndarray, reached: tuple) -> np.ndarray:
         """By hand: each play's earnings, how often it decides, what insuring adds, and how often it is dealt."""
         solver = Calculator(Tree(self.fresh.graph, shoe, self.fresh.tree.shown))
-        flow = solver.flow(chart)
+        flow = solver.flow(
+            upcard.Chart.from_codes(self.codes[self._count(shoe) + COUNT_LIMIT], hands=self.fresh.game.rows)
+        )
         figures = np.column_stack([flow.plays[reached], flow.payoffs[reached][:, [DECIDES, CHANCE, CHANCE]]])
         figures *= flow.reach[reached][:, None]
         figures[:, -2] = solver.insurance_by_hand().take(reached[1], mode="clip")
@@ -110,8 +123,8 @@ class Judge:
         return self._fitted(hands, gains, self.figures[:, hands, -3], count) if len(hands) else None
 
     def _fitted(self, hands: np.ndarray, gains: np.ndarray, chances: np.ndarray, count: int) -> tuple[float, float]:
-        """A parabola through the gains by count, with the nearest counting most. The error is the jackknife's."""
-        away = (self.counts[:, hands] - count) / np.ptp(self.counts) * 4
+        """A parabola through the gains by density, with the nearest counting most. The error is the jackknife's."""
+        away = (self.densities[:, hands] - self.density_at[count]) / self.width
         terms, near = away[..., None] ** np.arange(3), np.exp(-(away**2) / 2)
         products = np.einsum("ph,pha,phb->pab", near * chances, terms, terms)
         sums = np.einsum("ph,pha->pa", near * gains, terms)
@@ -141,7 +154,7 @@ def studied(number: int) -> list[Case]:
         found = upcard.best_indices(rules, count=name)
         seconds = time.process_time() - started
         judge = Judge(found.strategy, rules, np.random.default_rng([number, len(cases)]))
-        sides = [(one, at) for one in found.indices for at in (one.at - 2, one.at + 2) if abs(at) <= COUNT_LIMIT]
+        sides = [(one, at) for one in found.indices for at in (one.at - 2, one.at + 2) if at in judge.density_at]
         checks = [[str(one), at, *margin] for one, at in sides if (margin := judge.margin(one, at))]
         cases.append(
             [name, len(found.indices), seconds, checks, upcard.best_indices(rules, count=name, spread=1).worth]
@@ -180,7 +193,7 @@ def main() -> None:
         "## Two counts either side",
         f"Each index is set against its rival two counts above it and two below, by the calculator, on {PAIRS} real "
         "depleted shoes from all over the count's range and their mirror images. No tilted shoe is used, and the "
-        "strategy's own indices are played afterwards. The gain at a count is read from a curve through those shoes.",
+        "strategy's own indices are played afterwards. The gain is read from a curve through those shoes, at the mean density of real shoes with that count. A count that none of 200,000 shoes has is not checked.",
         f"Of {len(checks):,} checks, "
         f"{sum(gain > CLEAR * error for *_, gain, error in checks):,} favour the index by over "
         f"{CLEAR} standard errors, and {sum(gain < -CLEAR * error for *_, gain, error in checks)} the rival. "

@@ -31,7 +31,7 @@ def warned(call, *arguments, **options):
     ],
 )
 def test_hi_lo_says_what_it_was_not_made_for(rules, parts, message):
-    assert message in warned(upcard.load_strategy, "hi-lo", upcard.game(**rules), **parts)
+    assert message in warned(upcard.load_strategy, upcard.load_strategy("hi-lo"), upcard.game(**rules), **parts)
 
 
 @pytest.mark.parametrize(
@@ -85,14 +85,14 @@ def test_every_call_warns(call):
 
 
 def test_the_table_shows_that_its_hints_were_made_for_another_game():
-    session = Session(upcard.game(), upcard.load_strategy("hi-lo"))
+    session = Session(upcard.game(), upcard.load_strategy("basic", indices="illustrious-18"))
     assert table_view(session)["warnings"] == []
     session.set_rules(H17)
     assert "built-in indices were made for another game" in table_view(session)["warnings"][0]
 
 
 def test_a_command_warns_once(cli):
-    assert cli("evaluate", "hi-lo", "--rule", "soft_17=hit").err.count("built-in indices") == 1
+    assert cli("show", "basic", "--indices", "illustrious-18", "--rule", "soft_17=hit").err.count("built-in indices") == 1
 
 
 def test_indices_for_one_dealer_card_are_refused_where_both_show():

@@ -9,7 +9,9 @@ def table_at(count, cards, strategy="hi-lo", **rules):
     game = upcard.game(decks=1, penetration=1, **rules)
     shown = upcard.Hand(cards.split()[:3]).values
     start = count - sum(upcard.count().values[value - 2] for value in shown)
-    strategy = upcard.load_strategy(strategy, game, count={"base": "hi-lo", "true_count": False, "start": start})
+    parts = {"indices": "illustrious-18,fab-4"} if strategy == "hi-lo" else {}
+    undivided = {"base": "hi-lo", "true_count": False, "start": start}
+    strategy = upcard.load_strategy(strategy, game, count=undivided, **parts)
     table = Table([Player("Ada", strategy)], game, seed=1)
     table.shoe.stack(cards)
     table.play()

@@ -92,4 +92,4 @@ def test_the_other_games_rules_are_put_in_words():
 
 
 def test_the_insurance_index_is_off_with_another_deck():
-    assert "these are off: insure" in warnings_of("hi-lo", upcard.game(deck="spanish"))
+    assert "these are off: insure" in warnings_of(upcard.load_strategy("hi-lo"), upcard.game(deck="spanish"))

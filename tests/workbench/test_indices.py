@@ -27,7 +27,7 @@ def test_hi_los_published_indices_are_found():
 
 def test_an_unbalanced_counts_indices_earn_what_they_are_said_to():
     found = upcard.best_indices(SINGLE, count="ko", spread=1)
-    (gap,) = upcard.compare([found.strategy, "basic"], SINGLE, rounds="3M").gaps
+    (gap,) = upcard.compare([found.strategy, "basic"], SINGLE, rounds="3M").differences
     assert gap.better == "ko"
     assert abs(gap.simulated - found.worth) < Z * gap.stderr < found.worth
 

@@ -54,13 +54,14 @@ class Ceiling(Result):
     """What `ceiling` returns for a game of these `rules`, from so many `shoes` that were solved by this `seed`.
 
     The standard errors are `play_gain_stderr` and `score_stderr`. Each of the `strategies` played so many `rounds`.
+    The perfect player bets from 1 to `spread`, and nothing without an edge if `sit_out`.
     """
 
     play_gain: float
     """What perfect play and insurance add to basic strategy's EV per round, at flat bets."""
     play_gain_stderr: float
     score: float
-    """Of perfect play, with the best bets from 1 to `spread`; and of none at all without an edge, if `sit_out`."""
+    """Of perfect play and bets."""
     score_stderr: float
     strategies: tuple[Share, ...]
     spread: float
