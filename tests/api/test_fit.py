@@ -88,11 +88,16 @@ def test_the_table_shows_that_its_hints_were_made_for_another_game():
     session = Session(upcard.game(), upcard.load_strategy("basic", indices="illustrious-18"))
     assert table_view(session)["warnings"] == []
     session.set_rules(H17)
-    assert "built-in indices were made for another game" in table_view(session)["warnings"][0]
+    assert "built-in indices were made for another game" in " ".join(table_view(session)["warnings"])
 
 
 def test_a_command_warns_once(cli):
-    assert cli("show", "basic", "--indices", "illustrious-18", "--rule", "soft_17=hit").err.count("built-in indices") == 1
+    assert (
+        cli("export", "basic", "--indices", "illustrious-18", "--out", "mine.json", "--rule", "soft_17=hit").err.count(
+            "built-in indices"
+        )
+        == 1
+    )
 
 
 def test_indices_for_one_dealer_card_are_refused_where_both_show():

@@ -56,7 +56,7 @@ class BestIndices(Result):
         if check_indices_file(Path(path)) == ".json":
             write_json(Path(path), self._listed())
         else:
-            about = printable(f"# For the count {self._count_text()}, in this game: {describe_rules(self.rules)}")
+            about = printable(f"# For {describe_rules(self.rules)}. Give its count with it: {self._count_text()}")
             write_atomically(Path(path), " ".join(about.split()) + "\n" + dump_yaml(self._listed()))
 
     def _listed(self) -> list[dict[str, Any]]:

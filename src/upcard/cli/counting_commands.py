@@ -62,6 +62,6 @@ def ceiling(
     found = [reading.load(source, game.rules) for source in strategies or ()]
     options = o.given(spread=spread, sit_out=sit_out, precision=precision, rounds=rounds, seed=seed)
     with checkpoints(dealing.checkpoint, ["ceiling", found, game.rules, options]) as folder, bars() as shown:
-        places = vars(dealing) | {"checkpoint": folder}
-        result = upcard.ceiling(found, game.rules, **options, **places, progress=shown.working)
+        options |= vars(dealing) | {"checkpoint": folder}
+        result = upcard.ceiling(found, game.rules, **options, progress=shown.working)
     emit(result, as_json)

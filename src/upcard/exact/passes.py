@@ -179,7 +179,7 @@ def _dot(left: Any, right: Any, first: int, end: int) -> float:
         odd += left[node + one] * right[node + one]
         node += one + one
     last = np.uint64(end) - one
-    return even + odd + (node == last) * left[last] * right[last]
+    return float(even + odd + (node == last) * left[last] * right[last])
 
 
 @inlined

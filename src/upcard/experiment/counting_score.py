@@ -76,6 +76,8 @@ def _with_errors(estimates: dict[str, Estimate]) -> dict[str, float | None]:
 
 def _against_the_ceiling(score: Estimate, settings: Any, config: Config, compute: Compute) -> dict[str, Estimate]:
     """The ceiling need not be much more precise than the SCORE that is set against it."""
+    if config.rules.decks == "infinite":
+        return {}
     noise = score.stderr / score.value if score.value > score.stderr else 1
     precision = min(max(noise / 2, USUAL_PRECISION), 0.2)
     terms = getattr(settings, "spread", USUAL_SPREAD), getattr(settings, "sit_out", False)

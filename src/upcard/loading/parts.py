@@ -28,10 +28,11 @@ def indices(plays: IndicesLike) -> tuple[Index, ...]:
         return index_plays.indices(plays)
     if is_document(content.nested):
         return from_document(content.nested, content.source).indices
-    if not _is_own_list(content.nested):
+    listed = content.nested.get("indices") if isinstance(content.nested, dict) else content.nested
+    if not _is_own_list(listed):
         return tuple(read_indices(content))
     try:
-        return index_plays.indices(content.nested)
+        return index_plays.indices(listed)
     except InputError as error:
         raise InputError(f"{plays}: {error}") from None
 
