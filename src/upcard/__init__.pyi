@@ -29,7 +29,8 @@ from .loading.functions import chart_of
 from .loading.library import load_strategy
 from .loading.parts import bet, indices
 from .practice.shoe import Shoe
-from .practice.table import PlayedHand, Player, Table
+from .practice.player import PlayedHand, Player
+from .practice.table import Table
 from .simulation.estimates import Estimate
 from .strategy.bets import Bet, Step
 from .strategy.chart import Chart

@@ -342,7 +342,7 @@ def test_the_table_asks_for_the_count_and_judges_bets_and_index_plays(sit, serve
     apply(user)
     user.press("Deal")
     user.press("Double")
-    expect(said(page)).to_contain_text("What is the count?")
+    expect(said(page)).to_contain_text("What is the count, with 7 of 156 dealt?")
     expect(page.locator(".count")).to_have_count(0)
     assert not cut_off(page)
     if user.keyboard:
@@ -410,7 +410,7 @@ def test_a_game_dealt_face_down_for_so_many_rounds(sit, page, mouse):
         mouse.press("Deal")
     assert re.findall('"rank":"(.+?)"', answer.value.text()) == ["10", "8", "6", "10", "9"]
     expect(page.get_by_role("img", name="a hidden card")).to_have_count(3)
-    expect(page.locator(".shoe")).to_contain_text("1 of 1 roundsShuffle before the next roundRunning count -1")
+    expect(page.locator(".shoe")).to_contain_text("1 of 1 roundsShuffle after this roundRunning count -1")
     mouse.press("Stand")
     expect(page.get_by_role("img", name="a hidden card")).to_have_count(0)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from upcard.engine.players import new_players
 from upcard.errors import InputError, collected_warnings
+from upcard.exact.tables import removal_effects
 from upcard.games.rules import MAX_BET, MAX_SEATS, Rules
 from upcard.loading.fit import misfits
 from upcard.loading.library import strategy_for
@@ -196,8 +197,8 @@ class Session:
         verdicts: list[Verdict] = []
         if running is not None:
             count, seat = self.count, self.seats[self.humans[0]]
-            divided = _count_given("true", true) if count.divided else None
-            verdicts += judge_counts(count, self.strategy.bet, seat, _count_given("running", running), divided)
+            given = _count_given("running", running), _count_given("true", true) if count.divided else None
+            verdicts += judge_counts(count, self.strategy.bet, seat, *given)
         self._score(verdicts)
         self._remarks += [verdict.remark for verdict in verdicts]
         self.unasked = 0
@@ -248,6 +249,8 @@ class Session:
                 player.balance, player.debt = seat.balance, seat.debt
                 player.last_stake, player.last_net = seat.last_stake, seat.last_net
         self.table.players = list(self.players.values())
+        if self.strategy.bet.ramp and (self.preferences.judge_bets or self.preferences.ask_every):
+            removal_effects(self.rules)  # worked out now, so that the first error is priced as quickly as any other
 
     def _strategy_at(self, seat: Seat) -> Strategy:
         return replace(self.strategy, bet=way_of_betting(seat, self.preferences, self.strategy.bet))

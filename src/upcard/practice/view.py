@@ -92,8 +92,8 @@ def _state_of_shoe(session: Session) -> list[str]:
     if not shoe.size:
         return ["infinite shoe"]
     rounds = [] if most == "none" else [f"{session.table.rounds_of_shoe} of {most} rounds"]
-    dealt = [f"{shoe.dealt} of {shoe.size} cards dealt", *rounds] * (session.playing or not shoe.spent)
-    return dealt + ["shuffle before the next round"] * shoe.spent
+    dealt = [f"{shoe.dealt} of {shoe.size} dealt", *rounds] * (session.playing or not shoe.spent)
+    return dealt + ["shuffle after this round" if session.playing else "shuffling next"] * shoe.spent
 
 
 def _count_lines(count: ShoeCount, preferences: Preferences) -> Iterator[str]:

@@ -92,7 +92,7 @@ class ClassicView:
         best, fallback = self.best_plays(untried=_RULED_OUT)
         if codes is not None:
             legal = self.legal[:FIRST_PAIR] @ (1 << np.arange(len(PLAYS)))
-            best, fallback = CHOICE[legal, codes[:FIRST_PAIR]], CHOICE[MAY_STAND | MAY_HIT, codes[:FIRST_PAIR]]
+            best, fallback = (CHOICE[may, codes[:FIRST_PAIR]].astype(np.int64) for may in (legal, MAY_STAND | MAY_HIT))
         share = np.where(best == DOUBLE, np.nan_to_num(_ratio(self.could_double, self.visits))[:FIRST_PAIR], 1)[
             ..., None
         ]

@@ -133,4 +133,4 @@ def record_from(state: State, rules: Rules, played_by: bool = False) -> TallyRec
 
 
 def _has_traces(state: State) -> bool:
-    return bool(np.size(state.get("tally_traces", state.get("tally_figures", ()))))
+    return any(np.size(state[key]) for key in ("tally_traces", "tally_figures") if key in state)

@@ -37,5 +37,5 @@ export function countField(label, name) {
   );
   // On a touch screen the keyboard would come up over the cards that have to be counted.
   const focus = () => matchMedia("(pointer: fine)").matches && input.focus({ preventScroll: true });
-  return { element, focus, value: () => input.value || 0 };
+  return { element, focus, value: () => input.value.trim() || 0 };
 }

@@ -45,7 +45,7 @@ export function countdown(table) {
     ];
     let [turns, over] = [Promise.resolve(), false];
     function show({ cards, left: number }) {
-      if ((over = !cards.length)) return ask();
+      if ((over = !cards.length)) return ask(deck);
       fill(
         faces,
         cards.map((one) => card(one)),
@@ -79,12 +79,19 @@ export function countdown(table) {
     deck.focus();
   }
 
-  function ask() {
+  // The empty deck keeps its place, so that a press too many lands on nothing.
+  function ask(deck) {
     clearInterval(ticking);
     const count = countField("Running count", "running");
     const check = async () =>
       offer((await table.send({ type: "countdown", running: count.value() })).countdown.sections);
-    fill(stage, h("p", {}, "The clock has stopped. What is the count?"), form("Check", check, count.element));
+    fill(deck).disabled = true;
+    fill(
+      stage,
+      h("p", {}, "The clock has stopped. What is the count?"),
+      deck,
+      form("Check", check, count.element),
+    );
     count.focus();
   }
 

@@ -21,12 +21,16 @@ function decision({ legal, choices, seats }) {
   return asked("choose a play.");
 }
 
-function betweenRounds({ seats, asking, judged }) {
+function betweenRounds({ seats, asking, judged, shoe }) {
   const humans = seats.filter((own) => own.kind === "human");
   const results = humans
     .filter((own) => own.hands.length)
     .map((own) => `${own.name} ${own.last_net ? signed(own.last_net) : "broke even"}`);
-  const next = asking ? "What is the count?" : humans.length ? "Place your bet." : "The computers play on.";
+  const next = asking
+    ? `What is the count, with ${shoe.state[0]}?`
+    : humans.length
+      ? "Place your bet."
+      : "The computers play on.";
   return [!judged && results.length > 0 && `${results.join(", ")}.`, next];
 }
 
