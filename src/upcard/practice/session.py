@@ -7,7 +7,7 @@ from typing import Any
 
 from upcard.engine.players import new_players
 from upcard.errors import InputError, collected_warnings
-from upcard.exact.tables import removal_effects
+from upcard.exact.effects import removal_effects
 from upcard.games.rules import MAX_BET, MAX_SEATS, Rules
 from upcard.loading.fit import misfits
 from upcard.loading.library import strategy_for
