@@ -3,12 +3,12 @@
 Usage: python experiments/reading.py OTHER_CHECKOUT
 """
 
-import json
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 from common import publish, table
@@ -16,51 +16,62 @@ from common import publish, table
 import upcard
 
 FORMATS = ("csv", "tsv", "md", "html")
-READS, TURNS = 30, 3
-TIMING = """
-import json, sys, time, upcard
-game, load, times = upcard.game(), upcard.load_strategy, {}
-for path in sys.argv[2:]:
-    for _ in range(int(sys.argv[1])):
-        start = time.process_time()
-        load(path, game)
-        times.setdefault(path, []).append(time.process_time() - start)
-print(json.dumps(list(times.values())))
+PROCESSES, READS = 3, 40
+TIMER = """
+import sys, time, upcard
+game, load = upcard.game(), upcard.load_strategy
+for path in sys.stdin:
+    start = time.process_time()
+    load(path.strip(), game)
+    print(time.process_time() - start, flush=True)
 """
 
 
-def timed(checkout: Path, files: list[Path]) -> list[list[float]]:
-    """Each file's reads, in a new process."""
-    command = [sys.executable, "-c", TIMING, str(READS), *map(str, files)]
-    found: list[list[float]] = json.loads(
-        subprocess.check_output(command, env={**os.environ, "PYTHONPATH": str(checkout / "src")})
-    )
-    return found
+def timed(checkouts: list[Path], files: list[Path]) -> list[list[tuple[float, ...]]]:
+    """By file, read and checkout. A new process for each checkout takes every read in turn."""
+    with ExitStack() as stack:
+        timers = [
+            stack.enter_context(
+                subprocess.Popen(
+                    [sys.executable, "-c", TIMER],
+                    env={**os.environ, "PYTHONPATH": str(checkout / "src")},
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    text=True,
+                )
+            )
+            for checkout in checkouts
+        ]
+        return [[tuple(read(timer, file) for timer in timers) for _ in range(READS)] for file in files]
 
 
-def row(name: str, here: list[float], there: list[float]) -> list[str]:
-    now, then = statistics.median(here), statistics.median(there)
+def read(timer: "subprocess.Popen[str]", file: Path) -> float:
+    assert timer.stdout
+    print(file, file=timer.stdin, flush=True)
+    return float(timer.stdout.readline())
+
+
+def row(name: str, reads: list[tuple[float, ...]]) -> list[str]:
+    now, then = map(statistics.median, zip(*reads, strict=True))
     return [name, f"{1000 * now:.1f}", f"{1000 * then:.1f}", f"{now / then:.2f}"]
 
 
 if __name__ == "__main__":
-    checkouts = Path(__file__).parents[1], Path(sys.argv[1])
+    checkouts = [Path(__file__).parents[1], Path(sys.argv[1])]
     other = subprocess.check_output(["git", "-C", sys.argv[1], "rev-parse", "--short", "HEAD"], text=True).strip()
     with tempfile.TemporaryDirectory() as folder:
         files = [upcard.export("basic", Path(folder, f"chart.{suffix}")).path for suffix in FORMATS]
-        here, there = zip(*([timed(checkout, files) for checkout in checkouts] for _ in range(TURNS)), strict=True)
-    rows = [
-        row(suffix, *([time for turn in turns for time in turn[place]] for turns in (here, there)))
-        for place, suffix in enumerate(FORMATS)
-    ]
-    rows.append(row("csv, a process's first read", *([turn[0][0] for turn in turns] for turns in (here, there))))
+        runs = [timed(checkouts, files) for _ in range(PROCESSES)]
+    rows = [row(suffix, [times for run in runs for times in run[place]]) for place, suffix in enumerate(FORMATS)]
+    rows.append(row("csv, a process's first read", [run[0][0] for run in runs]))
     publish(
         "reading",
         "Reading a chart",
         "python experiments/reading.py OTHER_CHECKOUT",
         f"`upcard.load_strategy` on basic strategy as Upcard exports it, here and at commit {other}. Figures are "
-        f"milliseconds of CPU time: medians of {READS} reads in each of {TURNS} processes, which take turns. "
+        f"milliseconds of CPU time: medians of {READS} reads in each of {PROCESSES} processes, with the two checkouts "
+        "taking turns. "
         "What a label or a code means is remembered within a process; files are not. "
-        "A first read also imports the decoder and compiles patterns.",
+        "A first read also compiles patterns. Most of the time for HTML goes to Python's parser.",
         table(["file", "here", other, "ratio"], rows),
     )

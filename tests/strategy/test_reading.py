@@ -193,6 +193,9 @@ NESTED = {hand: dict(zip(TEXTBOOK.columns, codes, strict=True)) for hand, *codes
     [
         ("always.csv", CSV.replace("hard 18" + ",S" * 10, "hard 18,Always stand")),
         ("settings.csv", "decks,6\nsoft 17,stand\nlate surrender\n" + CSV),
+        ("padded.csv", "soft 17,stand,,,,,,,,,\n" + CSV + "21,BLACKJACK\nS = do not hit"),
+        ("captioned.csv", "".join(f"P L A Y E R,{line}\n" for line in CSV.splitlines())),
+        ("aces.csv", "\n".join(",".join([row[0], row[10], *row[1:]]) for row in chart_rows(TEXTBOOK))),
         ("joined.csv", CSV.replace("hard 12,H,H,S,S,S,H,H,H,H,H", "hard 12,HHSSSHHHHH")),
         ("pandas.csv", "\n".join(f"{n - 1 if n else ''},{line}" for n, line in enumerate(CSV.splitlines()))),
         ("records.json", json.dumps([{"hand": hand, **row} for hand, row in NESTED.items()], sort_keys=True)),

@@ -20,7 +20,8 @@ INDEX_FILES = {
     "table.csv": 'Rank,Hand,Dealer,Index,Action\n1,Insurance,A,+3,Insure\n2,16,10,0,Stand\n3,13,2,-1,S\n4,"A,8",6,1,D\n'
     '5,"10,10",5,5,Split\n6,15,11,2,Surrender',
     "headless.csv": "insurance;3\n16;10;0;stand\n13;2;-1;stand\nA8;6;1;double\nTT;5;5;split\n15;A;2;surrender",
-    "list.txt": "My 6 deck indices\nInsurance pays 2 to 1\n\n1. Take insurance at +3 or higher\n2. 16 v T: stand 0+\n"
+    "list.txt": "My 6 deck indices\nThey are listed below\n"
+    "Insurance pays 2 to 1\n\n1. Take insurance at +3 or higher\n2. 16 v T: stand 0+\n"
     "3. Hit 13 against a 2 below \u22121\n4. Double soft 19 vs. 6 above 0\n5. Split 10s vs 5 at TC >= 5\n"
     "6. 15vA surrender 2",
     "departures.md": "| Situation | Usual play | Departure | True count |\n|-|-|-|-|\n| Insurance | No | Yes | > 2 |\n"
@@ -83,6 +84,8 @@ def test_plays_that_are_not_named_are_the_usual_ones_and_said_to_be(file):
         ("16 (3+ cards) v 10 stand 0", "can't be read"),
         ("Hand,Dealer,Index,Action\n1x,10,0,Stand", "line 2: .*can't be read"),
         ("Stand\n2 3 4 5 6 7 8 9 10 A\n16 5 0", "spaces don't show which columns"),
+        ("Stand at the index or higher, else hit\n13 v 2 hit -1", "on which side"),
+        ("Stand,2,3,?,5,6,7,8,9,10,A\n16,,,,,,,,,0", "line 1"),
         ("nothing here", "holds no index plays"),
     ],
 )
@@ -125,6 +128,8 @@ def test_large_bare_bets_are_money_and_said_to_be(file):
         ("tc,bet\n1,$10\n2,4 units", "some bets in money and some in units"),
         ("tc,bet\n1,$10\n2,$1.000", "thousands or a fraction"),
         ("tc,safe bet,bold bet\n1,1,1\n2,2,4", "safe bet and bold bet"),
+        ('{"units": {"1": "n/a", "2": 4, "3": 8}}', "'n/a' is not a bet"),
+        ("tc,bet\nn/a,1\n2,4\n3,8", "'n/a' is not a count"),
         ("nothing here", "holds no bet spread"),
     ],
 )

@@ -90,7 +90,7 @@ class _Panel:
     def _line(self, row: Row, below: Row, first: Header | None) -> Line | None:
         """None for prose."""
         header = self.header or first
-        cells = self._spread(row.cells, len(header.places) if header else len(UP_CARDS))
+        cells = self._spread(row.cells, len(header.places) if header else len(UP_CARDS), header is not self.header)
         sizes = self._label_sizes(cells)
         if not (self._holds_codes(cells, sizes[-1]) if sizes else self._is_bare_codes(cells)):
             return None
@@ -170,27 +170,21 @@ class _Panel:
             return False
         return self._is_code(beyond[0]) or (beyond[0].isdecimal() and codes[-1].isdecimal())
 
-    def _spread(self, cells: Cells, width: int) -> Cells:
+    def _spread(self, cells: Cells, width: int, is_above_header: bool) -> Cells:
         """A row that says `always hit`, or that has all its letters in one cell, as a cell for each column."""
         filled = list(filter(None, cells))
         if len(last := filled[-1]) <= 2 or not hand_label(joined(label := filled[:-1])):
             return cells
         # Without the word, or a merged cell's empty neighbours, "soft 17, stand" is more likely the dealer's rule.
-        if (
-            meaning_of(last)
-            and ("always" in last.lower() or len(cells) > width)
-            and not any(map(meaning_of, label[1:]))
-        ):
+        is_merged = len(cells) > width and not is_above_header
+        if meaning_of(last) and ("always" in last.lower() or is_merged) and not any(map(meaning_of, label[1:])):
             self.findings.assume("a row with one worded play has it against every card")
             return [*label, *[last] * width]
-        is_packed = (
-            last.isalnum() and len(last) >= _FULL_ROW and (2 * len(set(last)) <= len(last) or not last[1:].islower())
+        # Letters that repeat, or that aren't a word and come to one for each column.
+        is_packed = 2 * len(set(last)) <= len(last) >= _FULL_ROW or (
+            len(last) == width and (not last[1:].islower() or all(map(meaning_of, last)))
         )
-        return (
-            [*label, *last]
-            if (is_packed and not meaning_of(last)) or (len(last) == width and all(map(meaning_of, last)))
-            else cells
-        )
+        return [*label, *last] if is_packed and last.isalnum() and not meaning_of(last) else cells
 
     def _given_columns(self) -> Columns:
         if (option := self.findings.reading.columns) is None:

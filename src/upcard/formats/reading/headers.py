@@ -35,7 +35,7 @@ def headers_in(cells: Sequence[str], totals: str | None = None) -> list[Header]:
         return headers_in(words, totals) if len(filled) <= 3 < len(words := _unpacked(filled)) else []
     runs: list[dict[int, tuple[str, ...]]] = [{}]
     for place, (cell, names) in enumerate(zip(cells, named, strict=True)):
-        if cell and (names is None or (not isinstance(cell, Spanned) and _starts_anew(runs[-1], names))):
+        if cell and (names is None or _starts_anew(list(runs[-1].values()), named[place : place + 3])):
             runs.append({})
         if names is not None:
             runs[-1][place] = names
@@ -49,12 +49,11 @@ def headers_in(cells: Sequence[str], totals: str | None = None) -> list[Header]:
     ]
 
 
-def _starts_anew(run: dict[int, tuple[str, ...]], names: tuple[str, ...]) -> bool:
-    """With the other kind of column, or with the first card again."""
-    first = next(iter(run.values()), ())
-    if not (first and names) or names == (INSURE,):
+def _starts_anew(run: Columns, ahead: Sequence[tuple[str, ...] | None]) -> bool:
+    """With the other kind of column, or with the first cards again."""
+    if not (run and run[0] and ahead[0]) or ahead[0] == (INSURE,):
         return False
-    return (first[0] in UP_CARDS) != (names[0] in UP_CARDS) or (names == first and len(set(run.values())) > 2)
+    return (run[0][0] in UP_CARDS) != (ahead[0][0] in UP_CARDS) or (ahead == run[:3] and len(set(run)) > 2)
 
 
 def _unpacked(cells: Sequence[str]) -> list[str]:

@@ -13,7 +13,7 @@ from upcard.strategy.markup import INSURE
 LONGEST_LABEL = 60
 
 _DASHES = re.compile(r"[\u2010-\u2015\u2212]")
-_DECORATION = re.compile(r"[\u200b-\u200f\ufeff*`\"'\u2018\u2019\u201c\u201d]")
+_DECORATION = re.compile(r"[\u200b-\u200f\ufeff*`\"'\u2018\u2019\u201c\u201d]|</?[a-z]+>")
 _NO_DECIMALS = re.compile(r"(?<=\d)\.0+\b")
 _JOINTS = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 _NUMBER = re.compile(r"([-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?) ?%?")
@@ -78,6 +78,8 @@ def words_of(name: str) -> str:
 def plain(text: str) -> str:
     """Lower case, with typographic and markup decoration taken off."""
     text = _DASHES.sub("-", _DECORATION.sub("", unicodedata.normalize("NFKC", text).lower()))
+    if "e+" in text and (number := number_in(text)) is not None:
+        text = str(number)
     if date := _DATE.fullmatch(text):
         # A spreadsheet takes 2-2, 4-8 and 8/18 for dates. The smaller number came first.
         low, high = sorted((int(date[1] or date[4]), _MONTHS.index(date[2] or date[3]) + 1))

@@ -46,7 +46,7 @@ def gist_of(words: str) -> str | None:
     text, with_das = _ONLY_WITH_DAS.subn("", words)
     plays = [meaning_of(word) or "" for word in PLAY_WORD.findall(text)]
     if not plays or re.match(r"(no|not|never|dont|do not)\b", text):
-        return "N" if plays else None
+        return "N" if plays[:1] in (["P"], ["R"]) else None
     falls_back = plays[1:] and re.search(r"else|otherwise|if not", text) and (plays[0] != "P" or with_das)
     return (falls_back and meaning_of(f"{plays[0]}/{plays[1]}")) or ("Pn" if with_das and plays[0] == "P" else plays[0])
 

@@ -13,6 +13,7 @@ from upcard.games.tables import compiled
 from upcard.strategy.page import NUMBERS_COUNT_CARDS
 
 _CHOICES = "H, S, Dh, Ds, P, Rh, Rs, Rp"
+_MOST_CODES = 200
 _MARKS = "*'\"$\u2020\u2021"
 _NUMBERED = re.compile(r"([A-Za-z]{1,2})([3-9])")
 
@@ -22,6 +23,8 @@ Places = Mapping[str, str]
 
 def code_meanings(lines: Sequence[Line], findings: Findings, rules: Rules) -> dict[str, str]:
     places = {code: line.where for line in reversed(lines) for code in line.codes if code}
+    if len(places) > _MOST_CODES:
+        _check_nothing_is_strange([code for code in places if not meaning_of(code)], places)
     own = {code: given_meaning(meaning, "--codes") for code, meaning in findings.reading.codes.items()}
     given = _in_any_case(own, places)
     for code in own:
@@ -59,7 +62,7 @@ def _in_any_case(told: Mapping[str, str], codes: Collection[str]) -> dict[str, s
 
 def _by_legend(places: Places, is_upcards: bool, findings: Findings) -> dict[str, str]:
     found = {code: code for code in places if is_upcards and steps_of(code)}
-    explained = list(explanations(findings.prose, places))
+    explained = list(dict.fromkeys(explanations(findings.prose, places)))[: 5 * _MOST_CODES]
     exact = {name for name, _ in explained}
     for code, where in places.items():
         told = set()

@@ -10,6 +10,7 @@ from upcard.formats.reading.entries import Findings
 from upcard.formats.reading.headers import headers_in
 from upcard.formats.reading.labels import dealer_columns, hand_label, plain, section_of
 from upcard.formats.reading.plays import is_play
+from upcard.formats.reading.qualifiers import seems_qualified
 from upcard.games.squares import UP_CARDS
 
 Rows = Sequence[Row]
@@ -18,12 +19,23 @@ _FOUR_GRIDS = re.compile(r"table ?\[ ?\(? ?(0|1|false|true) ?,? ?(0|1|false|true
 
 
 def panels(rows: Rows, findings: Findings) -> list[Rows]:
-    if len(rows) > 20 and [row.cells[0] for row in rows] == ["", *map(str, range(len(rows) - 1))]:
-        rows = [Row(cells[1:] or cells, where) for cells, where in rows]  # the row numbers that pandas writes
+    if len(rows) > 10 and _says_nothing([row.cells[0] for row in rows]):
+        rows = [Row(cells[1:] or cells, where) for cells, where in rows]
     if turned := _turned(rows):
         findings.assume("the dealer's cards run down the side")
         return [turned]
     return _side_by_side(rows)
+
+
+def _says_nothing(column: list[str]) -> bool:
+    """As with the row numbers that pandas writes, or a caption merged down the side."""
+    caption = column[len(column) // 2]
+    is_caption = (
+        2 * column.count(caption) > len(column) and set(column) <= {caption, ""} and not seems_qualified(caption)
+    )
+    return (
+        is_caption and len(caption) > 4 and not section_of(caption, loosely=True) and not is_play(caption)
+    ) or column == ["", *map(str, range(len(column) - 1))]
 
 
 def four_grid_kinds(line: str) -> list[str] | None:

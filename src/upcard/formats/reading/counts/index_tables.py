@@ -31,6 +31,9 @@ _ROLES = {
     "hand": r".*(?:hand|player|situation|total|scenario|type|kind|action|play|departure|deviation|decision|move).*",
 }
 _VERSUS = re.compile(r"(?<![a-z])(?:versus|against|vs?(?![a-z]{2}))\.?")
+_SIDE_IN_PROSE = re.compile(
+    r"[<\u2264]=?|(?:or|and) (?:below|lower|less)|(?:below|above|under|over) (?:th\w+|its) (?:true|index|count)"
+)
 _EXAMPLE = "Write each as in '16 vs 10 stand at +0'"
 
 
@@ -59,7 +62,7 @@ def read_indices(content: Content) -> list[Index]:
             found += _insurance(whole, side, record.where)
         elif one := _told(texts, side, heading, record.where):
             told.append(one)
-        elif texts["dealer"] or texts["index"] or re.search(rf"\d.*{_VERSUS.pattern} ?(?:\d|[at]\b)", whole):
+        elif texts["dealer"] or texts["index"] or _seems_a_play(whole):
             raise InputError(f"{record.where}: {quoted(whole)} can't be read as an index play. {_EXAMPLE}")
         else:
             heading = _headed(heading, whole)
@@ -133,7 +136,7 @@ def _texts(record: Record) -> tuple[dict[str, str], Side | None]:
     texts: dict[str, str] = defaultdict(str)
     side: Side | None = None
     for name, written in record.fields:
-        role, text = _role(name), plain(written).replace("_", " ")
+        role, text = _role(name), plain(written[:300]).replace("_", " ")
         if "insur" in name and NUMBER.search(text):
             role, text = "index", f"insurance {text}"
         elif name == "below" and text in ("true", "false", "yes", "no"):
@@ -142,15 +145,23 @@ def _texts(record: Record) -> tuple[dict[str, str], Side | None]:
             role, side = ("usual", side) if side_in(name) in ("<", "<=") else ("hand", side_in(name))
         elif role == "index":
             side, text = side_in(name) or side, re.sub(r"(?<=[a-z])(?=[-+<>\d])", " ", text)
-        texts[role] = f"{texts[role]} {text}".strip()
+        texts[role] = f"{texts[role]} {text}".strip()[:300]
     return texts, side
 
 
+def _seems_a_play(text: str) -> bool:
+    """It has a number against a card, or hardly anything but numbers."""
+    words = _plays_in(text)[1].split()
+    numbers = sum(bool(NUMBER.search(word)) for word in words)
+    return bool(re.search(rf"\d.*{_VERSUS.pattern} ?(?:\d|[at]\b)", text)) or numbers >= max(2, 0.7 * len(words))
+
+
 def _headed(heading: _Heading, text: str) -> _Heading:
-    side = side_in(text) if not NUMBER.search(text) else None
+    said = _SIDE_IN_PROSE.search(text)
+    side = side_in(said[0]) if said and not NUMBER.search(text) and side_in(text) != ">=" else None
     plays = PLAY_WORD.findall(text.replace("splitting", "split").replace("doubling", "double"))
     if len(plays) == 1 and not NUMBER.search(text) and "dealer" not in text and "after" not in text:
-        return _Heading(meaning_of(plays[0]), side or heading.side)
+        return _Heading(meaning_of(plays[0]), side)
     return heading._replace(side=side or heading.side, section=section_of(text) or heading.section)
 
 
@@ -161,7 +172,7 @@ def _insurance(text: str, side: Side | None, where: str) -> list[tuple[Index, st
     if len(numbers) != 1:
         return []
     at = Threshold(whole_count(numbers[0], where), side_in(rest) or side)
-    declines = bool(re.search(r"\b(?:no|dont|never|decline) (?:take )?insur", text))
+    declines = bool(re.search(r"\b(?:no|dont|never|decline) (?:take )?insur", text)) and text.count("insur") == 1
     return [(Index.parse({"action": "insure", "at": at.turn, "below": at.is_upper != declines}, where), where)]
 
 

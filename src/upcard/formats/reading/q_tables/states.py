@@ -43,6 +43,8 @@ class _Entry(NamedTuple):
     said: list[str]
     """An action; or a value for each; or one action and its value."""
     named: dict[str, str]
+    """Values, by the actions that their fields are named for."""
+    has_action: bool
     where: str
 
 
@@ -59,18 +61,20 @@ def state_table(content: Content, findings: Findings) -> Table | None:
     for entry in filter(None, chain(first, entries)):
         tables[entry.table].append(entry)
     chosen = list(tables.values())[findings.reading.chosen(list(tables), content.source)]
-    if content.sheets and any(meaning_of(word) not in (None, "H", "S") for entry in chosen for word in entry.said[-1:]):
+    if content.sheets and any(meaning_of(word) not in (None, "H", "S") for entry in chosen for word in entry.said[:1]):
         return None  # a chart with a cell to a line, which may have pairs, and leaves no gaps
     return _table(chosen, findings)
 
 
 def _table(entries: list[_Entry], findings: Findings) -> Table:
-    repeats = len({entry.state for entry in entries}) < len(entries)
-    is_long = all(len(said) == 2 and _is_action(said[0], repeats) for _, _, said, _, _ in entries)
+    in_pairs = all(len(entry.said) == 2 and _is_action(entry.said[0]) for entry in entries)
+    is_long = in_pairs and len({entry.state for entry in entries}) < len(entries)
+    # Else an action with its state's value, unless the two could be probabilities.
+    is_valued_policy = in_pairs and not all(_is_action(entry.said[1]) for entry in entries)
     table: Table = {}
-    for _, state, said, named, where in entries:
+    for _, state, said, named, has_action, where in entries:
         earlier = table.get(state)
-        if len(said) == 1:
+        if len(said) == 1 or (not is_long and (has_action or is_valued_policy)):
             found: dict[str, float] | str = said[0]
         else:
             texts = {said[0]: said[1]} if is_long else named or {str(n): text for n, text in enumerate(said)}
@@ -88,8 +92,8 @@ def _table(entries: list[_Entry], findings: Findings) -> Table:
     return table
 
 
-def _is_action(text: str, may_be_number: bool) -> bool:
-    return bool(meaning_of(text)) or (may_be_number and text in map(str, range(_MOST_ACTIONS)))
+def _is_action(text: str) -> bool:
+    return bool(meaning_of(text)) or text in map(str, range(_MOST_ACTIONS))
 
 
 def _value(text: str, where: str) -> float:
@@ -146,7 +150,8 @@ def _entry(record: Record) -> _Entry | None:
     total, dealer, soft = parts[0], dealer_columns(parts[1]), _FLAGS.get(parts[2])
     if not (re.fullmatch(r"[0-9]{1,2}", total) and soft is not None and (dealer or parts[1] == "0")):
         return None
-    return _Entry(" ".join(table), (int(total), dealer[0] if dealer else "", soft), said, named, record.where)
+    state = int(total), dealer[0] if dealer else "", soft
+    return _Entry(" ".join(table), state, said, named, len(words["action"]) == 1, record.where)
 
 
 def _is_longer_state(text: str) -> bool:

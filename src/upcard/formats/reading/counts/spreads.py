@@ -31,6 +31,7 @@ _STAKE = re.compile(
 )
 _WORDS = {"sit out": "0", "no bet": "0", "skip": "0", "none": "0", "wong out": "leave", "leave": "leave"}
 _POINT_OR_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?!\d)")
+_SUMMARY = re.compile(r"total|average|mean|bankroll|unit")
 _LEAST_MONEY = 5
 _EXAMPLE = "Give a count and a bet on each line, as in '+2, 4 units' or '+2, $40'"
 
@@ -116,10 +117,10 @@ def _step(record: Record) -> list[_Step]:
     if not counts:
         while len(loose) > 2 - len(bets) and not NUMBER.search(loose[0]) and not side_in(loose[0]):
             lead += f" {loose.pop(0)}"
-        parts = re.fullmatch(rf"[-*] ?(?=[a-z])|({_COUNT})(?:(?: ?(?::|=|->|\u2192|,) ?| )(.+))?", joined(loose))
-        counts, bets = ([parts[1]], bets or [(lead, parts[2] or "")]) if parts and parts[1] else ([], [])
+        parts = re.fullmatch(rf"(?:[-\u2022] (?=\D))?({_COUNT})(?:(?: ?(?::|=|->|\u2192|,) ?| )(.+))?", joined(loose))
+        counts, bets = ([parts[1]], bets or [(lead, parts[2] or "")]) if parts else ([], [])
     if not (counts and re.fullmatch(_COUNT, counts[0])):
-        if counts and bets and NUMBER.search(bets[0][1]) and (NUMBER.search(counts[0]) or "neg" in counts[0]):
+        if counts and bets and _STAKE.fullmatch(bets[0][1]) and not _SUMMARY.search(counts[0]):
             raise InputError(f"{record.where}: {quoted(counts[0])} is not a count. {_EXAMPLE}")
         return []
     bets = [bet for bet in bets if _MONEY.search(" ".join(bet))] or bets
@@ -128,7 +129,7 @@ def _step(record: Record) -> list[_Step]:
     name, text = bets[0] if bets else ("", "")
     stake = _STAKE.fullmatch(text := _WORDS.get(text, text))
     if not stake and text != "leave":
-        if loose and text[:1].isalpha() and len(record.fields) != 2:
+        if loose and not lead and re.search(r"deck|[a-z]{2} .*[a-z]{2}", text):
             return []
         raise InputError(f"{record.where}: {quoted(text)} is not a bet. {_EXAMPLE}")
     spots = [stake and (stake["spots"] or stake["after"]), *(text for role, _, text in fields if role == "spots")]

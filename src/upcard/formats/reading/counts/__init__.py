@@ -1,0 +1,1 @@
+"""What counters keep: index tables and bet spreads."""
