@@ -1,9 +1,10 @@
-"""How long an ordinary chart takes to read, here and in another checkout. Takes about 15 seconds.
+"""How long an ordinary chart takes to read, here and in another checkout. Takes about 20 seconds.
 
 Usage: python experiments/reading.py OTHER_CHECKOUT
 """
 
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from common import publish, table
 import upcard
 
 FORMATS = ("csv", "tsv", "md", "html")
-PROCESSES, READS = 3, 40
+PROCESSES, READS = 5, 20
 TIMER = """
 import sys, time, upcard
 game, load = upcard.game(), upcard.load_strategy
@@ -27,8 +28,8 @@ for path in sys.stdin:
 """
 
 
-def timed(checkouts: list[Path], files: list[Path]) -> list[list[tuple[float, ...]]]:
-    """By file, read and checkout. A new process for each checkout takes every read in turn."""
+def timed(checkouts: list[Path], files: list[list[Path]]) -> list[list[tuple[float, ...]]]:
+    """By format, file and checkout. A new process for each checkout takes every read in turn."""
     with ExitStack() as stack:
         timers = [
             stack.enter_context(
@@ -42,13 +43,19 @@ def timed(checkouts: list[Path], files: list[Path]) -> list[list[tuple[float, ..
             )
             for checkout in checkouts
         ]
-        return [[tuple(read(timer, file) for timer in timers) for _ in range(READS)] for file in files]
+        return [[tuple(read(timer, file) for timer in timers) for file in own] for own in files]
 
 
 def read(timer: "subprocess.Popen[str]", file: Path) -> float:
     assert timer.stdout
     print(file, file=timer.stdin, flush=True)
     return float(timer.stdout.readline())
+
+
+def drawn(seed: int) -> upcard.Chart:
+    """So that no file is read twice."""
+    chance = random.Random(seed)
+    return upcard.Chart.from_totals(lambda *_: chance.choice(["H", "S", "Dh", "Ds"]))
 
 
 def row(name: str, reads: list[tuple[float, ...]]) -> list[str]:
@@ -60,18 +67,21 @@ if __name__ == "__main__":
     checkouts = [Path(__file__).parents[1], Path(sys.argv[1])]
     other = subprocess.check_output(["git", "-C", sys.argv[1], "rev-parse", "--short", "HEAD"], text=True).strip()
     with tempfile.TemporaryDirectory() as folder:
-        files = [upcard.export("basic", Path(folder, f"chart.{suffix}")).path for suffix in FORMATS]
+        files = [
+            [upcard.export(drawn(n), Path(folder, f"{n}.{suffix}")).path for n in range(READS)] for suffix in FORMATS
+        ]
+        files.append(files[0][:1] * READS)
         runs = [timed(checkouts, files) for _ in range(PROCESSES)]
-    rows = [row(suffix, [times for run in runs for times in run[place]]) for place, suffix in enumerate(FORMATS)]
+    names = (*FORMATS, "csv, one file over and over")
+    rows = [row(name, [times for run in runs for times in run[place]]) for place, name in enumerate(names)]
     rows.append(row("csv, a process's first read", [run[0][0] for run in runs]))
     publish(
         "reading",
         "Reading a chart",
         "python experiments/reading.py OTHER_CHECKOUT",
-        f"`upcard.load_strategy` on basic strategy as Upcard exports it, here and at commit {other}. Figures are "
-        f"milliseconds of CPU time: medians of {READS} reads in each of {PROCESSES} processes, with the two checkouts "
-        "taking turns. "
-        "What a label or a code means is remembered within a process; files are not. "
+        f"`upcard.load_strategy` on random charts as Upcard exports them, here and at commit {other}. Figures are "
+        f"milliseconds of CPU time: medians of {READS} files, read once in each of {PROCESSES} processes, with "
+        "the two checkouts taking turns. What a label or a code means is remembered within a process. "
         "A first read also compiles patterns. Most of the time for HTML goes to Python's parser.",
         table(["file", "here", other, "ratio"], rows),
     )

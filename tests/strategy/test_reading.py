@@ -224,6 +224,7 @@ def test_a_surrender_section_may_name_only_some_dealers(read):
     [
         (CSV.replace(",S", ",Stand").replace(",P", ",S"), "stand or split"),
         (CSV.replace(",S", ",s").replace(",P", ",S"), "stand or split"),
+        (CSV.replace("hard 4" + ",H" * 10, "hard 4" + ",H" * 10 + ",,pair 4" + ",P" * 10), "21 codes for 10"),
         (CSV.partition("pair 2")[0] + "Pairs\nsplit aces and eights", "pair section can't be read"),
         ("hand" + "".join(f",col{n}" for n in range(10)) + "\n" + HEADLESS, "looks like a header"),
         ("\n".join(",".join([row[0], *row[:0:-1]]) for row in chart_rows(TEXTBOOK)[1:]), "--columns"),

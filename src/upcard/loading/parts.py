@@ -7,8 +7,8 @@ from typing import Any
 from upcard.errors import InputError
 from upcard.formats.document import from_document, is_document
 from upcard.formats.reading.content import MAX_BYTES, Content, content_of
-from upcard.formats.reading.index_tables import read_indices
-from upcard.formats.reading.spreads import read_spread
+from upcard.formats.reading.counts.index_tables import read_indices
+from upcard.formats.reading.counts.spreads import read_spread
 from upcard.storage.files import exists, read_bytes
 from upcard.strategy import bets
 from upcard.strategy import indices as index_plays

@@ -58,7 +58,7 @@ def assemble(lines: Sequence[Line], findings: Findings, source: str, rules: Rule
             f"{source} mixes single dealer cards with two-card totals. Label totals as in 'hard 12' and 'soft 13'"
         )
     plays, surrenders = _cells(lines, findings, rules)
-    read = {"pair": any(hand.startswith("pair") for hand, _ in plays), "surrender": bool(surrenders)}
+    read = {"pair": any(hand.startswith("pair") for hand, _ in reversed(plays)), "surrender": bool(surrenders)}
     if not plays:  # what looked like a section's heading was the whole chart's title
         plays, surrenders = surrenders, {}
     for part, where in findings.sections.items():
@@ -112,17 +112,18 @@ def _squares(
     """A numbered cell gives one for each of its steps; but a pair has two cards, so only the first."""
     cells = {code: _Cell(meanings[code], code, line.where) for code in set(line.codes) if code in meanings}
     for hand, (dealers, code) in product(hands, zip(line.columns, line.codes, strict=True)):
+        cell = cells.get(code)
         for dealer in dealers:
-            if not code and (is_sparse or dealer == INSURE or (hand.endswith(" 21") and code not in cells)):
+            if not code and (is_sparse or dealer == INSURE or (hand.endswith(" 21") and not cell)):
                 continue
-            if code not in cells:
+            if not cell:
                 raise InputError(f"{line.where}: {hand} against {dealer} is empty. {_FILL_HINT}")
-            if cells[code].meaning.isalpha():
-                yield (hand, dealer), cells[code]
+            if cell.meaning.isalpha():
+                yield (hand, dealer), cell
                 continue
-            for cards, step in steps_of(cells[code].meaning)[: 1 if hand.startswith("pair") else None]:
+            for cards, step in steps_of(cell.meaning)[: 1 if hand.startswith("pair") else None]:
                 row = str(row_named(hand)._replace(cards=cards)) if cards else hand
-                yield (row, dealer), cells[code]._replace(meaning=step)
+                yield (row, dealer), cell._replace(meaning=step)
 
 
 def _without_gaps(line: Line) -> Line:

@@ -44,7 +44,10 @@ class _Panel:
         for row, below in pairwise([*rows, Row([""], "")]):
             if not (text := joined(row.cells)):
                 continue
-            if self._heads(row, text, below):
+            is_plays = (
+                len(row.cells) > _FULL_ROW and all(map(is_play, row.cells[-_FULL_ROW:])) and len(row.cells[-1]) <= 2
+            )
+            if not is_plays and self._heads(row, text, below):
                 self.block = None
             elif not is_comment(text) and (line := self._line(row, below, first)):
                 if self.block is None:
@@ -165,7 +168,9 @@ class _Panel:
         return exact if exact in sizes else start if start in sizes and start >= longest else longest
 
     def _runs_on(self, beyond: Cells, codes: Cells, label: str) -> bool:
-        """Whether what follows the last column is one code too many, and not a note or the label again."""
+        """Whether what follows the last column is more codes, and not a note or the label again."""
+        if sum(is_play(cell) and not isinstance(cell, Spanned) for cell in beyond) >= _FULL_ROW:
+            return True
         if not (beyond and beyond[0]) or isinstance(beyond[0], Spanned) or joined(beyond).startswith(label or "\0"):
             return False
         return self._is_code(beyond[0]) or (beyond[0].isdecimal() and codes[-1].isdecimal())

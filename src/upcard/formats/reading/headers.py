@@ -27,7 +27,12 @@ class Header(NamedTuple):
 
 def headers_in(cells: Sequence[str], totals: str | None = None) -> list[Header]:
     """Runs of cells that name most of the dealer's cards. Where `totals` is hard or soft, a number is such a total."""
-    if totals is None and _DEALER_TOTALS.issubset(cells) and ("soft 13",) in map(dealer_columns, cells):
+    if (
+        totals is None
+        and "20" in cells
+        and _DEALER_TOTALS.issubset(cells)
+        and ("soft 13",) in map(dealer_columns, cells)
+    ):
         totals = "hard"
     named = list(map(dealer_columns, cells, repeat(totals)))
     if len(named) - named.count(None) < 2:

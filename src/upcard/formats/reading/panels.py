@@ -8,7 +8,7 @@ from upcard.errors import InputError
 from upcard.formats.reading.cells import Row, joined
 from upcard.formats.reading.entries import Findings
 from upcard.formats.reading.headers import headers_in
-from upcard.formats.reading.labels import dealer_columns, hand_label, plain, section_of
+from upcard.formats.reading.labels import dealer_columns, hand_label, number_in, plain, section_of
 from upcard.formats.reading.plays import is_play
 from upcard.formats.reading.qualifiers import seems_qualified
 from upcard.games.squares import UP_CARDS
@@ -55,9 +55,10 @@ def _side_by_side(rows: Rows) -> list[Rows]:
         between = range(left.places[-1] + 1, right.places[0])
         after_gaps = [place + 1 for place in between if place not in used and place + 1 in used]
         edges.append(max(after_gaps, default=between.start))
-        for cells, where in rows if between else ():
-            last, beyond, *_ = *cells[between.start - 1 :], "", ""
-            if is_play(last) and is_play(beyond) and not section_of(beyond):
+        for cells, where in rows:
+            last, beyond, after, *_ = *cells[between.start - 1 :], "", "", ""
+            is_out_of_place = bool(between) or number_in(after) is not None
+            if is_out_of_place and is_play(last) and is_play(beyond) and not section_of(beyond):
                 raise InputError(f"{where}: this row has a code too many, in column {between.start + 1}")
     found: list[Rows] = []
     for header, (start, stop) in zip(headers, pairwise([*edges, None]), strict=True):
@@ -91,7 +92,7 @@ def _turned(rows: Rows) -> Rows:
 
 
 def _has_hands(cells: Sequence[str]) -> bool:
-    return len(set(filter(hand_label, cells))) >= 5 and not dealer_columns(cells[0])
+    return len(cells) >= 5 and not dealer_columns(cells[0]) and len(set(filter(hand_label, cells))) >= 5
 
 
 def _transposed(run: Rows) -> list[Row]:

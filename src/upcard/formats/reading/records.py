@@ -16,6 +16,7 @@ _DEALER = re.compile(r"dealer|up ?card|\bup\b|showing")
 _HAND = re.compile(r"hand|player|total|type|group|kind|soft|pair|split|\bace\b|category|rank|sum|table|section|^value$")
 _QUALIFIER = re.compile(r"(?:is )?(free|doubled)(?: bet| hand)?|(?:min|num|n|number of)? ?(cards)(?: held)?")
 _CHART = re.compile(r"\b(?:rules?|ruleset|game|variant|chart|decks)\b")
+_JOINTS = frozenset(("", "vs", "v", "->", "="))
 _MISSING = ("", "na", "n/a", "nan", "none", "null", "-")
 
 
@@ -52,9 +53,8 @@ def add_cells(cells: Iterable[Cell], findings: Findings) -> None:
 
 def _under(header: Sequence[str], rows: Sequence[Row]) -> list[Cell]:
     """None, unless the header names columns for the hand, the dealer and the action."""
-    if not _DEALER.search(words_of(" ".join(header))):
+    if not _DEALER.search("|".join(names := list(map(words_of, header)))):
         return []
-    names = list(map(words_of, header))
     dealers = [place for place, name in enumerate(names) if _DEALER.search(name) and not _CHART.search(name)]
     actions = [place for place, name in enumerate(names) if _ACTION.search(name) and place not in dealers]
     actions.sort(key=lambda place: "strategy" in names[place])
@@ -77,7 +77,7 @@ def _bare(rows: Sequence[Row]) -> list[Cell]:
     """None, unless most rows are a hand, a dealer's card and a code."""
     found = []
     for row in rows:
-        cells = [cell for cell in row.cells if cell and plain(cell) not in ("vs", "v", "->", "=")]
+        cells = [cell for cell in row.cells if cell.lower() not in _JOINTS]
         if len(cells) >= 3 and dealer_columns(cells[-2]) and (len(cells[-1]) <= 3 or is_play(cells[-1])):
             label = joined(cells[:-2])
             found += [Cell("", label, cells[-2], cells[-1], row.where)] * (len(cells) <= 5 or seems_qualified(label))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from upcard.errors import InputError, quoted, warn
 from upcard.formats.reading.cells import Row, Sheet, joined
 from upcard.formats.reading.content import Content
+from upcard.formats.reading.counts.thresholds import NUMBER, Side, Threshold, side_in, whole_count
 from upcard.formats.reading.entries import Findings, Line, Reading
 from upcard.formats.reading.fields import Record, records_in, records_of
 from upcard.formats.reading.hands import rows_by_label
@@ -16,7 +17,6 @@ from upcard.formats.reading.labels import dealer_columns, hand_label, plain, sec
 from upcard.formats.reading.panels import panels
 from upcard.formats.reading.plays import PLAY_WORD, meaning_of
 from upcard.formats.reading.qualifiers import seems_qualified
-from upcard.formats.reading.thresholds import NUMBER, Side, Threshold, side_in, whole_count
 from upcard.games.squares import UP_CARDS
 from upcard.strategy.indices import Index
 
@@ -34,6 +34,7 @@ _VERSUS = re.compile(r"(?<![a-z])(?:versus|against|vs?(?![a-z]{2}))\.?")
 _SIDE_IN_PROSE = re.compile(
     r"[<\u2264]=?|(?:or|and) (?:below|lower|less)|(?:below|above|under|over) (?:th\w+|its) (?:true|index|count)"
 )
+_LONGEST_BARE_PLAY = 8
 _EXAMPLE = "Write each as in '16 vs 10 stand at +0'"
 
 
@@ -96,8 +97,10 @@ def _grid_header(row: Row) -> Header | None:
     header = next(iter(headers_in(row.cells)), None) or short_header(row.cells)
     if header and len(header.names) >= len(UP_CARDS):
         return header
-    has_ace = header and plain(row.cells[header.places[-1]]) in ("a", "ace")
-    return header if header and has_ace and len(header.places) >= 3 and header.names <= set(UP_CARDS) else None
+    if not header or any(map(dealer_columns, row.cells[: header.places[0]])):
+        return None
+    has_ace = plain(row.cells[header.places[-1]]) in ("a", "ace")
+    return header if has_ace and len(header.places) >= 3 and header.names <= set(UP_CARDS) else None
 
 
 def _under(header: Header, row: Row, aligned: bool) -> list[Record] | None:
@@ -214,6 +217,8 @@ def _situation(text: str, index_is_apart: bool) -> tuple[str, tuple[str, ...], s
         after = after[is_article:]
     else:
         words = text.split()
+        if len(words) > _LONGEST_BARE_PLAY:
+            return None
         numbers = [place for place, word in enumerate(words) if NUMBER.search(word)]
         cards = [place for place, word in enumerate(words) if dealer_columns(word)]
         last = max((place for place in cards if index_is_apart or place < max(numbers, default=0)), default=0)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from upcard.errors import InputError, quoted, warn
 from upcard.formats.reading.cells import Row, Sheet, joined
 from upcard.formats.reading.content import Content
+from upcard.formats.reading.counts.thresholds import NUMBER, Threshold, side_in, whole_count
 from upcard.formats.reading.fields import Record, records_in
 from upcard.formats.reading.labels import plain
-from upcard.formats.reading.thresholds import NUMBER, Threshold, side_in, whole_count
 from upcard.settings import parse_number
 from upcard.strategy.count import COUNT_LIMIT
 
@@ -129,7 +129,7 @@ def _step(record: Record) -> list[_Step]:
     name, text = bets[0] if bets else ("", "")
     stake = _STAKE.fullmatch(text := _WORDS.get(text, text))
     if not stake and text != "leave":
-        if loose and not lead and re.search(r"deck|[a-z]{2} .*[a-z]{2}", text):
+        if loose and re.search(r"deck|[a-z]{2} .*[a-z]{2}", text):
             return []
         raise InputError(f"{record.where}: {quoted(text)} is not a bet. {_EXAMPLE}")
     spots = [stake and (stake["spots"] or stake["after"]), *(text for role, _, text in fields if role == "spots")]

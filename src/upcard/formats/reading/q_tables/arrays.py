@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from upcard.errors import InputError
 from upcard.formats.reading.content import Content, pickled
 from upcard.formats.reading.entries import Findings
-from upcard.formats.reading.states import Table
+from upcard.formats.reading.q_tables.states import Table
 from upcard.games.squares import UP_CARDS
 
 MAX_NUMBERS = 100_000

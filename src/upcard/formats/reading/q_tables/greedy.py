@@ -9,7 +9,7 @@ from upcard.formats.reading.assemble import spans
 from upcard.formats.reading.entries import Findings
 from upcard.formats.reading.meanings import given_meaning
 from upcard.formats.reading.plays import meaning_of
-from upcard.formats.reading.states import State, Table
+from upcard.formats.reading.q_tables.states import State, Table
 from upcard.games.rules import Rules
 from upcard.games.squares import FIRST_PAIR, HANDS, TOTALS, UP_CARDS, total_row
 from upcard.strategy.chart import Chart, weights_of
