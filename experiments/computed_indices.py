@@ -26,6 +26,7 @@ from upcard.workbench.ceiling import dealt_shoes
 GAME = upcard.game(decks=6, surrender="late", penetration=0.75)
 COUNTS = ("hi-lo", "ko", "zen", "halves")
 GAMES, PAIRS, CLEAR = 10, 40, 3
+RARE = 0.002
 CHOICES = {
     "decks": [1, 2, 2, 4, 6, 6, 8],
     "soft_17": ["stand", "hit"],
@@ -61,7 +62,7 @@ class Judge:
         self.codes = codes_by_count(strategy.chart, strategy.indices)
         shoes = np.vstack([dealt_shoes(rules, generator) for _ in range(20)])
         densities = self._density(shoes)
-        wanted = np.quantile(densities, 0.5 + np.sin(np.linspace(-1.54, 1.54, PAIRS)) / 2)
+        wanted = np.linspace(*np.quantile(densities, [RARE / 2, 1 - RARE / 2]), PAIRS)
         picks = [shoes[generator.choice(np.flatnonzero((far := abs(densities - at)) == far.min()))] for at in wanted]
 
         for _ in range(3):  # as they are at a first decision
@@ -69,6 +70,8 @@ class Judge:
             shoes[range(len(shoes)), drawn] -= 1
         counts = self._count(shoes)
         self.density_at = {count: self._density(shoes[counts == count]).mean() for count in np.unique(counts).tolist()}
+        least, most = np.quantile(counts, [RARE, 1 - RARE])
+        self.usual = {count for count in self.density_at if least <= count <= most}
 
         graph = self.fresh.graph
         self.columns, nodes = reached = np.nonzero(self.fresh.basic_flow.reach * ~self.fresh.resplits[self.fresh.kinds])
@@ -154,7 +157,7 @@ def studied(number: int) -> list[Case]:
         found = upcard.best_indices(rules, count=name)
         seconds = time.process_time() - started
         judge = Judge(found.strategy, rules, np.random.default_rng([number, len(cases)]))
-        sides = [(one, at) for one in found.indices for at in (one.at - 2, one.at + 2) if at in judge.density_at]
+        sides = [(one, at) for one in found.indices for at in (one.at - 2, one.at + 2) if at in judge.usual]
         checks = [[str(one), at, *margin] for one, at in sides if (margin := judge.margin(one, at))]
         cases.append(
             [name, len(found.indices), seconds, checks, upcard.best_indices(rules, count=name, spread=1).worth]
@@ -194,7 +197,7 @@ def main() -> None:
         f"Each index is set against its rival two counts above it and two below, by the calculator, on {PAIRS} real "
         "depleted shoes from all over the count's range and their mirror images. No tilted shoe is used, and the "
         "strategy's own indices are played afterwards. The gain is read from a curve through those shoes, "
-        "at the mean density of real shoes with that count. A count that none of 200,000 shoes has is not checked.",
+        f"at the mean density of real shoes with that count. The farthest {RARE:.1%} of counts either way are not checked.",
         f"Of {len(checks):,} checks, "
         f"{sum(gain > CLEAR * error for *_, gain, error in checks):,} favour the index by over "
         f"{CLEAR} standard errors, and {sum(gain < -CLEAR * error for *_, gain, error in checks)} the rival. "
