@@ -197,7 +197,8 @@ def main() -> None:
         f"Each index is set against its rival two counts above it and two below, by the calculator, on {PAIRS} real "
         "depleted shoes from all over the count's range and their mirror images. No tilted shoe is used, and the "
         "strategy's own indices are played afterwards. The gain is read from a curve through those shoes, "
-        f"at the mean density of real shoes with that count. The farthest {RARE:.1%} of counts either way are not checked.",
+        f"at the mean density of real shoes with that count. "
+        f"The farthest {RARE:.1%} of counts either way are not checked.",
         f"Of {len(checks):,} checks, "
         f"{sum(gain > CLEAR * error for *_, gain, error in checks):,} favour the index by over "
         f"{CLEAR} standard errors, and {sum(gain < -CLEAR * error for *_, gain, error in checks)} the rival. "

@@ -118,9 +118,9 @@ def main() -> None:
         "The [reference](../../tests/reference/README.md#perfect-counting) has 53 to 56, and 0.24% ± 0.03.",
         "## SCORE against the number of indices",
         "![SCORE against the number of indices, under the ceiling](score.png)",
-        f"Every system played the same {ROUNDS / 1e6:.0f} million fresh rounds. The baseline is the first row, with its "
-        "own best ramp, which Hi-Lo's computed indices keep. The evolved count keeps its learned bets throughout, and "
-        "its indices are risk-averse.",
+        f"Every system played the same {ROUNDS / 1e6:.0f} million fresh rounds. The baseline is the first row, with "
+        "its own best ramp, which Hi-Lo's computed indices keep. The evolved count keeps its learned bets "
+        "throughout, and its indices are risk-averse.",
         table(
             ["system", "indices", "SCORE", "over the baseline", "share of the ceiling"],
             [

@@ -80,6 +80,9 @@ def test_a_cluster_gives_the_same_numbers_even_if_a_worker_dies_and_says_if_the_
             upcard.bankroll(**study, workers=1)
         )
 
+        shoes = {"game": upcard.game("single-deck", max_hands=1), "precision": "20%"}
+        assert upcard.ceiling(**shoes, cluster=address) == upcard.ceiling(**shoes, workers=1)
+
         def kill_one(done, total):
             if done > total / 4:
                 doomed.kill()

@@ -1,8 +1,9 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
-from support import Z
+from support import ROOT, Z
 
 import upcard
 from upcard.strategy.count import DeckCount
@@ -90,7 +91,7 @@ def test_what_the_command_writes_is_read_back(cli, tmp_path, name):
         ("indices --rule decks=infinite", "infinite shoe"),
         ("indices --best 0", "best"),
         ("indices --seats 9", "seats"),
-        ("indices --spread 0.5", "from 1 to"),
+        ("indices --spread 0.5", "spread"),
         ("indices --out card.pdf", ".yaml or .json"),
         ("ceiling --rule decks=infinite", "infinite shoe"),
         ("ceiling --precision 0", "precision"),
@@ -99,3 +100,14 @@ def test_what_the_command_writes_is_read_back(cli, tmp_path, name):
 def test_bad_input_is_refused(cli, words, cause):
     refused = cli(*words.split())
     assert (refused.code, cause in refused.err) == (2, True)
+
+
+@pytest.mark.filterwarnings("ignore:.*were made for")
+def test_a_checkpoint_from_when_hi_lo_always_had_the_published_indices_goes_on(tmp_path):
+    kept = shutil.copytree(ROOT / "tests/formats/release-0.1.0/hi-lo-checkpoint", tmp_path / "kept")
+    work = {"strategy": "hi-lo", "game": SINGLE, "rounds": 1_100_000}
+    with pytest.raises(upcard.InputError, match="different work"):
+        upcard.simulate(**work, indices="fab-4", checkpoint=kept)
+    with pytest.warns(upcard.UpcardWarning, match="began with the published indices"):
+        resumed = upcard.simulate(**work, checkpoint=kept)
+    assert resumed.ev == upcard.simulate(**work, indices="illustrious-18,fab-4").ev

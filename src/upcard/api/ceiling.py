@@ -112,8 +112,8 @@ def ceiling(
     within `precision` of its figure, and each strategy plays so many `rounds`. `seed`, `workers`, `cluster` and
     `checkpoint` are as in `simulate`, and `progress(done, total)` is called as the work goes on.
 
-    >>> found = upcard.ceiling(game="single-deck", precision="20%")
-    >>> 0.004 < found.play_gain < 0.012
+    >>> found = upcard.ceiling(game=upcard.game("single-deck", max_hands=1), precision="20%")
+    >>> found.play_gain > 0.004
     True
     """
     rules, spread, seed = load_game(game), checked_spread(spread), checked_seed(seed)

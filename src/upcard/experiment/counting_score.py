@@ -9,7 +9,7 @@ from upcard.exact.calculator import calculator
 from upcard.exact.effects import correlations, playing_efficiency
 from upcard.experiment.config import Config
 from upcard.learn.protocol import HasBets
-from upcard.loading.counters import hi_lo_indices
+from upcard.loading.counters import with_hi_lo_indices
 from upcard.simulation.dealing import ComparisonJob, SimulationJob
 from upcard.simulation.estimates import Estimate, Moments
 from upcard.simulation.jobs import Compute, run_job
@@ -25,7 +25,8 @@ from upcard.workbench.indices import USUAL_SPREAD
 def counting_figures(
     strategy: Strategy, kind: type[HasBets], settings: Any, config: Config, compute: Compute
 ) -> dict[str, Any]:
-    rules, hi_lo = config.rules, Strategy(calculator(config.rules).basic, count("hi-lo"), hi_lo_indices(config.rules))
+    rules = config.rules
+    hi_lo = with_hi_lo_indices(Strategy(calculator(rules).basic, count("hi-lo")), rules)
 
     def play(rounds: int) -> Any:
         return run_job(SimulationJob((hi_lo,), rules, stream_of(config.seed, "baseline"), rounds), compute)[0][

@@ -1,10 +1,13 @@
 """The built-in strategies whose index plays suit the game in hand."""
 
+from dataclasses import replace
+
 from upcard.exact.calculator import calculator
 from upcard.games.rules import Rules
 from upcard.loading.fit import published_indices_suit
+from upcard.simulation.identity import COMPUTED_INDICES
 from upcard.strategy.count import COUNT_SYSTEMS, count
-from upcard.strategy.indices import PUBLISHED, Index, indices
+from upcard.strategy.indices import PUBLISHED, indices
 from upcard.strategy.strategy import Strategy
 from upcard.workbench.indices import USUAL_SPREAD, system_for
 
@@ -23,8 +26,9 @@ def counter(name: str, rules: Rules) -> Strategy:
     return Strategy(calculator(rules).basic, count(name), plays[:INDICES_KEPT], bet, name, rules, origin)
 
 
-def hi_lo_indices(rules: Rules) -> tuple[Index, ...]:
+def with_hi_lo_indices(strategy: Strategy, rules: Rules) -> Strategy:
     """The published ones wherever none of them is off, as those are what players know."""
     if published_indices_suit(rules):
-        return indices(PUBLISHED)
-    return () if rules.decks == "infinite" else system_for(rules, count("hi-lo")).indices[:INDICES_KEPT]
+        return replace(strategy, indices=indices(PUBLISHED))
+    plays = () if rules.decks == "infinite" else system_for(rules, count("hi-lo")).indices[:INDICES_KEPT]
+    return replace(strategy, indices=plays, origin={**strategy.origin, COMPUTED_INDICES: len(plays)})

@@ -14,10 +14,11 @@ from upcard.games.presets import GameLike, load_game
 from upcard.games.rules import Rules
 from upcard.games.squares import ROWS, TOTALS, column_names
 from upcard.loading import parts
-from upcard.loading.counters import COUNTERS, counter, hi_lo_indices
+from upcard.loading.counters import COUNTERS, counter, with_hi_lo_indices
 from upcard.loading.fit import SHIPPED_RAMPS, misfits, misfits_of_count
 from upcard.loading.fit import other_game as other_game
 from upcard.loading.functions import FunctionStrategy, PlayFunction, function_chart
+from upcard.simulation.identity import COMPUTED_INDICES
 from upcard.storage.files import exists
 from upcard.strategy import bets
 from upcard.strategy.bets import BetLike
@@ -114,7 +115,8 @@ def _with_parts(
         if index.action != "insure" and index.dealer not in column_names(found.chart.exposed):
             shown = "both dealer cards show" if found.chart.exposed else "one dealer card shows"
             raise InputError(f"the index to {index.play} was made for another game: in this one {shown}")
-    return replace(found, count=system, indices=plays, bet=betting)
+    origin = {key: value for key, value in found.origin.items() if key != COMPUTED_INDICES or indices is None}
+    return replace(found, count=system, indices=plays, bet=betting, origin=origin)
 
 
 def _find(source: object, rules: Rules, reading: Reading) -> Strategy:
@@ -129,7 +131,8 @@ def _find(source: object, rules: Rules, reading: Reading) -> Strategy:
         raise InputError(f"a strategy is a name, a file, a chart or a function, not {quoted(source)}")
     if isinstance(source, str) and source in _ON_BASIC:
         basic = Strategy(calculator(rules).basic, name=source, rules=rules, origin={"built_in": source})
-        return _with_parts(basic, indices=hi_lo_indices(rules) if source == "hi-lo" else None, **_ON_BASIC[source][1])
+        found = _with_parts(basic, **_ON_BASIC[source][1])
+        return with_hi_lo_indices(found, rules) if source == "hi-lo" else found
     if isinstance(source, str) and source in PLAYERS:
         chart = Chart.from_totals(PLAYERS[source], NEEDS_EXPOSED.get(source, rules.exposed))
         return Strategy(chart, name=source, origin={"built_in": source})

@@ -2,9 +2,14 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from typing import Any
 
 from upcard.games.rules import Rules
+from upcard.strategy.indices import PUBLISHED, indices
+
+COMPUTED_INDICES = "computed_indices"
+"""In the origin of `hi-lo`, where it has those."""
 
 _FIRST_RULE_KEYS = (
     *("decks", "soft_17", "blackjack_pays", "hole_card", "natural_takes", "double", "double_after_split"),
@@ -17,6 +22,16 @@ _FIRST_RULE_KEYS = (
 def digest(work: object) -> str:
     """Of plain data. In any rules that it holds, a later key counts only where it departs from its default."""
     return hashlib.sha256(json.dumps(_lasting(work, Rules().to_dict())).encode()).hexdigest()
+
+
+def as_released(job: Any) -> Any:
+    """Release 0.1.0 gave `hi-lo` the published indices in every game, and its checkpoints are of that work."""
+    if not any(COMPUTED_INDICES in one.origin for one in getattr(job, "strategies", ())):
+        return job
+    then = (
+        replace(one, indices=indices(PUBLISHED)) if COMPUTED_INDICES in one.origin else one for one in job.strategies
+    )
+    return job if job.rules.exposed else replace(job, strategies=tuple(then))
 
 
 def _lasting(data: Any, defaults: dict[str, Any]) -> Any:

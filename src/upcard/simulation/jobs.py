@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from upcard.compiling.jit import clock
 from upcard.errors import InputError, warn
 from upcard.simulation.cluster import connect
-from upcard.simulation.identity import digest
+from upcard.simulation.identity import as_released, digest
 from upcard.simulation.workers import Workers, open_workers
 from upcard.storage.checkpoints import exclusively, load_checkpoint, refuse_a_runs_folder, save_checkpoint
 
@@ -66,11 +66,11 @@ def added(totals: Totals, chunk: Totals) -> Totals:
 def run_job(job: Job, compute: Compute) -> tuple[Totals, float]:
     """The job's totals, and the seconds that they took."""
     folder = Path(compute.checkpoint) if compute.checkpoint else None
-    identity = digest(job.identity)
     if folder:
         refuse_a_runs_folder(folder)
     with exclusively(folder) if folder else nullcontext(), compute.open() as workers:
-        state = _restored(folder, identity)
+        job, state = _restored(folder, job)
+        identity = digest(job.identity)
         started, next_save = clock() - state["seconds"], clock() + CHECKPOINT_SECONDS
         try:
             with closing(workers.map(job, range(state["chunks"], job.chunks))) as chunks:
@@ -102,11 +102,14 @@ def _save(folder: Path, state: dict[str, Any]) -> None:
         warn(f"going on without a checkpoint: {error}")
 
 
-def _restored(folder: Path | None, identity: str) -> dict[str, Any]:
+def _restored(folder: Path | None, job: Job) -> tuple[Job, dict[str, Any]]:
     state = load_checkpoint(folder) if folder else None
-    if state and state.get("job") != identity:
-        raise DifferentWork(f"{folder} holds the checkpoints of different work. Give another folder")
-    return state or {"chunks": 0, "seconds": 0.0}
+    if state and state.get("job") != digest(job.identity):
+        job = as_released(job)
+        if state.get("job") != digest(job.identity):
+            raise DifferentWork(f"{folder} holds the checkpoints of different work. Give another folder")
+        warn(f"the work in {folder} began with the published indices, so hi-lo goes on with those, and not its own")
+    return job, state or {"chunks": 0, "seconds": 0.0}
 
 
 def _totals(state: dict[str, Any]) -> Totals:

@@ -11,12 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.errors import InputError, quoted
 from upcard.exact.calculator import calculator
 from upcard.exact.tree import Floats
 from upcard.games.rules import Rules
 from upcard.games.squares import FIRST_PAIR, HANDS, ROWS, TOTALS, UNSPLIT_ROW, plain_row
-from upcard.settings import positive
+from upcard.simulation.bet_sizing import Sizing
 from upcard.strategy.bets import Bet, bet
 from upcard.strategy.chart import Chart
 from upcard.strategy.count import Count
@@ -51,9 +50,7 @@ class _Choice(NamedTuple):
 
 
 def checked_spread(given: object) -> float:
-    if not 1 <= (spread := positive("spread", given)) <= 10_000:
-        raise InputError(f"spread is the greatest bet over the least, from 1 to 10,000, not {quoted(given)}")
-    return spread
+    return Sizing.parse({"spread": given}).spread
 
 
 @lru_cache(maxsize=64)
