@@ -74,7 +74,10 @@ def _is_own_list(data: object) -> bool:
 
     def is_own(entry: object) -> bool:
         if isinstance(entry, dict):
-            return "at" in entry and not str(entry.get("hand", "h")).replace(",", "").strip("AT").isdecimal()
+            has_own_keys = "at" in entry or entry.keys() <= Index.model_fields.keys()
+            return has_own_keys and str(entry.get("hand") or "hard").strip().lower().startswith(
+                ("hard", "soft", "pair")
+            )
         return not (isinstance(entry, list) or (isinstance(entry, str) and " " in entry.strip()))
 
     return is_own(data) if isinstance(data, str) else isinstance(data, list) and bool(data) and all(map(is_own, data))
