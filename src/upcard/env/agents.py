@@ -119,7 +119,7 @@ def agent_of(policy: Any, game: GameLike | None, env: str | None, deterministic:
     """`env` names whose observations the policy takes, and a model's spaces can too. With no `game`, it is theirs."""
     is_model = hasattr(policy, "predict")
     if not (is_model or callable(policy)):
-        raise InputError(f"a policy is a function or a Stable-Baselines3 model, not {quoted(policy)}")
+        raise InputError(f"a policy must be a function or a Stable-Baselines3 model, not {quoted(policy)}")
     return Agent(policy, *observations_of(env, game, policy if is_model else None), deterministic)
 
 

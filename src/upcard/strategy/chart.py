@@ -118,8 +118,9 @@ class Chart:
         return next(iter(shares)) if len(shares) == 1 else shares
 
     def __getitem__(self, square: tuple[str, str | int]) -> Cell:
-        chart = self._with_rows([square[0]])
-        return chart.cell(*locate(*square, self.exposed, chart.hands))
+        hand, dealer = square
+        chart = self._with_rows([hand])
+        return chart.cell(*locate(hand, dealer, self.exposed, chart.hands))
 
     def with_cell(self, hand: str, dealer: str | int, cell: Cell) -> "Chart":
         """A copy that plays `cell`, a code or probabilities of codes, with `hand` against `dealer`."""
