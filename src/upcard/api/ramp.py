@@ -141,7 +141,9 @@ def ramp(
     rows = []
     for varied, rules, chosen in list(_choices(game, settings, over or {})):
         found = strategy_for(strategy, rules, count, indices, "flat", reading)
-        explain_count(found := replace(found, count=found.count or count_of("hi-lo")), rules)
+        system = found.count or count_of("hi-lo")
+        found = replace(found, count=system, name=f"basic with {system.name}" if found.name == "basic" else found.name)
+        explain_count(found, rules)
         results = results_by_count(found, strategy_for("basic", rules), rules, chosen, stream, compute)
         rows.append(replace(_best(found, results, chosen), varied=varied))
     best = max(rows, key=lambda row: row.ev_per_hour if row.bet else -math.inf)

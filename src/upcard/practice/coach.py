@@ -70,7 +70,9 @@ class Coach:
     def _why(self, table: SessionTable) -> str:
         runs = [
             (table.choice(ACTIONS[action]), next(counts)[1])
-            for action, counts in groupby(zip(self._by_count(table), COUNT_RANGE.tolist(), strict=False), lambda one: one[0])
+            for action, counts in groupby(
+                zip(self._by_count(table), COUNT_RANGE.tolist(), strict=False), lambda one: one[0]
+            )
         ]
         if len(runs) < 2 or not self.strategy.count:
             return ""

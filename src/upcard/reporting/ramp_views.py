@@ -26,8 +26,8 @@ def ramp_sections(ramp: Any) -> list[Section]:
     return [
         describe_rules(ramp.rules),
         TextTable(
-            f"Bets for {ramp.name}, by the count {ramp.strategy.count.name}",
-            ["Count", "Frequency", "Advantage", "Bet"],
+            f"Bets for {ramp.name}",
+            [f"Count ({ramp.strategy.count.name})", "Frequency", "Advantage", "Bet"],
             _steps(ramp),
         ),
         TextTable("", [], figures),
