@@ -117,6 +117,12 @@ def test_a_bad_line_gets_its_number_its_cause_and_an_example(load, line, cause):
         load(f"# mine\n{FOUR}{line}")
 
 
+@pytest.mark.parametrize("text", ["stand on 17", "hard 12-16 2-6: S", "my\nrules\nhard 17+ vs 2-A: S"])
+def test_a_first_try_with_few_good_lines_gets_that_help_too(load, text):
+    with pytest.raises(upcard.InputError, match=r"line 1: can't read .* A line looks like"):
+        load(text)
+
+
 def test_too_many_lines_are_refused(load):
     with pytest.raises(upcard.InputError, match="limit of 1,000 lines"):
         load(FOUR * 251)

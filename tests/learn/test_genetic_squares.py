@@ -57,6 +57,13 @@ def test_a_row_that_can_always_double_has_both_fallbacks_for_the_rows_that_follo
     assert [CODES[code] for code in genome.alleles[place(genome, "hard 11", 6)]] == ["S", "H", "Ds", "Dh"]
 
 
+def test_a_fallback_that_the_game_never_calls_for_reads_as_sense():
+    rules = upcard.game(double_after_hit=True, decks="infinite")
+    genome = Genome(rules)
+    (chart,) = genome.charts([genome.encode(upcard.solve(rules).chart)])
+    assert (chart["hard 11", 6], chart["soft 18", 6]) == ("Dh", "Ds")
+
+
 def test_winnings_go_to_the_square_where_a_player_parts_from_the_others():
     learner = search(CHARLIE, population=3, table_size=3)
     genome = learner.genome

@@ -12,11 +12,12 @@ from support import random_rules
 
 import upcard
 from upcard.exact.calculator import calculator
-from upcard.games.actions import DH, H, P, S
+from upcard.games.actions import DH, DS, H, P, S
 from upcard.games.squares import PARTS, ROWS
 from upcard.learn.generators import seeded
 from upcard.learn.short.guide import with_best_line
 from upcard.learn.short.search import ShortSearch
+from upcard.learn.short.tidying import tidied
 from upcard.strategy.lines import Line, chart_of, codes_of
 
 
@@ -82,6 +83,13 @@ def test_it_resumes_exactly_and_leaves_the_callers_random_state_alone():
     second.restore(json.loads(json.dumps(first.save())))
     assert trained(first).save() == trained(second).save()
     assert random.getstate() == state
+
+
+def test_lines_are_tidied_to_what_they_need_and_read_as_sense():
+    fitness = search(upcard.game(double_after_hit=True, decks="infinite")).fitness
+    stand_13_to_20, double_11_to_16, split_8s = Line(9, 16, 0, 9, S), Line(7, 12, 0, 8, DS), Line(34, 34, 0, 9, P)
+    tidy = tidied((stand_13_to_20, double_11_to_16, split_8s), fitness)
+    assert tidy == (split_8s, Line(7, 8, 0, 8, DH), Line(9, 17, 0, 9, S))
 
 
 def test_a_start_is_among_the_founders():

@@ -40,7 +40,7 @@ def card_figure(strategy: Strategy, rules: Rules) -> Figure:
     blocks = [part for part in grid.parts if part not in PARTS]
     beside = (crowded or bool(blocks)) and not strategy.chart.exposed
     chart_width = 3.6 if beside else _WIDTH - 2 * _MARGIN
-    below = (1.4 if beside else 4.4 if crowded else 2.5) + 0.37 * len(grid.notes)
+    below = (1.4 if beside else 5.2 if words else 4.4 if crowded else 2.5) + 0.37 * len(grid.notes)
     parts = [part for part in grid.parts if not (beside and part in blocks)]
     top = _draw_parts(axes, grid, parts, (_MARGIN, top), (chart_width, _HEIGHT - _MARGIN - below - top), 0.3)
     top = draw_legend(axes, grid.legend, _MARGIN, top + 0.05, max(chart_width, 3.7))
@@ -49,7 +49,7 @@ def card_figure(strategy: Strategy, rules: Rules) -> Figure:
         room = (_WIDTH - _MARGIN - left, 3.5 if crowded else 7.5)
         top = _draw_parts(axes, grid, blocks, (left, start), room, 0.19) + 0.1
     if words:
-        top = _draw_lines(axes, words, left, top, (_HEIGHT - _MARGIN - top - 1.2) / (1 + 2 * counts))
+        top = _draw_lines(axes, words, left, top, (_HEIGHT - _MARGIN - top - 0.9) / (1 + 2 * counts))
     top = _draw_notes(axes, notes(strategy, rules), left, top)
     if listed := without_shared(varying, strategy.chart):
         plays = [f"{hand} v {short_column(dealer)}: {plays}" for (hand, dealer), plays in listed.items()]
@@ -81,7 +81,7 @@ def _draw_parts(
 def _draw_lines(axes: Axes, words: list[str], left: float, top: float, height: float) -> float:
     """As large as fits the height; too many to fit are left to the chart. Returns where they end."""
     for size in (12, 11, 10, 9, 8, 7, 6, 5):
-        indent, gap = 3.5 * size * _LETTER, 0.5 * size * _LINE
+        indent, gap = 3.8 * size * _LETTER, 0.3 * size * _LINE
         letters = int((_WIDTH - _MARGIN - left - indent) / (size * _LETTER))
         wrapped = [textwrap.wrap(f"{line}.", letters) for line in words]
         tops = list(accumulate((len(lines) * size * _LINE + gap for lines in wrapped), initial=top + 0.3))

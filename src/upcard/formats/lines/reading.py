@@ -13,18 +13,20 @@ from upcard.errors import InputError, quoted, warn
 from upcard.formats.lines.writing import line_text
 from upcard.games.actions import CODES, MEANINGS, PLAYS, PREFERENCES, RP, P
 from upcard.games.rules import Rules
-from upcard.games.squares import HANDS, PAIRS, ROWS, column_names
+from upcard.games.squares import HANDS, PAIRS, ROWS, UP_CARDS, column_names
 from upcard.strategy.lines import Line, Lines, asked_rows, chart_of, first_fits
 from upcard.strategy.strategy import Strategy
 
 MAX_LINES = 1000
 _LONGEST = 200
+_FEWEST_CHART_ROWS = 6
 _FEWEST_CELLS = 30
 """So many lines with no colon are a chart with one cell to a line, which has a reader of its own."""
 
 _VS = r"\b(?:vs?\b\.?|versus\b|against\b)"
 _PLAY = "|".join(PLAYS)
 _SEEMS_A_LINE = re.compile(rf"[^<]*(?:\d|\bpairs? a|\baces).*{_VS}")
+_TRIES_A_LINE = re.compile(rf"(?:hard|soft|pair) [^:]+: ?\w+$|(?:{_PLAY}) \D*\d+$")
 _FORMS = (
     re.compile(
         rf"(?P<play>{_PLAY})(?: down)?(?: on| with)? (?P<hands>.+?){_VS}(?P<dealers>[^:]+?)"
@@ -36,12 +38,16 @@ _RANKS = {"ace": "a", "ten": "10", "t": "10"}
 
 
 def seems_lines(text: str) -> bool:
-    if not re.search(_VS, text.lower()):
+    """Most of it is like lines; or some is, and it is too short and narrow to be a chart."""
+    typed = _rows(text)
+    if len(typed) >= _FEWEST_CHART_ROWS and not re.search(_VS, text.lower()):
         return False
-    rows = [_plain(row) for row in islice(_rows(text).values(), MAX_LINES)]
+    rows = [_plain(row) for row in islice(typed.values(), MAX_LINES)]
     like_lines = [row for row in rows if _SEEMS_A_LINE.match(row)]
     like_cells = [row for row in like_lines if ":" not in row and not row.startswith(PLAYS)]
-    return 2 * len(like_lines) >= len(rows) > 0 and len(like_cells) < _FEWEST_CELLS
+    mostly_lines = 2 * len(like_lines) >= len(rows) > 0 and len(like_cells) < _FEWEST_CELLS
+    no_chart = len(rows) < _FEWEST_CHART_ROWS and all(len(re.findall(r"\w+", row)) < len(UP_CARDS) for row in rows)
+    return mostly_lines or (no_chart and bool(like_lines or any(map(_TRIES_A_LINE.match, rows))))
 
 
 def read_lines(text: str, source: str, rules: Rules) -> Strategy:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,9 @@ from numpy.typing import NDArray
 
 from upcard.games.actions import CODES, RP, H, P, S
 from upcard.games.rules import Rules
-from upcard.games.squares import FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW, followed_row
+from upcard.games.squares import FIRST_PAIR, ROWS, TOTALS, UNSPLIT_ROW, followed_row, plain_row
 from upcard.games.tables import compiled
+from upcard.learn.fallbacks import usual_fallback
 from upcard.strategy.canonical import UNREACHABLE, canonical_table
 from upcard.strategy.chart import Chart, with_rows
 
@@ -133,7 +135,19 @@ class Genome:
         return credited
 
     def charts(self, population: Sequence[Sequence[int]] | Genes) -> list[Chart]:
-        return [Chart.from_codes(*player, self.hands) for player in zip(*self.decode(population), strict=True)]
+        genes = self._readable[np.asarray(population), np.arange(len(self.alleles))]
+        return [Chart.from_codes(*player, self.hands) for player in zip(*self.decode(genes), strict=True)]
+
+    @cached_property
+    def _readable(self) -> Genes:
+        """By allele and gene, that allele with the usual fallback, where it plays alike."""
+        readable = np.indices(self.possible.shape)[0]
+        for gene, (row, column) in enumerate(zip(self.rows, self.columns, strict=True)):
+            alike, hand = self.table[row, column], self.hands[row]
+            for code in range(FOLLOW) if "doubled" not in hand else ():
+                if alike[usual := usual_fallback(code, *TOTALS[plain_row(hand)])] == alike[code]:
+                    readable[code, gene] = usual
+        return np.asarray(readable)
 
     def _by_square(self, population: Genes) -> NDArray[np.uint8]:
         """A square with no gene follows, or hits below 21."""

@@ -1,6 +1,7 @@
 """Among wordings with the same EV, the one that is easiest to read."""
 
 from upcard.games.squares import PAIRS, TOTALS
+from upcard.learn.fallbacks import usual_fallback
 from upcard.learn.short.fitness import Fitness
 from upcard.strategy.lines import Line, Lines, pairs_first
 
@@ -8,7 +9,10 @@ _INWARDS = {"first_row": 1, "last_row": -1, "first_column": 1, "last_column": -1
 
 
 def tidied(lines: Lines, fitness: Fitness) -> Lines:
-    """No range reaches further than it needs, except that one which ends at 20 takes in 21, to read as "or more"."""
+    """No range reaches further than it needs, except that one which ends at 20 takes in 21, to read as "or more".
+
+    A fallback that this game never calls for is the one that a reader expects.
+    """
     (ev,) = fitness.of_lines([lines])
 
     def changed(place: int, line: Line) -> bool:
@@ -23,6 +27,8 @@ def tidied(lines: Lines, fitness: Fitness) -> Lines:
         for end, step in _INWARDS.items():
             while changed(place, lines[place]._replace(**{end: getattr(lines[place], end) + step})):
                 pass
+        code = usual_fallback(lines[place].code, *TOTALS[lines[place].first_row])
+        changed(place, lines[place]._replace(code=code))
         if (last := lines[place].last_row) < PAIRS.start and TOTALS[last][0] == 20:
             changed(place, lines[place]._replace(last_row=last + 1))
     return pairs_first(_in_chart_order(lines))
