@@ -207,12 +207,15 @@ def test_drills_keep_to_the_deck():
 
 
 @pytest.mark.filterwarnings("ignore::upcard.UpcardWarning")
-def test_new_rules_bring_their_own_basic_chart_and_leave_any_other_alone():
+def test_new_rules_bring_their_own_built_in_strategy_and_leave_any_other_alone():
     own = upcard.load_strategy(upcard.load_strategy("basic").chart.with_cell("hard 16", 10, "S"))
-    for strategy, expected in [(upcard.load_strategy("hi-lo"), upcard.solve(FREE_BET).chart), (own, own.chart)]:
+    for strategy, expected in [
+        (upcard.load_strategy("ace-five"), upcard.load_strategy("ace-five", FREE_BET)),
+        (own, own),
+    ]:
         session = Session(upcard.game(), strategy)
         session.set_rules(FREE_BET)
-        assert (session.strategy.chart, session.strategy.indices) == (expected, strategy.indices)
+        assert session.strategy == expected
 
 
 def test_nothing_shown_after_a_double_depends_on_an_unseen_card():

@@ -190,8 +190,8 @@ def test_a_double_is_rescued_by_an_edited_chart(sit, server, page, mouse):
 def test_new_rules_remake_a_built_in_strategy_and_keep_an_upload_of_the_same_name(sit, server, page, mouse, tmp_path):
     sit(strategy="hi-lo")
     change_rule(mouse, "Soft 17", "hit")
-    assert (kept(server).strategy.name, kept(server).strategy.chart["soft 19", 6]) == ("hi-lo", "Ds")
-    expect(page.locator(".misfits")).to_contain_text("built-in indices were made for another game")
+    assert kept(server).strategy == upcard.load_strategy("hi-lo", upcard.game(soft_17="hit"))
+    assert kept(server).strategy.chart["soft 19", 6] == "Ds"
 
     name = "basic.json"  # which even says that it was built in
     upcard.export("basic", tmp_path / name, kept(server).rules)
@@ -267,7 +267,8 @@ def test_the_count_shown_is_the_one_that_is_played_by(sit, page, mouse):
     apply(mouse)
     expect(page.locator(".count")).to_have_text(["Running count -28"])
     mouse.press("Counting")
-    mouse.tick("Change from basic to hi-lo")
+    page.get_by_label("System").select_option("hi-lo")
+    mouse.tick("Change from basic")
     apply(mouse)
     mouse.press("Deal")
     expect(page.locator(".count")).to_have_text(["True count -0.2, played as -1"])

@@ -56,18 +56,24 @@ function rampFields({ has_ramp, preferences, strategy, shoe }) {
   if (has_ramp) return check("Judge my bets against the ramp", "judge_bets", preferences.judge_bets);
   return (
     shoe.size &&
-    check(`Change from ${strategy} to hi-lo, and judge my bets and index plays by it`, "hi_lo", false)
+    check(
+      `Change from ${strategy} to this count's strategy, and judge my bets and index plays`,
+      "adopt",
+      false,
+    )
   );
 }
 
 export async function counting(table) {
-  const { counts } = await get("catalogue");
+  const { counts, strategies } = await get("catalogue");
   const { preferences: now, system } = table.view;
 
-  async function apply({ system: name, values, hi_lo, ...given }) {
+  async function apply({ system: name, values, adopt, ...given }) {
     const changes = changedFrom(now, given);
-    if (hi_lo) {
-      await table.send({ type: "strategy", id: "hi-lo" });
+    if (adopt) {
+      if (!strategies.includes(name))
+        throw new Error("Your own count has no built-in strategy. Upload one under Chart.");
+      await table.send({ type: "strategy", id: name });
       changes.judge_bets = true;
     } else if (name !== system.name || values !== system.values.join(" ")) {
       changes.count = name in counts ? name : values;
