@@ -130,6 +130,11 @@ def test_the_tally_names_only_plays_that_were_tried():
     assert "Best play: H." in str(session.table.tally.only(square="hard 19 vs 10"))
 
 
+def test_a_strategy_tests_tally_names_only_plays_that_were_tried():
+    records = upcard.bankroll("never-hit", players=1, rounds=200).tally.records()
+    assert {one["best"] for one in records} == {"S", "N", ""}
+
+
 def test_a_strategy_that_new_rules_cannot_play_gives_way_with_a_word():
     session = Session(upcard.game(), upcard.load_strategy("hi-lo"))
     session.set_rules(upcard.game(decks="infinite"))
