@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterable
 
-import numpy as np
-
 from upcard.errors import unknown
 from upcard.games.squares import FIRST_PAIR, HANDS, PARTS, ROWS, plain_row, row_named
 from upcard.reporting.sections import Section, TextTable, percent, with_margin
@@ -30,9 +28,7 @@ class TallyView(TallySummary):
             *(self.columns if part != "insurance" else ()),
             *[INSURE] * (part == "insurance" or (not part and self.rules.offers_insurance)),
         ]
-        shown = np.asarray(
-            self.reachable[:ROWS].any(1) * (part != "insurance") | self.game.insurable * (INSURE in columns)
-        )
+        shown = self.reachable[:ROWS].any(1) * (part != "insurance") | self.game.insurable * (INSURE in columns)
         rows = [row for row in PARTS.get(part or "", range(len(HANDS))) if shown[row]]
 
         def winning_at(row: int, column: int) -> float:

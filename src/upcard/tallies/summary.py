@@ -32,7 +32,7 @@ class TallySummary:
         self.rows = self.game.rows if self.values else HANDS
         self.legal = plays_in(self.game.legal) if self.values else self.classic.legal
         self.visits = self.values.visits.sum(0) if self.values else self.classic.visits
-        self.reachable = self.legal.any(2)
+        self.reachable = np.asarray(self.legal.any(2))
         self.undecided = self.values.undecided(z) & self.reachable if self.values else None
         if self.values:
             self.best = np.array(CODES)[self.values.codes()]
