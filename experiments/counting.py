@@ -36,7 +36,7 @@ def baseline_for(rules: upcard.Rules) -> upcard.Strategy:
 
     def play(rounds: int) -> object:
         job = SimulationJob((flat,), rules, stream_of(1, "baseline"), rounds)
-        return run_job(job, Compute(checkpoint=RESULTS / "runs/counting/baseline"))[0]["by_count"]
+        return run_job(job, Compute(1, checkpoint=RESULTS / "runs/counting/baseline"))[0]["by_count"]
 
     return replace(flat, bet=CountingLearner.baseline_bets(CountingSettings(), rules, play))
 
@@ -45,7 +45,7 @@ def scorer(strategies: list[upcard.Strategy], rules: upcard.Rules) -> Callable[.
     """On the same shoes: any one's SCORE, or its ratio to another's."""
     dealt = tuple(dict.fromkeys(strategies))
     job = ComparisonJob(dealt, rules, stream_of(1, "score"), ROUNDS)
-    moments = job.moments(run_job(job, Compute(checkpoint=RESULTS / "runs/counting/scores"))[0])
+    moments = job.moments(run_job(job, Compute(1, checkpoint=RESULTS / "runs/counting/scores"))[0])
 
     def score(own: upcard.Strategy, over: upcard.Strategy | None = None) -> Estimate:
         first, second = (FIELDS * dealt.index(one) for one in (own, over or own))
@@ -69,12 +69,12 @@ def draw(curves: dict[str, list[upcard.Strategy]], score: Callable[..., Estimate
 
 
 def main() -> None:
-    evolved = kept_run("counting/evolved", "counting", changes=QUICK_SCORE)
+    evolved = kept_run("counting/evolved", "counting", changes=QUICK_SCORE, workers=1)
     own_count = {"learners.counting.count": "hi-lo", "learners.counting.rounds": "600M"}
-    hi_lo = kept_run("counting/hi-lo", "counting", changes=own_count | QUICK_SCORE)
+    hi_lo = kept_run("counting/hi-lo", "counting", changes=own_count | QUICK_SCORE, workers=1)
     shuffled = {"game.penetration": 0, "learners.counting.rounds": "40M"}
-    control = kept_run("counting/control", "counting", changes=shuffled | QUICK_SCORE)
-    by_rl = kept_run("counting/ppo", "ppo-counting", changes=QUICK_SCORE)
+    control = kept_run("counting/control", "counting", changes=shuffled | QUICK_SCORE, workers=1)
+    by_rl = kept_run("counting/ppo", "ppo-counting", changes=QUICK_SCORE, workers=1)
     best, unlucky = (run.summary["learners"]["counting"] for run in (evolved, control))
     network, rules = by_rl.summary["learners"]["ppo"], evolved.rules
 
@@ -91,7 +91,7 @@ def main() -> None:
     ]
     score = scorer([one for _, one in systems], rules)
     started = time.process_time()
-    perfect = upcard.ceiling(game=rules)
+    perfect = upcard.ceiling(game=rules, workers=1)
     solving, ceiling = time.process_time() - started, Estimate(perfect.score, perfect.score_stderr)
 
     learned = {index.play: index for index in hi_lo.strategy("counting").indices if not index.below}
@@ -99,7 +99,7 @@ def main() -> None:
     found = [(index, learned.get(index.play)) for index in published]
     matched = sum(ours is not None and abs(ours.at - index.at) <= 1 for index, ours in found)
     effects = upcard.removal_effects(rules)
-    rl_strategy = upcard.simulate(by_rl.strategy("ppo"), rules, rounds="50M")
+    rl_strategy = upcard.simulate(by_rl.strategy("ppo"), rules, rounds="50M", workers=1)
 
     (RESULTS / "counting").mkdir(parents=True, exist_ok=True)
     for name in ("strategy.json", "card.pdf"):
