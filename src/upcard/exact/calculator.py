@@ -22,7 +22,6 @@ from upcard.games.actions import (
     RP,
     RS,
     SPLIT,
-    STAND,
     SURRENDER,
     H,
     P,
@@ -116,15 +115,21 @@ class Calculator:
         payoffs, policy = self._payoffs(chart), self.policy(chart)
         return Flow(self.forward(payoffs, policy)[0], *self.backward(payoffs, policy), payoffs)
 
-    def backward(
-        self, payoffs: Floats, policy: Floats, twins: Ints = _NO_TWINS, guide: Floats | None = None
-    ) -> tuple[Floats, Floats]:
-        """Each play's value, and the policy's. Given `twins`, a node takes the allowed play that is best for its twin,
-        by the values in `guide`, or else by these."""
+    def backward(self, payoffs: Floats, policy: Floats, twins: Ints = _NO_TWINS) -> tuple[Floats, Floats]:
+        """Each play's value, and the policy's; see `passes.backward`. Twins are unsplit, so those are valued first."""
         graph, plays, worth = self.graph, np.zeros((len(PLAYS), *payoffs.shape[:2])), np.zeros(payoffs.shape[:2])
-        guides = plays if guide is None else by_figure(guide), twins
-        backward(graph.groups, graph.edges, by_figure(payoffs), self._group_kinds, policy, guides, plays, worth)
+        unsplit = graph.groups._replace(may=graph.groups.may[graph.context[graph.groups.bounds[:-1]] == 0])
+        for groups in (unsplit, graph.groups) if len(twins) else (graph.groups,):
+            backward(groups, graph.edges, by_figure(payoffs), self._group_kinds, policy, twins, plays, worth)
         return by_node(plays), worth
+
+    @cached_property
+    def perfect(self) -> tuple[Floats, Floats]:
+        """By column and node: the value of each play, and of the one that perfect play takes; see `composition.py`."""
+        allowed = plays_in(np.where(self.resplits, MAY_SPLIT, self.legal & ~MAY_SPLIT)).astype(float)
+        (plays, worth), pairs = self.backward(self.tree.payoffs, allowed, self.graph.twins), self.graph.pairs
+        worth[:, pairs] = np.maximum(worth[:, pairs], plays[:, pairs, SPLIT])
+        return plays, worth
 
     def by_kind(self, weights: Floats, values: Floats) -> Floats:
         """Weighted sums of some values over the nodes of each kind. Resplits are part of the first split's value."""
@@ -146,14 +151,14 @@ class Calculator:
 
     def _sums_by_kind(self, weights: Floats, values: Floats) -> Floats:
         sums = np.zeros((len(values), len(self.rows), values.shape[2]))
-        sum_by_kind(self.graph.groups[1], self._group_kinds, weights, by_figure(values), sums)
+        sum_by_kind(self.graph.groups.bounds, self._group_kinds, weights, by_figure(values), sums)
         return sums
 
     @cached_property
     def basic(self) -> Chart:
         """By policy iteration, until no change of one cell gains anything."""
         # Every hand counts in the first guess, so that cells which the best chart never reaches hold good advice.
-        plays = self.best_plays_without_splitting
+        plays = self.perfect[0]
         first_values = self._code_values(np.ones(plays.shape[:2]), plays)
         codes = first_values.argmax(2)
         seen: set[bytes] = set()
@@ -184,13 +189,6 @@ class Calculator:
         for others in (values[: PAIRS.start], values[PAIRS.stop :]):
             others[..., [P, RP]] = -np.inf
         return values
-
-    @cached_property
-    def best_plays_without_splitting(self) -> Floats:
-        allowed = plays_in(self.legal & ~MAY_SPLIT).astype(float)
-        plays, _ = self.backward(self.tree.payoffs, allowed, np.arange(len(self.kinds)))
-        plays[..., SPLIT] = plays[..., STAND]
-        return plays
 
     def _tidied(
         self, codes: NDArray[np.int64], hitting_is_better: NDArray[np.bool], splitting_is_better: NDArray[np.bool]
@@ -227,8 +225,9 @@ class Calculator:
     def forward(self, payoffs: Floats, policy: Floats, keeping_reach: bool = True) -> tuple[Floats, Floats]:
         """By column and node, the orders in which it is reached; and each column's share of the EV."""
         reach, values = np.zeros((len(payoffs) if keeping_reach else 1, len(self.kinds))), np.empty(len(payoffs))
-        graph = self.graph
-        forward(graph.groups, graph.edges, self._dealt, by_figure(payoffs), self._group_kinds, policy, reach, values)
+        graph, kinds = self.graph, self._group_kinds
+        ends = np.zeros(len(kinds), np.uint32)
+        forward(graph.groups, graph.edges, self._dealt, by_figure(payoffs), kinds, policy, ends, reach, values)
         return reach, values
 
 

@@ -5,7 +5,6 @@ is resplit whenever it may be.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +15,7 @@ from upcard.exact.graph import Graph, Root, graph_of
 from upcard.exact.hands import PIPS, RANKS, all_hands
 from upcard.exact.passes import CHANCE, DECIDES, SUNK
 from upcard.exact.tree import Floats, Tree, composition_columns, full_shoe
-from upcard.games.actions import MAY_SPLIT, MAY_SURRENDER, PLAYS, SPLIT, plays_in
+from upcard.games.actions import MAY_SURRENDER, PLAYS, plays_in
 from upcard.games.cards import ACE, RANK_NAMES, Card, Hand
 from upcard.games.rules import Rules
 from upcard.games.tables import compiled
@@ -36,43 +35,21 @@ class Departure:
     """To the EV per round."""
 
 
-def perfect_values(solver: Calculator) -> tuple[Floats, Floats]:
-    """By column and node: the value of each play, and of the play that CDZ- takes."""
-    graph = solver.graph
-    allowed = plays_in(np.where(solver.resplits, MAY_SPLIT, solver.legal & ~MAY_SPLIT)).astype(float)
-    unsplit = solver.best_plays_without_splitting
-    plays, worth = solver.backward(solver.tree.payoffs, allowed, _unsplit_twins(graph), unsplit)
-    pairs = graph.pairs
-    worth[:, pairs] = np.maximum(worth[:, pairs], plays[:, pairs, SPLIT])
-    return plays, worth
-
-
 def perfect_ev(solver: Calculator) -> float:
     """With insurance wherever it pays. A hand that surrenders early is not offered it."""
     dealt, orders = solver.graph.dealt, solver.graph.orders
-    plays, worth = (each[:, dealt] for each in perfect_values(solver))
+    plays, worth = (each[:, dealt] for each in solver.perfect)
     early = solver.game.hands["offers"][solver.graph.state[dealt], solver.columns[-1]] & MAY_SURRENDER
     staying = np.where(plays_in(solver.legal[-1, solver.kinds[dealt]] & ~early), plays[-1], -np.inf).max(1)
     insuring = solver.insurance_by_hand() - orders * (worth[-1] - staying) * (early > 0)
     return float((worth @ orders).sum() + insuring.clip(0).sum())
 
 
-@lru_cache(maxsize=2)
-def _unsplit_twins(graph: Graph) -> NDArray[np.int64]:
-    """By node, the unsplit one with the same cards and the same bets; or itself, if there is none."""
-    hands = graph.game.hands
-    keys = np.ravel_multi_index(
-        (graph.hand, hands["stake"][graph.state], hands["risked"][graph.state]), (len(graph.hands.size), 3, 3)
-    )
-    _, first, same = np.unique(keys, return_index=True, return_inverse=True)
-    return np.where(graph.context[first[same]] == 0, first[same], range(len(keys)))
-
-
 def solve_by_composition(rules: Rules) -> tuple[float, list[Departure]]:
     graph, basic = calculator(rules).graph, calculator(rules).basic
     solver = Calculator(Tree(graph, full_shoe(rules), composition_columns())) if rules.exposed else calculator(rules)
     tree = solver.tree
-    plays, worth = perfect_values(solver)
+    plays, worth = solver.perfect
     policy = solver.policy(basic)
     reach = solver.forward(tree.payoffs, policy)[0]
     columns, nodes = reached = np.nonzero(reach)
@@ -109,7 +86,7 @@ def action_values(
     if not held.any():
         raise InputError(f"in this game a hand has won or stood before it can hold those {len(hand)} cards")
     node = held.argmax()
-    plays, payoffs = perfect_values(solver)[0][0, node], solver.tree.payoffs[0, node]
+    plays, payoffs = solver.perfect[0][0, node], solver.tree.payoffs[0, node]
     legal = plays_in(solver.legal[0, solver.kinds[node]])
     peeked = (
         rules.hole_card != "none"
@@ -138,7 +115,7 @@ def values_in_turn(
     graph = graph_of(game, split_ranks) if split_ranks and hands == 1 else Graph(game, split_ranks, root)
     node = ((graph.hand == root.hand) & (graph.state == state)).argmax()
     solver = Calculator(Tree(graph, shoe, ((tuple(shown),),)))
-    plays, payoffs = perfect_values(solver)[0][0, node], solver.tree.payoffs[0, node]
+    plays, payoffs = solver.perfect[0][0, node], solver.tree.payoffs[0, node]
     values = plays / payoffs[CHANCE] if rules.hole_card == "none" else (plays - payoffs[SUNK]) / payoffs[DECIDES]
     return dict(zip(PLAYS, values.tolist(), strict=True))
 

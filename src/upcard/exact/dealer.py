@@ -83,13 +83,24 @@ def _walk(draws: Any, shoe: Any, removed: Any, before: Any, depletes: float, scr
             depth, gone = steps[step, 0], depletes * steps[step, 2]
             left, share = held[steps[step, 1]], per_card[depth]
             earlier, after = chances[depth], chances[depth + 1]
-            for lane in range(width):
-                after[lane] = earlier[lane] * (left[lane] - gone) * share[lane]
-            while ending < steps[step, 3]:
+            # Two rows to a loop, where there are two: starting a loop costs as much as a third of it.
+            if (steps[step, 3] - ending) % 2:
                 target, orders = found[targets[ending]], ways[ending]
                 for lane in range(width):
-                    target[lane] += orders * after[lane]
+                    after[lane] = chance = earlier[lane] * (left[lane] - gone) * share[lane]
+                    target[lane] += orders * chance
                 ending += 1
+            else:
+                for lane in range(width):
+                    after[lane] = earlier[lane] * (left[lane] - gone) * share[lane]
+            while ending < steps[step, 3]:
+                target, other = found[targets[ending]], found[targets[ending + 1]]
+                orders, other_orders = ways[ending], ways[ending + 1]
+                for lane in range(width):
+                    chance = after[lane]
+                    target[lane] += orders * chance
+                    other[lane] += other_orders * chance
+                ending += 2
         for lane in range(lanes):
             for column in range(outcomes.shape[1]):
                 own, others = outcomes[first + lane, column], 0.0

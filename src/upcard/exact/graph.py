@@ -2,7 +2,8 @@
 
 A node is some cards, in one of the game's states, in a context: unsplit, or split from one rank and either open or
 closed to a resplit. Nodes are ordered so that each comes before all that it leads to, and so that those of one
-context and state lie together, as a group. A chart plays a group alike, so a pass decides once for all of it.
+context and state lie together, as a group. A chart plays a group alike, so a pass decides once for all of it. Hands
+that have drawn and can only stand are one group.
 """
 
 from collections import Counter
@@ -16,13 +17,13 @@ from upcard.errors import InputError
 from upcard.exact.bonuses import Looks
 from upcard.exact.hands import BUST, RANKS, all_hands, counts_of, keys_of
 from upcard.exact.splits import split_weights
-from upcard.games.actions import DOUBLE, HIT, MAY_SPLIT, PLAYS, SPLIT
+from upcard.games.actions import DOUBLE, HIT, MAY_SPLIT, MAY_STAND, PLAYS, SPLIT
 from upcard.games.cards import VALUES
-from upcard.games.records import MAX_HAND_STATES
 from upcard.games.tables import Game
 
 Ints = NDArray[np.int64]
-_HAND_BITS, _STATE_BITS = 12, (MAX_HAND_STATES - 1).bit_length()
+_HAND, _PLACE, _CONTEXT = 16, 32, 48
+"""Where these begin among the bits of a node's key, which orders the nodes. The state is lowest."""
 
 
 class Context(NamedTuple):
@@ -44,6 +45,14 @@ class Root(NamedTuple):
     """That splitting can still make of it."""
 
 
+class Groups(NamedTuple):
+    bounds: NDArray[np.uint32]
+    """Where each begins, and where the last ends."""
+    may: NDArray[np.uint32]
+    """The plays that it has against any column."""
+    by_node: NDArray[np.uint32]
+
+
 class _Draws(NamedTuple):
     """The keys of some nodes, how many nodes a play leads to from each, and the keys of those."""
 
@@ -61,11 +70,7 @@ class Graph:
         self._max_hands = root.max_hands if root else game.rules.max_hands
         self._next = game.hands["after"][..., VALUES[0] :].astype(np.int64)
         self._may = np.bitwise_or.reduce(game.plays, 1)
-        self._states = np.lexsort(
-            ([hand.total - 10 * hand.soft for hand in game.states], [hand.cards > 2 for hand in game.states])
-        )
-        """In an order that drawing a card can only go forward in."""
-        self._place = self._states.argsort()
+        self._places = _places(game, self._may)
         two_cards = np.array([[self.hands.find([first, second]) for second in range(RANKS)] for first in range(RANKS)])
         dealt = self._key(0, two_cards, self._next[self._next[0, 0], 0])
         if root:
@@ -75,38 +80,31 @@ class Graph:
         self.context_of: dict[tuple[int, int, bool], int] = {}
         """By rank, first hand (0) or later one (1), and whether it may be resplit."""
         for rank in split_ranks:
-            self._add_split(rank, int(self._parts(dealt[rank, rank])[2]))
+            self._add_split(rank, int(_parts(dealt[rank, rank])[2]))
         self.split_ranks = sorted(self.most_hands)
         starts = np.array([self._start(number, two_cards) for number in range(1, len(self.contexts))], np.int64)
         split_from = dealt.diagonal()[[context.rank for context in self.contexts[1:]]]
 
         keys, draws = self._reached_from(np.unique(np.append(dealt, starts)))
-        self.context, self.hand, self.state = self._parts(keys)
-        self.bounds = np.append(np.flatnonzero(np.diff(keys >> _HAND_BITS, prepend=-1)), len(keys))
-        """Where each group begins, and where the last ends."""
-        self.group_states = self.state[self.bounds[:-1]]
-        first_groups = self.context[self.bounds[:-1]].searchsorted(range(len(self.contexts) + 1))
-        self.groups = tuple(
-            part.astype(np.uint32) for part in (first_groups, self.bounds, self._may[self.group_states])
-        )
-        """For kernels: each context's first group, each group's first node, and the plays that a group ever has."""
+        self.context, self.hand, self.state = _parts(keys)
+        begins = np.diff(keys >> _PLACE, prepend=-1) > 0
+        self.group_states = self.state[begins]
+        groups = np.append(np.flatnonzero(begins), len(keys)), self._may[self.group_states], begins.cumsum() - 1
+        self.groups = Groups(*(part.astype(np.uint32) for part in groups))
         self.dealt, orders = np.unique(keys.searchsorted(dealt), return_counts=True)
         self.orders = orders.astype(float)
         self.pairs = keys.searchsorted(dealt.diagonal()[self.split_ranks])
         """The nodes that may be split."""
         self.edges = _edges(keys, [*draws, _Draws(SPLIT, split_from, np.full(len(starts), RANKS), starts.ravel())])
+        self.twins = self._twins()
+        """By node, the unsplit one with the same cards and the same bets; or itself, if there is none."""
         self.removed, self.removals = self._removals()
         self.pays = self._pays()
         """By node, standing or surrendering, and the dealer's ending; in bets."""
         self.bust_pays = self._bust_pays()[self.group_states]
 
     def _key(self, context: Ints | int, hand: Ints | int, state: Ints | int) -> Ints:
-        return np.asarray((context << _STATE_BITS | self._place[state]) << _HAND_BITS | hand)
-
-    def _parts(self, keys: Ints) -> tuple[Ints, Ints, Ints]:
-        """The context, hand and state."""
-        groups = keys >> _HAND_BITS
-        return groups >> _STATE_BITS, keys & (1 << _HAND_BITS) - 1, self._states[groups & (1 << _STATE_BITS) - 1]
+        return np.asarray(context << _CONTEXT | self._places[state] | hand << _HAND)
 
     def _add_split(self, rank: int, pair: int) -> None:
         """Hands that start in the same state share a context, whichever of them comes first."""
@@ -128,8 +126,8 @@ class Graph:
         return self._key(number, two_cards[rank], states if may_resplit else self.game.hands["unpaired"][states])
 
     def _drawn(self, keys: Ints, play: int) -> _Draws:
-        keys = keys[self._may[self._parts(keys)[2]] >> play & 1 > 0]
-        context, hand, state = self._parts(keys)
+        keys = keys[self._may[_parts(keys)[2]] >> play & 1 > 0]
+        context, hand, state = _parts(keys)
         drawn = self.hands.after[hand]
         onward, survives = self._key(context[:, None], drawn, self._next[state, play - HIT]), drawn != BUST
         return _Draws(play, keys, np.count_nonzero(survives, 1), onward[survives])
@@ -141,6 +139,13 @@ class Graph:
             onward = np.sort(np.append(draws[-2].targets, draws[-1].targets))
             by_size.append(onward[np.diff(onward, prepend=-1) > 0])
         return np.sort(np.concatenate(by_size)), draws
+
+    def _twins(self) -> Ints:
+        bets = (3 * self.game.hands["stake"] + self.game.hands["risked"])[self.state]
+        unsplit, twins = np.flatnonzero(self.context == 0), np.full((len(self.hands.size), 9), -1)
+        twins[self.hand[unsplit], bets[unsplit]] = unsplit
+        found = twins[self.hand, bets]
+        return np.where(found < 0, np.arange(len(found)), found)
 
     def _removals(self) -> tuple[Ints, Ints]:
         """Each set of cards that a node can find gone from the shoe; and which it is, by node and cards taken."""
@@ -174,6 +179,18 @@ class Graph:
         if np.ptp(pays, axis=2).any():
             raise InputError("the calculator can't value a game in which a bust hand's loss depends on the dealer")
         return np.asarray(pays[..., 0])
+
+
+def _places(game: Game, may: NDArray[np.uint8]) -> Ints:
+    """By state, its part of a key. Drawing a card only ever leads to a later place."""
+    drawn = np.array([hand.cards > 2 for hand in game.states])
+    places = np.lexsort(([hand.total - 10 * hand.soft for hand in game.states], drawn)).argsort()
+    return np.where(drawn & (may == MAY_STAND), len(places), places) << _PLACE | np.arange(len(places))
+
+
+def _parts(keys: Ints) -> tuple[Ints, Ints, Ints]:
+    """The context, hand and state."""
+    return keys >> _CONTEXT, keys >> _HAND & 0xFFFF, keys & 0xFFFF
 
 
 def _edges(keys: Ints, draws: list[_Draws]) -> tuple[NDArray[np.uint32], ...]:

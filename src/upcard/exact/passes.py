@@ -45,7 +45,7 @@ def fill_endings(layers: Any, pays: Any, sunk: bool, mixed: Any, payoffs: Any) -
 @kernel
 def fill_busts(groups: Any, edges: Any, bust_pays: Any, payoffs: Any) -> None:
     """A hand busts with whatever chance the draws that survive don't account for."""
-    (_, bounds, may), (firsts, sources, targets) = groups, edges
+    (bounds, may, _), (firsts, sources, targets) = groups, edges
     for column in range(payoffs.shape[1]):
         decides = payoffs[DECIDES, column]
         for group in range(len(may)):
@@ -60,44 +60,48 @@ def fill_busts(groups: Any, edges: Any, bust_pays: Any, payoffs: Any) -> None:
 
 @kernel
 def forward(
-    groups: Any, edges: Any, dealt: Any, payoffs: Any, kinds: Any, policy: Any, reach: Any, values: Any
+    groups: Any, edges: Any, dealt: Any, payoffs: Any, kinds: Any, policy: Any, ends: Any, reach: Any, values: Any
 ) -> None:
-    """From the orders in which each node is `dealt`. `reach` starts at zero.
+    """From the orders in which each node is `dealt`. `reach` and `ends` start at zero.
 
-    It may have one row for all columns, which stays in cache, and is then wiped after use.
+    `reach` may have one row for all columns, which stays in cache, and is then wiped after use. Most hands of many
+    cards are never reached, so `ends` marks how far into each group any is. Drawing a card keeps hands in their
+    order, so the last one that is reached in a group leads to the last in the next.
     """
-    (contexts, bounds, _), (firsts, sources, targets) = groups, edges
+    (bounds, _, group_of), (firsts, sources, targets), one = groups, edges, np.uint32(1)
     for column in range(len(values)):
         value, ways = 0.0, reach[min(column, len(reach) - 1)]
         for node in range(len(dealt)):
-            ways[node] = dealt[node]
-        for context in range(len(contexts) - 1):
-            if ways[bounds[contexts[context]]] == 0:
+            ways[node], ends[group_of[node]] = dealt[node], node + 1
+        for group in range(len(ends)):
+            first, end = bounds[group], ends[group]
+            if not end:
                 continue
-            for group in _span(contexts[context], contexts[context + 1]):
-                first, end = bounds[group], bounds[group + np.uint64(1)]
-                for play in range(_PLAYS):
-                    chance = policy[column, kinds[group], play]
-                    if chance:
-                        value += chance * _dot(ways, payoffs[play, column], first, end)
-                        for edge in _span(firsts[play, first], firsts[play, end]):
-                            ways[targets[edge]] += chance * ways[sources[edge]]
-            if len(reach) < len(values):
-                for node in _span(bounds[contexts[context]], bounds[contexts[context + 1]]):
-                    ways[node] = 0
+            for play in range(_PLAYS):
+                chance = policy[column, kinds[group], play]
+                if chance:
+                    value += chance * _dot(ways, payoffs[play, column], first, end)
+                    for edge in _span(firsts[play, first], firsts[play, end]):
+                        ways[targets[edge]] += chance * ways[sources[edge]]
+                    for edge in _span(firsts[play, end - one], firsts[play, end]):
+                        onward = group_of[targets[edge]]
+                        ends[onward] = max(ends[onward], targets[edge] + one)
+            for node in _span(first, end if len(reach) < len(values) else first):
+                ways[node] = 0
+            ends[group] = 0
         values[column] = value
 
 
 @kernel
 def backward(
-    groups: Any, edges: Any, payoffs: Any, kinds: Any, policy: Any, guides: Any, plays: Any, worth: Any
+    groups: Any, edges: Any, payoffs: Any, kinds: Any, policy: Any, twins: Any, plays: Any, worth: Any
 ) -> None:
     """`plays` gets each play's value with the policy followed afterwards, and `worth` the policy's own.
 
-    `guides` may hold some values of plays and, by node, a twin. The policy then only says which plays are allowed,
-    and the one that is best for the twin is followed.
+    If there are `twins`, the policy only says which plays are allowed, and a node follows the one that is best for its
+    twin, by `plays` as they then stand.
     """
-    (_, bounds, may), (firsts, sources, targets), (guide, twins) = groups, edges, guides
+    (bounds, may, _), (firsts, sources, targets) = groups, edges
     for column in range(len(worth)):
         onward = worth[column]
         for group in range(len(may) - 1, -1, -1):
@@ -114,8 +118,8 @@ def backward(
             for node in _span(first, end if len(twins) else first):
                 best = -np.inf
                 for play in range(_PLAYS):
-                    if chances[play] and guide[play, column, twins[node]] > best:
-                        best, onward[node] = guide[play, column, twins[node]], plays[play, column, node]
+                    if chances[play] and plays[play, column, twins[node]] > best:
+                        best, onward[node] = plays[play, column, twins[node]], plays[play, column, node]
 
 
 @kernel

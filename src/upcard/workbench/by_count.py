@@ -17,7 +17,6 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebvander
 
 from upcard.exact.calculator import Calculator, calculator
-from upcard.exact.composition import perfect_values
 from upcard.exact.graph import Ints
 from upcard.exact.hands import BUST
 from upcard.exact.tree import Floats, Tree, full_shoe
@@ -57,7 +56,7 @@ def earnings_by_count(rules: Rules, system: Count, seats: int, spread: float) ->
     edges, values, insuring = [], [], []
     for shoe in counts.tilted_shoes():
         solver = Calculator(Tree(fresh.graph, shoe, fresh.tree.shown))
-        plays, worth = perfect_values(solver)
+        plays, worth = solver.perfect
         insuring.append(solver.insurance_by_hand())
         edges.append((worth[:, fresh.graph.dealt] @ fresh.graph.orders).sum() + max(insuring[-1].sum(), 0))
         earned = plays[reached].T * reach[reached]
