@@ -5,8 +5,10 @@ import json
 import random
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, get_args, get_origin
+from unittest.mock import patch
 
 import numpy as np
 
@@ -14,7 +16,7 @@ import upcard
 from upcard.games.actions import RP, P
 from upcard.games.cards import DECK_RANKS
 from upcard.games.squares import ROWS
-from upcard.games.tables import compiled
+from upcard.games.tables import Game, compiled
 from upcard.storage.yaml_files import read_yaml
 
 REFERENCE = Path(__file__).parent / "reference"
@@ -125,6 +127,19 @@ def random_chart_for(rules, seed, mixed=False):
 def random_chart(seed, exposed=False, mixed=False):
     """With the plain rows alone."""
     return random_chart_for(upcard.game(hole_card="exposed" if exposed else "peek"), seed, mixed)
+
+
+@contextmanager
+def on_the_engine():
+    """Within it, the fast path declines every game."""
+    from upcard.simulation.fast import automaton, folding
+
+    with (
+        patch.object(Game, "is_covered_by", return_value=False),
+        patch("upcard.simulation.dealing.automaton_of", automaton.automaton_of.__wrapped__),
+        patch("upcard.simulation.fast.tables.folded_players", folding.folded_players.__wrapped__),
+    ):
+        yield
 
 
 def command(*words):

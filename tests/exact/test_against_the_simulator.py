@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from luck import simulated_ev
-from support import REFERENCE, Z, random_chart_for, random_rules, read_json
+from support import REFERENCE, Z, on_the_engine, random_chart_for, random_rules, read_json
 
 import upcard
 from upcard.games.squares import FIRST_PAIR, ROWS
@@ -87,10 +87,7 @@ def test_every_path_agrees_with_the_reference_where_a_dealers_22_pushes(row):
     solution = upcard.solve(rules, composition=True)
     assert solution.ev == pytest.approx(row["ev"], abs=1e-9 if rules.max_hands == 1 else 1e-5)
     assert agrees(row["ev"] - (solution.ev - solution.basic_ev), solution.chart, rules)
-
-    # The fast path needs a finite shoe with a cut card, so it is held to the engine.
-    rules = rules.replace(decks=6)
-    fast, engine = (Simulator(upcard.Strategy(solution.chart), rules, 0) for _ in range(2))
-    assert fast.automaton is not None
-    engine.automaton = None
+    fast = Simulator(upcard.Strategy(solution.chart), rules, 0)
+    with on_the_engine():
+        engine = Simulator(upcard.Strategy(solution.chart), rules, 0)
     np.testing.assert_array_equal(fast.play(0, 2000), engine.play(0, 2000))

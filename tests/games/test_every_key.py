@@ -8,7 +8,8 @@ import upcard
 from upcard.exact.calculator import calculator
 from upcard.games import tables
 from upcard.games.tables import KEYS_OUTSIDE_TABLES, compiled
-from upcard.simulation.dealing import Simulator
+from upcard.simulation.fast.automaton import NO_AUTOMATON, automaton_of
+from upcard.simulation.fast.folding import folded_players
 
 
 def test_a_key_that_cannot_be_drawn_is_an_error():
@@ -41,7 +42,8 @@ def test_a_path_declines_a_game_that_sets_an_outside_key_which_it_does_not_know(
     strategy, rules = upcard.load_strategy("never-bust"), upcard.game(ties="dealer" if is_set else "push")
     monkeypatch.setattr(tables, "KEYS_OUTSIDE_TABLES", (*KEYS_OUTSIDE_TABLES, "ties"))
     calculator.cache_clear()
-    assert (Simulator(strategy, rules, 0).automaton is None) == is_set
+    assert (automaton_of.__wrapped__(strategy, rules) is NO_AUTOMATON) == is_set
+    assert folded_players.__wrapped__((strategy,), rules)["folded"][0] != is_set
     if is_set:
         for call in (upcard.solve, lambda game: upcard.advise("10,6", "10", game)):
             with pytest.raises(upcard.InputError, match="simulate it"):

@@ -6,13 +6,12 @@ import pytest
 from support import Z, random_chart_for, random_rules
 
 import upcard
-from upcard.engine.players import new_players
-from upcard.engine.state import new_tables
 from upcard.games.squares import HANDS
 from upcard.games.tables import compiled
 from upcard.learn.generators import seeded
 from upcard.learn.genetic.filters import classic_filter
 from upcard.learn.genetic.search import GeneticSearch
+from upcard.simulation.fast.tables import fast_tables
 from upcard.simulation.ledger import FIELDS, NET
 from upcard.simulation.shoes import play_same_rounds
 
@@ -78,17 +77,11 @@ def test_sharing_deals_gives_what_playing_every_player_would(seed):
     with seeded(seed):
         children = learner._breed(0.05)
     shared = learner.tournament.winnings(*learner.genome.decode(children), 4000, 0).by_column.sum(1)
-    players = new_players([upcard.Strategy(chart) for chart in learner.genome.charts(children)], rules)
+    strategies = tuple(upcard.Strategy(chart) for chart in learner.genome.charts(children))
     rows = np.zeros((2, 2000, 36, FIELDS))
     for chunk in range(2):
         play_same_rounds(
-            compiled(rules).record,
-            new_tables(rules, learner.context.stream("cards", 0, chunk)),
-            players,
-            np.zeros(6, np.uint8),
-            0,
-            2000,
-            rows[chunk],
+            *fast_tables(strategies, rules, learner.context.stream("cards", 0, chunk)), 0, 2000, rows[chunk]
         )
     np.testing.assert_allclose(shared, rows[..., NET].sum((0, 1)) / (500 * compiled(rules).ticks))
 

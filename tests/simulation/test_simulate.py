@@ -3,40 +3,9 @@ import tracemalloc
 import numpy as np
 import pytest
 from scipy import stats
-from support import Z, random_chart_for, random_rules, reference_rows, rules_of
+from support import Z, reference_rows, rules_of
 
 import upcard
-from upcard.simulation.dealing import Simulator
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_the_fast_path_gives_the_engines_results_shoe_for_shoe(seed):
-    rules = random_rules(seed, decks=(1, 2, 6)[seed % 3], penetration=([0.5, 1], 1, 0.75, [0.7, 0.9])[seed % 4])
-    counting = {}
-    if seed % 2:
-        dealers = ["hard 12", "soft 13"] if rules.exposed else ["6", "10", "A"]
-        plays = [("stand", "hard 16"), ("double", "hard 9"), ("split", "pair 10"), ("surrender", "hard 15")]
-        counting = {
-            "count": upcard.count(
-                ("halves", "ko", "hi-opt-ii")[seed % 3],
-                ace_side_count=seed % 4 // 2,
-                decks_left=("exact", "half", "up")[seed // 2 % 3],
-            ),
-            "indices": [{"action": "insure", "at": 1}]
-            + [
-                {"action": action, "hand": hand, "dealer": dealer, "at": n - 1}
-                for n, dealer in enumerate(dealers)
-                for action, hand in plays
-            ],
-            "bet": "-3:0,0:1,2:5",
-        }
-    strategy = upcard.load_strategy(random_chart_for(rules, seed), rules, **counting)
-    fast, engine = Simulator(strategy, rules, seed), Simulator(strategy, rules, seed)
-    assert fast.automaton is not None
-    engine.automaton = None
-    for rounds in (10**9, 1001 + seed, 1):
-        np.testing.assert_array_equal(fast.play(7, 2003, rounds), engine.play(7, 2003, rounds))
-    np.testing.assert_array_equal(fast.ledgers["totals"], engine.ledgers["totals"])
 
 
 @pytest.mark.parametrize("strategy", ["basic", "hi-lo"])

@@ -7,11 +7,12 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import event, registry
 from numba.extending import intrinsic
 
 from upcard.compiling.interpreted import interpreted
 from upcard.compiling.kernel_cache import KernelCache
+from upcard.compiling.parts import KernelCompiler, part_type
 
 INTERPRETED: bool = numba.config.DISABLE_JIT
 
@@ -31,26 +32,43 @@ def inlined(function: Function) -> Function:
     return _compile(function, inline=True)
 
 
-def _mark_never_inlined(typing_context: Any) -> Any:
-    def mark(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.function.attributes.add("noinline")
-        return context.get_dummy_value()
+def _marker(*attributes: str) -> Callable[[], None]:
+    """A call that gives LLVM's attributes to the kernel that makes it."""
 
-    return numba.types.none(), mark
+    def typed(typing_context: Any) -> Any:
+        def mark(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            for attribute in attributes:
+                builder.function.attributes.add(attribute)
+            return context.get_dummy_value()
+
+        return numba.types.none(), mark
+
+    return (lambda: None) if INTERPRETED else cast(Callable[[], None], intrinsic(typed))
 
 
-never_inlined: Callable[[], None] = (lambda: None) if INTERPRETED else intrinsic(_mark_never_inlined)
+never_inlined = _marker("noinline")
 """Call this first in a kernel to keep it out of its callers, which it would make slow to run or to compile."""
+short_loops = _marker("noinline", "optsize")
+"""Likewise, and its loops are neither unrolled nor vectorised, which costs time where they go round once or twice."""
 
 
 def _compile(function: Function, inline: bool) -> Function:
     if INTERPRETED:
         return cast(Function, interpreted(function))
     # Without the runtime there is no reference counting, which would cost more than the play itself.
-    options = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-    dispatcher = numba.njit(forceinline=inline, **options)(function)
+    options = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher = _Kernel(function, targetoptions=options, pipeline_class=KernelCompiler)
     dispatcher._cache = KernelCache(function)
+    dispatcher.as_part = part_type(function, {**options, "forceinline": inline})
     return cast(Function, dispatcher)
+
+
+class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
+    """Compiled in full where Python calls it, and as a part where another kernel does."""
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self.as_part
 
 
 class _CompileTimer(event.Listener):  # type: ignore[misc]

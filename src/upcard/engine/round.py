@@ -55,7 +55,7 @@ def act(game: Record, table: Record, action: int) -> None:
     """Take an action, which must be one of `table.legal`."""
     seat = table.seats[table.turn]
     hand = seat.hands[table.hand]
-    _log(table, seat, hand, action)
+    log_decision(table, seat, hand, action)
     if action == HIT or action == DOUBLE:
         take(game, hand, table.shoe, action == DOUBLE)
     elif action == SPLIT:
@@ -137,7 +137,7 @@ def _split(game: Record, seat: Record, hand: Record) -> None:
 
 
 @inlined
-def _log(table: Record, seat: Record, hand: Record, action: int) -> None:
+def log_decision(table: Record, seat: Record, hand: Record, action: int) -> None:
     decision = table.log[table.logged]
     decision.seat = table.turn
     decision.hand = table.hand

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from upcard.compiling.jit import inlined, kernel, never_inlined, signed
 from upcard.engine.hands import dealer_takes
 from upcard.engine.shoe import show
@@ -22,7 +24,8 @@ def finish(game: Record, table: Record) -> None:
     while dealer.size == 1 or (in_play and game.dealer[dealer.state].draws):
         dealer_takes(game, dealer, table.shoe, True)
     for number in range(table.seated):
-        _settle(game, table.seats[number], game.dealer[dealer.state])
+        if settle(game, table.seats[number], game.dealer[dealer.state]):
+            _pay_by_look(game, table.seats[number])
     table.phase = FINISHED
     table.legal = table.turn = table.hand = 0
 
@@ -38,25 +41,42 @@ def _any_hand_in_play(game: Record, table: Record) -> Any:
 
 
 @inlined
-def _settle(game: Record, seat: Record, dealer: Record) -> None:
-    net = seat.insured * (game.ticks if dealer.natural else -game.ticks // 2)
-    for index in range(1 if dealer.natural and not game.natural_takes_all else seat.count):
-        hand = seat.hands[index]
-        hand.net = game.hands[hand.state].pays[dealer.ending]
-        if game.hands[hand.state].pays_by_look and hand.net > 0:
-            hand.net = max(hand.net, game.bonuses[hand.state, _look_of(hand)])
-        net += hand.net
-    seat.net = net
+def settle(game: Record, seat: Record, dealer: Record) -> Any:
+    """Returns whether a hand may be owed more for its suits or faces."""
+    owed = _settle_hand(game, seat.hands[0], dealer)
+    seat.net = seat.hands[0].net
+    if seat.count > 1 and (game.natural_takes_all or not dealer.natural):
+        for index in range(np.uint64(1), np.uint64(seat.count)):
+            owed |= _settle_hand(game, seat.hands[index], dealer)
+            seat.net += seat.hands[index].net
+    if seat.insured:
+        seat.net += game.ticks if dealer.natural else -game.ticks // 2
+    return owed
+
+
+@inlined
+def _settle_hand(game: Record, hand: Record, dealer: Record) -> Any:
+    hand.net = game.hands[hand.state].pays[dealer.ending]
+    return game.hands[hand.state].pays_by_look
 
 
 @kernel
+def _pay_by_look(game: Record, seat: Record) -> None:
+    never_inlined()
+    for index in range(np.uint64(seat.count)):
+        hand = seat.hands[index]
+        if game.hands[hand.state].pays_by_look and hand.net > 0:
+            owed = max(game.bonuses[hand.state, _look_of(hand)] - hand.net, 0)
+            hand.net, seat.net = hand.net + owed, seat.net + owed
+
+
+@inlined
 def _look_of(hand: Record) -> int:
     """Its place in LOOKS."""
-    never_inlined()
     suit, same, faces = hand.cards[0] >> SUIT_SHIFT, True, 0
     for place in range(hand.size):
         card = signed(hand.cards[place])
         same &= card >> SUIT_SHIFT == suit
         if card & VALUE_BITS == TEN:
             faces = faces * _FACES + (card >> FACE_SHIFT) % _FACES
-    return int(same * (1 + (suit == 0))) * _FACES**2 + faces
+    return int(same * (1 + (suit == 0))) * _FACES * _FACES + faces

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from upcard.compiling.jit import inlined, kernel, never_inlined
+from upcard.compiling.jit import inlined, kernel, never_inlined, signed
 from upcard.engine.random import random_below, random_bits, random_share
+from upcard.engine.state import MOST_PICKS
 from upcard.games.cards import VALUE_BITS
 from upcard.games.records import Record
 
@@ -18,14 +19,19 @@ _CUT_DRAW, _RESTOCK_DRAW, _COIN_DRAWS = 1 << 16, 1 << 17, 1 << 18
 @kernel
 def open_shoe(game: Record, shoe: Record, number: int) -> None:
     shoe.number = number
-    shoe.key = random_bits(shoe.stream, number)
+    shoe.key = key_of(shoe, number)
     cut = shoe.least_cut + (shoe.most_cut - shoe.least_cut) * random_share(shoe.key, _CUT_DRAW)
     shoe.cut = max(int(cut + 0.5), shoe.burn + 1)
     shoe.restocked = False
     shoe.rounds = shoe.counted_to = 0
     _unpack(game, shoe)
     shoe.position = shoe.round_start = shoe.burn
-    _forget(shoe)
+    forget(shoe)
+
+
+@inlined
+def key_of(shoe: Record, number: int) -> Any:
+    return random_bits(shoe.stream, number)
 
 
 @inlined
@@ -83,14 +89,23 @@ def coin(shoe: Record, occasion: int) -> Any:
 
 @kernel
 def shuffle_up_to(game: Record, shoe: Record, end: int) -> None:
-    """Carry the Fisher-Yates shuffle on to a position."""
-    cards, key, size = shoe.cards, shoe.key, np.uint64(shoe.size)
-    for here in range(np.uint64(shoe.shuffled), np.uint64(end)):
-        if size:
-            there = here + random_below(key, here, size - here)
-            cards[here], cards[there] = cards[there], cards[here]
-        else:
-            cards[here] = game.cards[random_below(key, here, game.pack_size)]
+    """Carry the Fisher-Yates shuffle on to a position. The random picks are made apart, where they vectorise."""
+    never_inlined()
+    cards, picks, key, size = shoe.cards, shoe.picks, shoe.key, np.uint64(shoe.size)
+    first = np.uint64(shoe.shuffled)
+    while signed(first) < end:
+        count = np.uint64(min(end - signed(first), MOST_PICKS))
+        among, fewer = (size - first, np.uint64(1)) if size else (np.uint64(game.pack_size), np.uint64(0))
+        for number in range(count):
+            picks[number] = random_below(key, first + number, among - fewer * number)
+        for number in range(count):
+            here = first + number
+            if size:
+                there = here + picks[number]
+                cards[here], cards[there] = cards[there], cards[here]
+            else:
+                cards[here] = game.cards[picks[number]]
+        first += count
     shoe.shuffled = max(shoe.shuffled, end)
 
 
@@ -117,18 +132,18 @@ def _restock(game: Record, shoe: Record) -> None:
     shoe.key = random_bits(shoe.key, _RESTOCK_DRAW)
     shoe.round_start = shoe.cut = 0
     shoe.restocked = True
-    _forget(shoe)
+    forget(shoe)
 
 
 @inlined
 def _unpack(game: Record, shoe: Record) -> None:
     cards = shoe.cards
-    for position in range(shoe.size):
+    for position in range(np.uint64(shoe.size)):
         cards[position] = game.cards[position]
     shoe.shuffled = 0
 
 
 @inlined
-def _forget(shoe: Record) -> None:
+def forget(shoe: Record) -> None:
     for value in range(len(shoe.seen)):
         shoe.seen[value] = 0

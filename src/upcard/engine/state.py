@@ -9,6 +9,7 @@ from upcard.games.rules import MAX_HANDS, MAX_SEATS, MAX_SHOE, Rules, cut_shares
 EARLY_SURRENDER, INSURANCE, PLAY, FINISHED = range(4)
 
 MAX_CARDS = 22
+MOST_PICKS = 512
 MAX_DECISIONS = MAX_SEATS * (MAX_HANDS * MAX_CARDS + 2)
 
 SHOE = record(
@@ -28,7 +29,8 @@ SHOE = record(
     counted_to="u4",  # a round that begins before this position is one of those, dealt again
     restocked="?",
     seen=("i2", ACE + 1),  # by card value, since the shuffle
-    cards=("u1", MAX_SHOE),
+    picks=("u2", MOST_PICKS),
+    cards=("u1", MAX_SHOE + (MAX_SEATS * MAX_HANDS + 2) * MAX_CARDS),  # the fast path may try a round past the end
 )
 
 HAND = record(net="i4", state="u2", size="u1", cards=("u1", MAX_CARDS))  # `net` is in ticks
@@ -39,6 +41,8 @@ SEAT = record(
     insured="?",
     further_spot="?",  # whether the player of the seat before plays this one too
     hidden="?",  # whether its first two cards are out of the deciding player's sight, and so out of `shoe.seen`
+    opening="u4",  # for the fast path: the place that its hand began at, and the position of the next card
+    first_draw="u2",
     hands=(HAND, MAX_HANDS),
 )
 

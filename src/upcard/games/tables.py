@@ -66,7 +66,8 @@ class Game:
 
     def is_covered_by(self, known_keys: Collection[str]) -> bool:
         """Whether the tables and these keys say all there is to the game. A path that knows no more must ask."""
-        return all(key in known_keys for key in KEYS_OUTSIDE_TABLES if key in self.rules.differences(Rules()))
+        unknown = (key for key in KEYS_OUTSIDE_TABLES if key not in known_keys)
+        return all(getattr(self.rules, key) == Rules.model_fields[key].default for key in unknown)
 
     def state_of(self, values: Iterable[int]) -> int:
         """Of a hand that was dealt and then hit."""

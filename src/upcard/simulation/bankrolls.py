@@ -7,15 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.players import new_players
-from upcard.engine.state import new_tables
 from upcard.games.records import Records
-from upcard.games.rules import MAX_SEATS
 from upcard.games.tables import compiled
 from upcard.simulation.dealing import StrategiesJob
 from upcard.simulation.estimates import Moments, add_moments
+from upcard.simulation.fast.tables import fast_tables
+from upcard.simulation.fast.tallying import count_passes, new_passes
 from upcard.simulation.jobs import Totals, added
-from upcard.simulation.sessions import ACCOUNT, ACCOUNT_FIELDS, HAND_KINDS, OUTCOMES, TERMS, WAGER, play_session
+from upcard.simulation.sessions import ACCOUNT, ACCOUNT_FIELDS, HAND_KINDS, OUTCOMES, TERMS, WAGER, play_sessions
 from upcard.tallies.recording import as_numbers, new_counts
 
 STATISTICS = (*ACCOUNT_FIELDS, *(f"{kind}_{outcome}" for kind in HAND_KINDS for outcome in OUTCOMES))
@@ -82,34 +81,20 @@ class BankrollJob(StrategiesJob):
         wagers, accounts = np.zeros(len(numbers), WAGER), np.zeros(len(numbers), ACCOUNT)
         wagers["strategy"], accounts["players"] = numbers % kinds, 1
         nets, counts = np.zeros((len(numbers), len(self.points))), new_counts()
-        tables, players = new_tables(self.rules, self.stream), new_players(self.strategies, self.rules)
-        seating, terms = np.zeros(MAX_SEATS, np.uint8), np.zeros(1, TERMS)
-        terms[0] = (
-            *(round(100 * money) for money in (self.balance, self.loan, self.rules.table_min)),
-            self.rounds_each,
-            self.points[1],
-        )
-        for start in range(0, len(numbers), size):
-            at = slice(start, start + size)
-            play_session(
-                compiled(self.rules).record,
-                tables,
-                players,
-                seating,
-                terms,
-                (first + start) // size,
-                wagers[at],
-                accounts[at],
-                nets[at],
-                counts,
-            )
-        statistics, nets = self._in_money(accounts), nets / (100 * compiled(self.rules).ticks)
-        own = [wagers["strategy"] == kind for kind in range(kinds)]
+        money = (round(100 * money) for money in (self.balance, self.loan, self.rules.table_min))
+        terms = np.array([(*money, self.rounds_each, self.points[1], size)], TERMS)
+        tables = fast_tables(self.strategies, self.rules, self.stream, logged=True)
+        passes = new_passes(compiled(self.rules), kinds)
+        play_sessions(*tables, terms, first // size, wagers, accounts, nets, counts, passes)
+        count_passes(tables.game, tables.players, passes, counts)
+        statistics = self._in_money(accounts)
+        nets /= 100 * compiled(self.rules).ticks
+        own = [slice((kind - first) % kinds, None, kinds) for kind in range(kinds)]
         by_kind = [self._moments(statistics[chosen], numbers[chosen] // size) for chosen in own]
         return {
             "first": np.array([first]),
             "figures": statistics,
-            "curves": nets[: max(MOST_CURVES - first, 0)],
+            "curves": nets[: max(MOST_CURVES - first, 0)].copy(),
             "tables": np.array([moments.shoes for moments in by_kind]),
             "sums": np.array([statistics[chosen].sum(0) for chosen in own]),
             "products": np.array([moments.products for moments in by_kind]),

@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.engine.players import new_players
-from upcard.engine.state import new_tables
 from upcard.formats.document import to_document
-from upcard.games.rules import MAX_SEATS, Rules, cut_shares
+from upcard.games.rules import Rules, cut_shares
 from upcard.games.tables import compiled
 from upcard.simulation.estimates import Moments, add_moments
-from upcard.simulation.fast.automaton import build_automaton
-from upcard.simulation.fast.lanes import LANE, LANES, LEAST_ROUND, race_shoes, suits_fast_path
+from upcard.simulation.fast.automaton import NO_AUTOMATON, automaton_of
+from upcard.simulation.fast.first_rounds import FIRST_CARDS, WORK, entries_for_one_round, play_first_rounds
+from upcard.simulation.fast.lanes import LANES, RACE
+from upcard.simulation.fast.rounds import CARDS_FOR_A_HAND
+from upcard.simulation.fast.tables import fast_tables
 from upcard.simulation.jobs import Totals, added
 from upcard.simulation.ledger import BET, FIELDS, NET, ROUNDS, SQUARES, new_count_ledgers
 from upcard.simulation.measures import ev_of
@@ -27,7 +28,7 @@ _SHOES_PER_CHUNK = 1 << 32
 
 
 class Simulator:
-    """Plays shoes for one strategy, on the fast path where it can."""
+    """Plays shoes for one strategy."""
 
     def __init__(
         self,
@@ -37,45 +38,26 @@ class Simulator:
         neighbours: tuple[Strategy, ...] = (),
         position: int = 1,
     ) -> None:
-        self.game = compiled(rules).record
-        self.players = new_players([strategy, *neighbours[:1]], rules)
-        self.tables = new_tables(rules, stream, LANES)
-        self.lanes = np.zeros(LANES, LANE)
-        self.ledgers = new_count_ledgers()
-        self.seating = np.zeros(MAX_SEATS, np.uint8)
+        self.tables = fast_tables((strategy, *neighbours[:1]), rules, stream, LANES)
+        self.races, self.ledgers = np.zeros(1, RACE), new_count_ledgers()
         self.seats = position - 1, len(neighbours)
-        fast = suits_fast_path(strategy, rules, 1 + len(neighbours))
-        self.automaton = tuple(build_automaton(strategy, rules)) if fast else None
+        self.automaton = NO_AUTOMATON if neighbours else automaton_of(strategy, rules)
+        shoe, self.one_round = self.tables.tables["shoe"][0], None
+        lasts_one_round = shoe["most_cut"] == shoe["burn"] == 0 and not 0 < shoe["size"] < FIRST_CARDS
+        if self.automaton.entries.size and lasts_one_round and not strategy.count:
+            self.one_round = (
+                np.zeros(1, WORK),
+                entries_for_one_round(self.automaton),
+                float(strategy.bet.least_cents(rules)),
+            )
+            self.automaton = NO_AUTOMATON
 
     def play(self, first: int, shoes: int, rounds: int = 1 << 62) -> NDArray[np.float64]:
         """A row for each shoe from `first` on, until the shoes or the rounds run out."""
-        rows, done = np.zeros((shoes, FIELDS)), 0
-        if self.automaton:
-            done = race_shoes(
-                self.game,
-                self.tables,
-                self.lanes,
-                self.players,
-                self.seating,
-                self.automaton,
-                first,
-                rounds,
-                rows,
-                self.ledgers,
-            )
-            rounds -= int(rows[:done, ROUNDS].sum())
-        if rounds and done < shoes:
-            done += play_shoes(
-                self.game,
-                self.tables,
-                self.players,
-                self.seating,
-                *self.seats,
-                first + done,
-                rounds,
-                rows[done:],
-                self.ledgers,
-            )
+        rows = np.zeros((shoes, FIELDS))
+        if self.one_round:
+            play_first_rounds(self.tables.game, self.tables.tables, *self.one_round, first, rows)
+        done = play_shoes(*self.tables, self.races, self.automaton, *self.seats, first, rounds, rows, self.ledgers)
         return rows[:done]
 
 
@@ -169,15 +151,12 @@ class ComparisonJob(_Dealing):
 
     def _most_rounds_in_a_shoe(self) -> int:
         decks = 0 if self.rules.decks == "infinite" else self.rules.decks
-        most = int(decks * self.rules.deck.size * cut_shares(self.rules)[1]) // LEAST_ROUND + 1
+        most = int(decks * self.rules.deck.size * cut_shares(self.rules)[1]) // CARDS_FOR_A_HAND + 1
         return most if self.rules.rounds_per_shoe == "none" else min(most, self.rules.rounds_per_shoe)
 
     def _same_rounds(self, first: int, rounds: int) -> NDArray[np.float64]:
         rows = np.zeros((min(rounds, _SHOES_AT_ONCE), len(self.strategies), FIELDS))
-        tables, players = new_tables(self.rules, self.stream), new_players(self.strategies, self.rules)
-        shoes = play_same_rounds(
-            compiled(self.rules).record, tables, players, np.zeros(MAX_SEATS, np.uint8), first, rounds, rows
-        )
+        shoes = play_same_rounds(*fast_tables(self.strategies, self.rules, self.stream), first, rounds, rows)
         return rows[:shoes].reshape(shoes, -1)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from upcard.compiling.jit import inlined
+from upcard.compiling.jit import inlined, signed
 from upcard.engine.players import COUNT_SLOTS
 from upcard.games.records import Record, Records, record
 
@@ -37,9 +37,9 @@ def enter_round(row: Any, net: float, bet: float) -> None:
 
 
 @inlined
-def enter_count(ledger: Record, slot: int, ticks: float) -> None:
-    ledger.lowest = min(ledger.lowest, slot)
-    ledger.highest = max(ledger.highest, slot)
+def enter_count(ledger: Record, slot: Any, ticks: float) -> None:
+    ledger.lowest = min(ledger.lowest, signed(slot))
+    ledger.highest = max(ledger.highest, signed(slot))
     ledger.shoe[slot, AT_ROUNDS] += 1
     ledger.shoe[slot, AT_NET] += ticks
     ledger.totals[slot, AT_SQUARES] += ticks * ticks
@@ -47,7 +47,7 @@ def enter_count(ledger: Record, slot: int, ticks: float) -> None:
 
 @inlined
 def close_shoe(ledger: Record, all_rounds: float) -> None:
-    for slot in range(ledger.lowest, ledger.highest + 1):
+    for slot in range(np.uint64(ledger.lowest), np.uint64(ledger.highest + 1)):
         rounds, net = ledger.shoe[slot, AT_ROUNDS], ledger.shoe[slot, AT_NET]
         totals = ledger.totals[slot]
         totals[AT_ROUNDS] += rounds

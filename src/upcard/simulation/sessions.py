@@ -4,12 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from upcard.compiling.jit import inlined, kernel
-from upcard.engine.counting import betting_slot
-from upcard.engine.play import play_round, stake
-from upcard.engine.shoe import open_shoe, shuffle_if_due
+from upcard.compiling.jit import inlined, kernel, short_loops, signed
+from upcard.engine.play import stake
+from upcard.engine.shoe import is_spent
 from upcard.games.records import Record, Records, record
-from upcard.tallies.recording import count_round, outcome_of
+from upcard.simulation.fast.counts import slot_to_bet
+from upcard.simulation.fast.rounds import open_fast_shoe, play_fast_round
+from upcard.simulation.fast.tallying import tally_fast_round
+from upcard.tallies.recording import outcome_of
 
 # Floats hold whole numbers exactly up to 2**53, and past that they can't overflow, however a bet is doubled.
 ACCOUNT_FIELDS = (
@@ -28,58 +30,77 @@ ACCOUNT_FIELDS = (
 HAND_KINDS, OUTCOMES = ("plain", "doubled"), ("won", "lost", "tied")
 ACCOUNT = record(**dict.fromkeys(ACCOUNT_FIELDS, "f8"), outcomes=("f8", (len(HAND_KINDS), len(OUTCOMES))))
 """A player's totals over the session."""
-WAGER = record(strategy="i8", first_seat="i8", spots="i8", stake="i8", last_net="f8")
+WAGER = record(strategy="u8", first_seat="u8", spots="i8", stake="i8", last_net="f8")
 """A player's bet in the round at hand."""
-TERMS = record(balance="f8", loan="f8", minimum="f8", rounds="i8", stride="i8")
+TERMS = record(balance="f8", loan="f8", minimum="f8", rounds="i8", stride="i8", table_size="i8")
 _SHOES_PER_SESSION = 1 << 24
 
 
 @kernel
-def play_session(
+def play_sessions(
     game: Record,
     tables: Records,
     players: Records,
+    tracks: Records,
     seating: Any,
     terms: Records,
-    number: int,
+    first: int,
     wagers: Records,
     accounts: Records,
     nets: Any,
     counts: Records,
+    passes: Any,
 ) -> None:
-    """`nets` gets each player's net result after every `stride` rounds. A loan of 0 stops a player at ruin."""
-    table, term = tables[0], terms[0]
-    shoe, ticks = table.shoe, game.ticks
-    open_shoe(game, shoe, number * _SHOES_PER_SESSION)
-    for played in range(term.rounds):
-        shuffle_if_due(game, shoe)
-        table.seated = 0
-        for index in range(len(wagers)):
-            wager, account = wagers[index], accounts[index]
-            wager.spots = 0
-            if term.loan or not account.ruined:
-                _place_bet(game, table, players[wager.strategy], wager, account, term)
-                for spot in range(wager.spots):
-                    seating[table.seated], table.seats[table.seated].further_spot = wager.strategy, spot > 0
-                    table.seated += 1
-        if table.seated:
-            play_round(game, table, players, seating)
-            count_round(game, table, counts[0])
-        for index in range(len(wagers)):
-            wager, account = wagers[index], accounts[index]
-            if wager.spots:
-                _collect(game, table, wager, account)
-                if not account.ruined and term.balance + account.net / ticks < term.minimum:
-                    account.ruined, account.ruined_in = 1, played + 1
-            nets[index, (played + term.stride) // term.stride] = account.net
+    """Table after table, from the one numbered `first`. A loan of 0 stops a player at ruin.
+
+    `nets` gets each player's net result after every `stride` rounds.
+    """
+    short_loops()
+    table, term, own_tracks = tables[0], terms[0], tracks[0]
+    for low in range(0, len(wagers), term.table_size):
+        high = min(low + term.table_size, len(wagers))
+        shoe_number, played, due = (first + low // term.table_size) * _SHOES_PER_SESSION, 0, True
+        while played < term.rounds:
+            if due:
+                open_fast_shoe(game, table, players, own_tracks, shoe_number)
+                shoe_number += 1
+            table.seated, anyone, who, slot = 0, False, np.uint64(len(players)), np.uint64(0)
+            for index in range(np.uint64(low), np.uint64(high)):
+                wager, account = wagers[index], accounts[index]
+                wager.spots = 0
+                if term.loan or not account.ruined:
+                    anyone = True
+                    if who != wager.strategy:
+                        who = wager.strategy
+                        slot = np.uint64(slot_to_bet(players[who], own_tracks[who], table.shoe))
+                    _place_bet(game, table, players[who], slot, wager, account, term)
+                    for spot in range(wager.spots):
+                        seating[table.seated], table.seats[table.seated].further_spot = who, spot > 0
+                        table.seated += 1
+            if table.seated:
+                play_fast_round(game, table, players, own_tracks, seating)
+                tally_fast_round(game, table, players, seating, counts[0], passes)
+            all_leave = anyone and not table.seated
+            due, played = all_leave or is_spent(table.shoe), played + (not all_leave)
+            point = np.uint64((played + term.stride - 1) // term.stride)
+            for index in range(np.uint64(low), np.uint64(high)):
+                wager, account = wagers[index], accounts[index]
+                if wager.spots:
+                    _collect(game, table, wager, account)
+                    if not account.ruined and term.balance + account.net / game.ticks < term.minimum:
+                        account.ruined, account.ruined_in = 1, played
+                nets[index, point] = account.net
 
 
 @inlined
-def _place_bet(game: Record, table: Record, player: Record, wager: Record, account: Record, term: Record) -> None:
-    slot = betting_slot(player.counter, table.shoe)
+def _place_bet(
+    game: Record, table: Record, player: Record, slot: Any, wager: Record, account: Record, term: Record
+) -> None:
+    if not player.bettor.spots[slot]:
+        return
     cash = term.balance + account.net / game.ticks + account.debt
     wager.first_seat, wager.spots = table.seated, player.bettor.spots[slot]
-    wager.stake = stake(player.bettor, slot, cash, wager.stake, wager.last_net, table.shoe, table.seated)
+    wager.stake = stake(player.bettor, slot, cash, wager.stake, wager.last_net, table.shoe, signed(table.seated))
     if wager.stake * wager.spots <= cash:
         return
     if term.loan:
@@ -92,19 +113,26 @@ def _place_bet(game: Record, table: Record, player: Record, wager: Record, accou
 @inlined
 def _collect(game: Record, table: Record, wager: Record, account: Record) -> None:
     amount, net = float(wager.stake), 0.0
-    for number in range(wager.first_seat, wager.first_seat + wager.spots if amount else 0):
-        seat = table.seats[number]
+    for spot in range(np.uint64(wager.spots if amount else 0)):
+        seat = table.seats[wager.first_seat + spot]
         net += amount * seat.net
         account.bet += amount
-        account.wagered += amount / 2 * seat.insured
         account.blackjacks += game.hands[seat.hands[0].state].natural
-        account.splits += seat.count - 1
-        for index in range(seat.count):
-            hand = seat.hands[index]
-            state = game.hands[hand.state]
-            account.wagered += amount * state.risked
-            account.outcomes[state.stake - 1, outcome_of(hand.net)] += 1
+        if seat.insured:
+            account.wagered += amount / 2
+        _count_hand(game, seat.hands[0], amount, account)
+        if seat.count > 1:
+            account.splits += seat.count - 1
+            for index in range(1, seat.count):
+                _count_hand(game, seat.hands[index], amount, account)
     account.rounds += 1
     account.net += net
     account.squares += net * net
     wager.last_net = net
+
+
+@inlined
+def _count_hand(game: Record, hand: Record, amount: float, account: Record) -> None:
+    state = game.hands[hand.state]
+    account.wagered += amount * state.risked
+    account.outcomes[np.uint64(state.doubled), np.uint64(outcome_of(hand.net))] += 1

@@ -1,12 +1,16 @@
-"""Playing whole shoes on the engine, with a row of results for each."""
+"""Playing whole shoes, with a row of results for each."""
 
 from typing import Any
 
-from upcard.compiling.jit import kernel
-from upcard.engine.counting import betting_slot
-from upcard.engine.play import play_round, stake
-from upcard.engine.shoe import is_spent, open_shoe, rewind
+import numpy as np
+
+from upcard.compiling.jit import kernel, short_loops, signed
+from upcard.engine.play import stake
+from upcard.engine.shoe import is_spent, rewind
 from upcard.games.records import Record, Records
+from upcard.simulation.fast.counts import slot_to_bet
+from upcard.simulation.fast.lanes import race_shoes
+from upcard.simulation.fast.rounds import open_fast_shoe, play_fast_round
 from upcard.simulation.ledger import ROUNDS, close_shoe, enter_count, enter_round
 
 # A style that looks at the balance or the last result starts afresh after a day's play.
@@ -19,7 +23,10 @@ def play_shoes(
     game: Record,
     tables: Records,
     players: Records,
+    tracks: Records,
     seating: Any,
+    races: Records,
+    automaton: Any,
     before: int,
     others: int,
     first: int,
@@ -29,55 +36,79 @@ def play_shoes(
 ) -> int:
     """Play shoes from `first` on until the rows or the rounds run out; returns how many were opened.
 
-    Player 0 is measured. Player 1 fills `others` seats, `before` of them ahead of player 0.
+    Player 0 is measured. Player 1 fills `others` seats, `before` of them ahead of player 0. Rows that are already
+    filled are left so.
     """
-    table, player, ledger = tables[0], players[0], ledgers[0]
-    shoe = table.shoe
-    session, balance, amount, net = 0, 0.0, 0, 0.0
-    for index in range(len(rows)):
-        open_shoe(game, shoe, first + index)
+    short_loops()
+    table, player, ledger, own_tracks, done = tables[0], players[0], ledgers[0], tracks[0], 0
+    if automaton.entries.size:
+        done, rounds = race_shoes(
+            game, tables, players, tracks, seating, races[0], automaton, first, rounds, rows, ledger
+        )
+    shoe, bettor = table.shoe, player.bettor
+    session, balance, amount, net, spots = 0, 0.0, 0, 0.0, 0
+    follows_luck = bettor.double_after_loss or bettor.balance_share > 0 or bettor.double_share > 0
+    while done < len(rows) and rounds > 0:
+        row = rows[np.uint64(done)]
+        if row[ROUNDS]:
+            done, rounds = done + 1, rounds - int(row[ROUNDS])
+            continue
+        open_fast_shoe(game, table, players, own_tracks, first + done)
         while rounds > 0 and not is_spent(shoe):
-            if session == 0:
-                session, balance, amount, net = SESSION_ROUNDS, SESSION_BALANCE, 0, 0.0
-            slot = betting_slot(player.counter, shoe)
-            amount = stake(player.bettor, slot, balance, amount, net, shoe, before)
-            spots = player.bettor.spots[slot]
-            table.seated = others + spots
-            for seat in range(table.seated):
-                seating[seat] = not before <= seat < before + spots
-                table.seats[seat].further_spot = before < seat < before + spots
-            play_round(game, table, players, seating)
-            ticks = 0.0
-            for seat in range(before, before + spots):
-                ticks += table.seats[seat].net
+            slot = np.uint64(slot_to_bet(player, own_tracks[0], shoe))
+            if bettor.spots[slot] == 0:
+                break
+            if bettor.spots[slot] != spots:
+                spots = signed(bettor.spots[slot])
+                _seat(table, seating, before, spots, others)
+            if follows_luck:
+                balance += net / game.ticks
+                if session == 0:
+                    session, balance, amount, net = SESSION_ROUNDS, SESSION_BALANCE, 0, 0.0
+                session -= 1
+                amount = stake(bettor, slot, balance, amount, net, shoe, before)
+            else:
+                amount = bettor.stakes[slot]
+            play_fast_round(game, table, players, own_tracks, seating)
+            ticks = first_ticks = float(table.seats[np.uint64(before)].net)
+            if spots > 1:
+                for seat in range(before + 1, before + spots):
+                    ticks += table.seats[seat].net
             net = ticks * amount
-            enter_round(rows[index], net, amount * spots)
+            enter_round(row, net, float(amount * spots))
             if player.counter.counts:
-                enter_count(ledger, slot, table.seats[before].net)
-            balance += net / game.ticks
+                enter_count(ledger, slot, first_ticks)
             rounds -= 1
-            session -= 1
-        close_shoe(ledger, rows[index, ROUNDS])
-        if rounds == 0:
-            return index + 1
-    return len(rows)
+        close_shoe(ledger, row[ROUNDS])
+        done += 1
+    return done
+
+
+@kernel
+def _seat(table: Record, seating: Any, before: int, spots: int, others: int) -> None:
+    short_loops()
+    table.seated = others + spots
+    for seat in range(others + spots):
+        seating[seat] = not before <= seat < before + spots
+        table.seats[seat].further_spot = before < seat < before + spots
 
 
 @kernel
 def play_same_rounds(
-    game: Record, tables: Records, players: Records, seating: Any, first: int, rounds: int, rows: Any
+    game: Record, tables: Records, players: Records, tracks: Records, seating: Any, first: int, rounds: int, rows: Any
 ) -> int:
     """Like `play_shoes` for several charts at flat bets: each starts every round from the first one's shoe."""
+    short_loops()
     table = tables[0]
     shoe = table.shoe
     for index in range(len(rows)):
-        open_shoe(game, shoe, first + index)
+        open_fast_shoe(game, table, players, tracks[0], first + index)
         while rounds > 0 and not is_spent(shoe):
             start = shoe.position
             for number in range(len(players) - 1, -1, -1):
                 rewind(game, shoe, start)
                 seating[0] = number
-                play_round(game, table, players, seating)
+                play_fast_round(game, table, players, tracks[0], seating)
                 amount = float(players[number].bettor.least)
                 enter_round(rows[index, number], amount * table.seats[0].net, amount)
             rounds -= 1

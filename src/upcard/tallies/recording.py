@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.compiling.jit import inlined, kernel, never_inlined
+from upcard.compiling.jit import inlined, kernel, short_loops
 from upcard.games.actions import DECLINE, INSURE, MAY_DOUBLE, MAY_INSURE, PLAYS, SPLIT
 from upcard.games.records import Record, Records, record
 from upcard.games.squares import FIRST_PAIR, MAX_COLUMNS, ROWS, UNSPLIT_ROW
@@ -25,7 +25,7 @@ OUTCOME_COUNTS = record(
 TallyArrays = tuple[Records, Records]
 """A tally as kernels take it: its counts and its traces."""
 
-_UNSPLIT_ROW = np.array(UNSPLIT_ROW)
+_UNSPLIT_ROW = np.array(UNSPLIT_ROW, np.uint8)
 
 
 def new_counts() -> Records:
@@ -53,7 +53,7 @@ def tally_round(game: Record, table: Record, tally: TallyArrays) -> None:
 @kernel
 def count_round(game: Record, table: Record, counts: Record) -> None:
     """Credit each hand's result to every decision that was made in it."""
-    never_inlined()
+    short_loops()
     for number in range(table.logged):
         decision = table.log[number]
         seat, column, action = table.seats[decision.seat], table.column, decision.action
@@ -65,15 +65,23 @@ def count_round(game: Record, table: Record, counts: Record) -> None:
             family = _hands_split_from(table, number)
             for index in range(seat.count):
                 counts.plays[row, column, SPLIT, outcome_of(seat.hands[index].net)] += family >> index & 1
-        elif action != DECLINE and not game.hands[decision.state].doubled:
+        elif action != DECLINE:
             outcome = outcome_of(seat.hands[decision.hand].net)
-            if row >= FIRST_PAIR:
-                counts.visits[row, column] += 1
-                counts.plays[row, column, action, outcome] += 1
-            total = _UNSPLIT_ROW[row]
-            counts.visits[total, column] += 1
-            counts.plays[total, column, action, outcome] += 1
-            counts.could_double[total, column] += decision.legal & MAY_DOUBLE > 0
+            count_play(counts, game.hands[decision.state], column, decision.legal, action, outcome, 1)
+
+
+@inlined
+def count_play(counts: Record, state: Record, column: int, legal: int, action: int, outcome: int, times: int) -> None:
+    """Any but a split."""
+    if state.doubled:
+        return
+    row, total = state.plain_row, _UNSPLIT_ROW[state.plain_row]
+    if row >= FIRST_PAIR:
+        counts.visits[row, column] += times
+        counts.plays[row, column, action, outcome] += times
+    counts.visits[total, column] += times
+    counts.plays[total, column, action, outcome] += times
+    counts.could_double[total, column] += times * (legal & MAY_DOUBLE > 0)
 
 
 @inlined

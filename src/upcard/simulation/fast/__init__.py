@@ -1,1 +1,1 @@
-"""The fast path: one seat's strategy and its game, folded into an automaton."""
+"""The fast path: strategies folded into their game's tables, so that a card costs one look-up and seldom a branch."""

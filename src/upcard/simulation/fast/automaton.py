@@ -1,6 +1,6 @@
-"""A strategy and a game folded into one table of states, with a look-up for each card.
+"""One seat's whole round as an automaton: a state for all that the rest can turn on, and a look-up for each card.
 
-The table is filled by asking the engine, so it holds no rules of its own. It covers one seat, up to a split.
+It goes as far as a split.
 """
 
 from functools import lru_cache
@@ -9,161 +9,155 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.compiling.jit import inlined, kernel, never_inlined, signed
-from upcard.engine.play import choose_at, turns_on_count
+from upcard.compiling.jit import inlined
 from upcard.engine.players import BY_COUNT, COUNT_SLOTS, new_players
-from upcard.engine.round import deal_round, take_action
-from upcard.engine.state import FINISHED, new_tables
-from upcard.games.actions import DOUBLE, SPLIT
-from upcard.games.cards import ACE, TEN, VALUE_BITS
-from upcard.games.records import NO_HOLE_CARD, Record, Records, record
+from upcard.games.actions import CHOICE, DOUBLE, HIT, MAY_INSURE, MAY_SURRENDER, SPLIT, STAND, SURRENDER
+from upcard.games.cards import ACE, VALUE_BITS, VALUES
+from upcard.games.records import Record
 from upcard.games.rules import Rules
-from upcard.games.tables import compiled
-from upcard.simulation.fast.splits import plays_by_state
+from upcard.games.tables import Game, compiled
 from upcard.strategy.strategy import Strategy
 
 # An entry is the next state. The first states all begin a round: EVEN + n, if the last one won n ticks.
 # Then come states that let go by the cards of a round that was played apart: SKIP + n has n + 1 to go.
-# From ASK_COUNT up, an entry is a row of `by_count` instead. From ASK_SPLIT up, it is twice the column of a pair
-# that is split, plus one if it is insured. ASK_ENGINE hands the round over.
+# From ASK_COUNT up, an entry is a row of `by_count` instead; or APART, where the round must be played apart.
 OUTCOMES = SKIP = 2048
-EVEN = OUTCOMES // 2
-MOST_SKIPPED = 128
-ASK_COUNT, ASK_SPLIT, ASK_ENGINE = 0x8000, 0xFF00, 0xFFFF
+EVEN, START = OUTCOMES // 2, SKIP + 128
+ASK_COUNT, APART = 0x8000, 0xFFFF
+ROW = ACE + 1
 
-_ROW = ACE + 1
-_LONGEST_ROUND = 48
-_PATH = record(size="u1", decisions="u1", cards=("u1", _LONGEST_ROUND), actions=("u1", _LONGEST_ROUND))
-_SEARCH = record(states="i8", asked_count="?", trial=_PATH)
+# The card that a round is waiting for.
+_FIRST, _UP, _SECOND, _HOLE, _HIT, _DOUBLE, _DEALER = range(7)
+_KNOWN_KEYS = ("decks", "penetration", "cards_face", "burn_cards", "table_min", "table_max")  # it has one seat
 
-# What the player's hand is waiting for.
-_HIT_CARD, _DOUBLE_CARD, _DEALER, _HOLE_CARD = range(4)
+Numbers = NDArray[np.int64]
 
 
 class Automaton(NamedTuple):
     entries: NDArray[np.uint16]  # by state and card value; flat, as a stride known when compiling is faster
     by_count: NDArray[np.uint16]  # by row and band
-    bands: NDArray[np.int64]  # by count slot; the strategy plays alike throughout a band
-    split_plays: NDArray[np.uint8]
+    bands: NDArray[np.uint8]  # by count slot; the strategy plays alike throughout a band
+    hole_counts: NDArray[np.float64]  # by row, what a hidden hole card has added to the running count
 
 
-@lru_cache(maxsize=8)
-def build_automaton(strategy: Strategy, rules: Rules) -> Automaton:
-    game, players = compiled(rules), new_players([strategy], rules)
-    turns = players["turns"][0][players["codes"][0] == BY_COUNT]
-    changes = np.isin(range(1, COUNT_SLOTS), turns) | (np.diff(players["insure_at"][0]) != 0)
-    bands = np.concatenate([[0], changes.cumsum()])
-    slots = np.unique(bands, return_index=True)[1]
-    entries = np.zeros((ASK_COUNT, _ROW), np.uint16)
-    by_count = np.zeros((ASK_SPLIT - ASK_COUNT, len(slots)), np.uint16)
-    search = np.zeros(1, _SEARCH)
-    paths = np.zeros(ASK_COUNT, _PATH)
-    alike = _alike(game.hands)
-    known = np.zeros((alike.max() + 1, len(game.columns), len(game.dealer), 2), np.uint16)
-    tables = new_tables(rules, 0)
-    rows = _explore(game.record, tables, players, slots, search, (paths, alike, known), entries, by_count)
-    entries[1:OUTCOMES] = entries[0]
-    entries[SKIP : SKIP + MOST_SKIPPED].T[:] = [EVEN, *range(SKIP, SKIP + MOST_SKIPPED - 1)]
-    states = search["states"][0]
-    return Automaton(entries[:states].flatten(), by_count[:rows].copy(), bands, plays_by_state(game, players[0]))
-
-
-def _alike(hands: Records) -> NDArray[np.int64]:
-    """By what a hand is waiting for, and its state: a number that it shares with those which have the same future."""
-    ends = np.column_stack([hands["pays"], hands["pays_by_look"], hands["in_play"]])
-    futures = hands["after"][:, 0], hands["after"][:, 1], ends, np.arange(len(hands))
-    numbers = np.array([np.unique(future, axis=0, return_inverse=True)[1] for future in futures])
-    return np.asarray(numbers + np.append(0, numbers.max(1)[:-1] + 1).cumsum()[:, None])
+NO_AUTOMATON = Automaton(np.zeros(0, np.uint16), np.zeros((0, 0), np.uint16), np.zeros(0, np.uint8), np.zeros(0))
 
 
 @inlined
 def next_state(entries: Any, state: Any, card: Any) -> Any:
-    return entries[state * np.uint64(_ROW) + (card & np.uint8(VALUE_BITS))]
+    return entries[state * np.uint64(ROW) + (card & np.uint8(VALUE_BITS))]
 
 
-@kernel
-def _explore(
-    game: Record,
-    tables: Records,
-    players: Records,
-    slots: Any,
-    searches: Records,
-    memory: Any,
-    entries: Any,
-    by_count: Any,
-) -> int:
-    work = searches[0]
-    work.states = SKIP + MOST_SKIPPED
-    rows = state = 0
-    while state < work.states:
-        for value in range(2, ACE + 1):
-            work.asked_count = False
-            for band in range(len(slots)):
-                by_count[rows, band] = _follow(game, tables[0], players[0], slots[band], work, memory, state, value)
-                if not work.asked_count:
-                    break
-            if not work.asked_count:
-                entries[state, value] = by_count[rows, 0]
-            elif rows + 1 < len(by_count):
-                entries[state, value] = ASK_COUNT + rows
-                rows += 1
-            else:
-                entries[state, value] = ASK_ENGINE
-        state = max(state + 1, SKIP + MOST_SKIPPED)
-    return rows
+@lru_cache(maxsize=16)
+def automaton_of(strategy: Strategy, rules: Rules) -> Automaton:
+    """NO_AUTOMATON, if that can't express the strategy or the game."""
+    game = compiled(rules)
+    plain = not (strategy.chart.mixed or strategy.bet.follows_luck) and strategy.bet.most_spots == 1
+    if not (plain and game.is_covered_by(_KNOWN_KEYS) and _most_ticks(game) < EVEN):
+        return NO_AUTOMATON
+    player = new_players([strategy], rules)[0]
+    rounds = _Rounds(game, player)
+    keys, onward = _explored(rounds)
+    asks = (onward != onward[..., :1]).any(2)
+    if START + len(keys) > ASK_COUNT or ASK_COUNT + asks.sum() > APART:
+        return NO_AUTOMATON
+    entries = np.zeros((START + len(keys), ROW), np.uint16)
+    entries[START:, VALUES] = np.where(asks, ASK_COUNT - 1 + asks.cumsum().reshape(asks.shape), onward[..., 0])
+    entries[:OUTCOMES] = entries[START]
+    entries[SKIP:START].T[:] = [EVEN, *range(SKIP, START - 1)]
+    hole_counts = player["counter"]["playing_values"][rounds.hole_ranks(keys)[asks]] * (rules.hole_card == "peek")
+    return Automaton(entries.ravel(), onward[asks].astype(np.uint16), rounds.bands.astype(np.uint8), hole_counts)
 
 
-@kernel
-def _follow(
-    game: Record, table: Record, player: Record, slot: int, work: Record, memory: Any, state: int, value: int
-) -> Any:
-    """Replay the cards and decisions that led to a state, add one card, and see where the engine then stands."""
-    never_inlined()
-    paths, alike, known = memory
-    work.trial = paths[state]
-    trial, shoe = work.trial, table.shoe
-    trial.cards[trial.size] = value
-    trial.size += 1
-    for position in range(2 * _LONGEST_ROUND):
-        shoe.cards[position] = trial.cards[position] if position < trial.size else TEN
-    shoe.position, shoe.shuffled = 0, 2 * _LONGEST_ROUND
-    deal_round(game, table)
-    while table.phase != FINISHED and shoe.position <= trial.size:
-        if table.logged == trial.decisions:
-            work.asked_count |= turns_on_count(table, player)
-            trial.actions[trial.decisions] = choose_at(table, player, slot)
-            trial.decisions += 1
-        if trial.actions[table.logged] == SPLIT:
-            return ASK_SPLIT + 2 * signed(table.column) + table.seats[0].insured
-        take_action(game, table, signed(trial.actions[table.logged]))
-    if shoe.position <= trial.size:
-        return ASK_ENGINE if game.hands[table.seats[0].hands[0].state].pays_by_look else EVEN + table.seats[0].net
-    key = _before_the_missing_card(game, table, trial, alike)
-    if not known[key]:
-        if work.states == ASK_COUNT:
-            return ASK_ENGINE
-        known[key] = work.states
-        paths[work.states] = trial
-        work.states += 1
-    return signed(known[key])
+def _most_ticks(game: Game) -> int:
+    """That a round can win or lose."""
+    pays = np.maximum(abs(game.hands["pays"]).max(1), game.bonuses.max(1))
+    hands = [game.rules.max_hands if hand.split or hand.doubled else 1 for hand in game.states]
+    return int((pays * hands).max() + game.ticks)
 
 
-@inlined
-def _before_the_missing_card(game: Record, table: Record, trial: Record, alike: Any) -> Any:
-    """All that the rest of the round can depend on: the two hands' states, the column and insurance."""
-    seat, size = table.seats[0], signed(trial.size)
-    hand, dealt = seat.hands[0], 3 if game.hole_card == NO_HOLE_CARD else 4
-    own = (size + 1) // 2 if size < dealt else min(signed(hand.size), 2 + size - dealt)
-    state = dealer = column = 0
-    for card in range(size - own):
-        dealer = game.dealer[dealer].after[table.dealer.cards[card]]
-    if size < dealt:
-        waiting = _HOLE_CARD
-        for card in range(own):
-            state = game.hands[state].after[0, hand.cards[card]]
-    elif hand.size > own:
-        last = table.log[table.logged - 1]
-        waiting, state, column = _DOUBLE_CARD if last.action == DOUBLE else _HIT_CARD, last.state, table.column
-    else:
-        waiting, state = _DEALER, hand.state
-    return alike[waiting, state], signed(column), signed(dealer), signed(seat.insured)
+class _Rounds:
+    """A round under way is a key, made of the card awaited, the hand's state, the column, the dealer's state and
+    whether it is insured. One that is over, or must be played apart, is minus one less its entry."""
+
+    def __init__(self, game: Game, player: Record) -> None:
+        self.game, hands = game, game.hands
+        self.shape = _DEALER + 1, len(hands), len(game.columns), len(game.dealer), 2
+        codes, insures = _by_slot(game, player)
+        changes = (codes[1:] != codes[:-1]).any((1, 2)) | (insures[1:] != insures[:-1]).any(1)
+        self.bands = np.append(0, changes.cumsum())
+        slots = np.unique(self.bands, return_index=True)[1]
+        # These three are by band, state and column.
+        codes, (legal, offers) = (
+            codes[slots][:, hands["row"]],
+            (hands[name][:, : len(game.columns)] for name in ("legal", "offers")),
+        )
+        self.plays = CHOICE[legal, codes]
+        self.gives_up = CHOICE[offers & MAY_SURRENDER, codes] == SURRENDER
+        self.insures = insures[slots][:, hands["plain_row"], None] & (offers & MAY_INSURE > 0)
+        # By the card awaited and the state: the first state that has the same future.
+        ends = np.column_stack([hands["pays"], hands["in_play"]])
+        self.alike = np.tile(np.arange(len(hands)), (_DEALER + 1, 1))
+        for waiting, future in {_HIT: hands["after"][:, 0], _DOUBLE: hands["after"][:, 1], _DEALER: ends}.items():
+            _, firsts, kinds = np.unique(future, axis=0, return_index=True, return_inverse=True)
+            self.alike[waiting] = firsts[kinds]
+
+    def after(self, keys: Numbers) -> Numbers:
+        """By key, card and band."""
+        game, rules, hands, dealers = self.game, self.game.rules, self.game.hands, self.game.dealer
+        waiting, state, column, dealer, insured = np.unravel_index(keys[:, None], self.shape)
+        to_player = np.isin(waiting, (_FIRST, _SECOND, _HIT, _DOUBLE))
+        state = np.where(to_player, hands["after"][state, 1 * (waiting == _DOUBLE), VALUES], state)
+        dealer = np.where(to_player, dealer, dealers["after"][dealer, VALUES])
+        column = np.where(waiting == (_HOLE if rules.exposed else _UP), dealers["column"][dealer], column)
+        waiting, state, column, dealer, insured = (one[..., None] for one in (waiting, state, column, dealer, insured))
+
+        last, band = _SECOND if rules.hole_card == "none" else _HOLE, np.arange(len(self.plays))
+        state = np.where((waiting == last) & self.gives_up[band, state, column], hands["given_up"][state], state)
+        insured = insured | (waiting == last) & self.insures[band, state, column]
+        no_play = (waiting < last) | (waiting == _DEALER) | dealers["natural"][dealer] & (not rules.natural_takes_all)
+        play = np.where(no_play, STAND, self.plays[band, state, column])
+        state = np.where(play == SURRENDER, hands["given_up"][state], state)
+        waiting = np.select([waiting < last, play == HIT, play == DOUBLE], [waiting + 1, _HIT, _DOUBLE], _DEALER)
+
+        stands = waiting == _DEALER
+        draws = np.isin(dealer, dealers["after"][0, VALUES]) | hands["in_play"][state] & dealers["draws"][dealer]
+        insurance = insured * np.where(dealers["natural"][dealer], game.ticks, -game.ticks // 2)
+        return np.select(
+            [(play == SPLIT) | stands & hands["pays_by_look"][state], stands & ~draws],
+            [~APART, ~(EVEN + hands["pays"][state, dealers["ending"][dealer]] + insurance)],
+            np.ravel_multi_index((waiting, self.alike[waiting, state], column * ~stands, dealer, insured), self.shape),
+        )
+
+    def hole_ranks(self, keys: Numbers) -> Numbers:
+        """By key and card, wherever a decision follows."""
+        dealers, ranks = self.game.dealer, np.arange(len(VALUES))
+        up_cards, known = dealers["after"][0, VALUES], np.zeros(self.shape[2:4], np.int64)
+        known[dealers["column"][up_cards, None], dealers["after"][up_cards][:, VALUES]] = ranks
+        waiting, _, column, dealer, _ = np.unravel_index(keys[:, None], self.shape)
+        return np.where(waiting == _HOLE, ranks, known[column, dealer])
+
+
+def _by_slot(game: Game, player: Record) -> tuple[NDArray[np.uint8], NDArray[np.bool]]:
+    """A player's codes by count slot, row and column; and whether it insures, by slot and row."""
+    codes, turns, turned = (
+        player[name][: len(game.rows), : len(game.columns)] for name in ("codes", "turns", "turned_codes")
+    )
+    passed = (np.arange(COUNT_SLOTS)[:, None, None, None] >= turns).sum(-1, keepdims=True)
+    by_count = np.take_along_axis(turned[None], passed, -1)[..., 0]
+    insures = np.where(player["insures_by_count"], player["insure_at"][:, None], player["insure"]) > 0
+    return np.where(codes == BY_COUNT, by_count, codes), insures
+
+
+def _explored(rounds: _Rounds) -> tuple[Numbers, Numbers]:
+    """The keys that can be reached, as they are numbered from START; and the entries by key, card and band."""
+    numbers, keys, onward = np.zeros(np.prod(rounds.shape), np.int32), [np.zeros(1, np.int64)], []
+    count = START + 1
+    while len(keys[-1]):
+        after = rounds.after(keys[-1])
+        going = after[after >= 0]
+        keys.append(np.unique(going[numbers[going] == 0]))
+        numbers[keys[-1]] = count + np.arange(len(keys[-1]))
+        count += len(keys[-1])
+        onward.append(np.where(after < 0, ~after, numbers[after.clip(0)]))
+    return np.concatenate(keys), np.concatenate(onward)

@@ -1,210 +1,132 @@
-"""The fast path: several shoes go through the automaton side by side, so the processor never waits on one card.
+"""Shoes of one seat go through its automaton side by side, in lanes, so that the processor never waits on one card.
 
-Splits are played apart, and whatever the tables can't settle is handed to the engine.
+A round that the automaton can't finish, such as a split, is played apart.
 """
 
 from typing import Any
 
 import numpy as np
 
-from upcard.compiling.jit import INTERPRETED, inlined, kernel, never_inlined, signed
+from upcard.compiling.jit import inlined, kernel, never_inlined, short_loops, signed
 from upcard.engine.counting import count_slot
-from upcard.engine.play import play_round
-from upcard.engine.shoe import open_shoe, shuffle_up_to
-from upcard.games.cards import VALUE_BITS
 from upcard.games.records import PEEK, Record, Records, record
-from upcard.games.rules import MAX_SHOE, Rules
-from upcard.games.tables import compiled
-from upcard.simulation.fast.automaton import (
-    ASK_COUNT,
-    ASK_ENGINE,
-    ASK_SPLIT,
-    EVEN,
-    MOST_SKIPPED,
-    OUTCOMES,
-    SKIP,
-    next_state,
-)
-from upcard.simulation.fast.splits import play_split
-from upcard.simulation.ledger import BET, NET, ROUNDS, SQUARES, close_shoe, enter_count, enter_round
-from upcard.strategy.strategy import Strategy
+from upcard.games.rules import MAX_SHOE
+from upcard.simulation.fast.automaton import APART, ASK_COUNT, EVEN, OUTCOMES, SKIP, next_state
+from upcard.simulation.fast.counts import betting_slot_at
+from upcard.simulation.fast.rounds import CARDS_FOR_A_HAND, open_fast_shoe, play_fast_round
+from upcard.simulation.ledger import BET, NET, ROUNDS, SQUARES, close_shoe, enter_count
 
-LANES = 8
-LEAST_ROUND = 4  # cards
-_MOST_ROUNDS = MAX_SHOE // LEAST_ROUND + 2
-_LEAST_CUT = 16
-_PAST_THE_CUT = 10
-_IDLE = SKIP + MOST_SKIPPED - 1
-_KNOWN_KEYS = ("decks", "penetration", "cards_face", "burn_cards", "table_min", "table_max")  # it has one seat
+LANES = 32
+_MOST_ROUNDS = MAX_SHOE // CARDS_FOR_A_HAND + 2
 _ONE = np.uint64(1)
 
 LANE = record(
-    cut="i8",
-    rounds_apart="i8",
-    played_to="i8",  # the end of the last round that was played apart
+    cut="u8",
+    end="u8",  # of the cards that were shuffled at first
+    rounds_apart="u8",
     apart=(record(end="u2", outcome="u2"), _MOST_ROUNDS),
     starts=("u2", _MOST_ROUNDS),
-    # These three are by position, before its card is dealt. A whole word is read back sooner than half of one.
+    # By position, before its card is dealt. A whole word is read back sooner than half of one.
     states=("u4", MAX_SHOE + 1),
-    playing=("f8", MAX_SHOE + 1),
-    betting=("f8", MAX_SHOE + 1),
 )
+RACE = record(asking=("u1", LANES + 1), lanes=(LANE, LANES))
 
 
-def suits_fast_path(strategy: Strategy, rules: Rules, seats: int) -> bool:
-    deep = (
-        rules.decks != "infinite"
-        and rules.penetration[0] * rules.decks * rules.deck.size >= _LEAST_CUT + rules.burn_cards
-    )
-    plain = not (strategy.chart.mixed or strategy.bet.follows_luck)
-    game = compiled(rules)
-    pays = np.maximum(abs(game.hands["pays"]).max(1), game.bonuses.max(1))
-    pays *= [rules.max_hands if hand.split or hand.doubled else 1 for hand in game.states]
-    fits = pays.max() + game.ticks < EVEN
-    known = game.is_covered_by(_KNOWN_KEYS) and not INTERPRETED  # whose tables would take minutes to fill
-    return known and deep and plain and fits and seats == strategy.bet.most_spots == 1
-
-
-@kernel
+@inlined
 def race_shoes(
     game: Record,
     tables: Records,
-    lanes: Records,
     players: Records,
+    tracks: Records,
     seating: Any,
+    race: Record,
     automaton: Any,
     first: int,
     rounds: int,
     rows: Any,
-    ledgers: Records,
-) -> int:
-    """Like `play_shoes`, and with just its results, but it stops short of a shoe that `rounds` might end within."""
-    entries, by_count, bands, split_plays = automaton
+    ledger: Record,
+) -> Any:
+    """Fill the rows, but stop short of a shoe that the rounds might end within. Returns the rows and rounds left."""
     for row in range(0, len(rows), LANES):
-        deepest = 0
-        for number in range(LANES):
-            _load(game, lanes[number], tables[number].shoe, players[0].counter, first + row + number)
-            deepest = max(deepest, lanes[number].cut)
-        for position in range(np.uint64(tables[0].shoe.burn), np.uint64(deepest)):
-            asking = 0
-            for number in range(LANES):
-                states = lanes[number].states
-                entry = next_state(entries, states[position], tables[number].shoe.cards[position])
-                states[position + _ONE] = entry
-                asking |= (entry >= ASK_COUNT) << number
-            while asking:
-                number = _LOWEST_BIT[asking]
-                asking &= asking - 1
-                lane, table, after = lanes[number], tables[number], signed(position) + 1
-                if after >= lane.cut or lane.played_to >= lane.cut:
-                    lane.states[after] = _IDLE
-                    continue
-                if lane.states[after] < ASK_SPLIT:
-                    _look_up_count(game, lane, table, players[0].counter, by_count, bands, after)
-                if lane.states[after] >= ASK_SPLIT:
-                    _play_apart(game, lane, table, players, seating, split_plays, after)
-        for number in range(min(LANES, len(rows) - row)):
-            lane, results = lanes[number], rows[row + number]
-            if rounds <= lane.cut // LEAST_ROUND:
-                return row + number
-            _finish_shoe(game, lane, tables[number], players, seating, entries)
+        shallowest, deepest = np.uint64(MAX_SHOE), np.uint64(0)
+        for number in range(np.uint64(LANES)):
+            lane, shoe = race.lanes[number], tables[number].shoe
+            open_fast_shoe(game, tables[number], players, tracks[number], first + row + signed(number))
+            lane.cut, lane.end, lane.rounds_apart, lane.states[shoe.burn] = shoe.cut, shoe.shuffled, 0, EVEN
+            shallowest, deepest = min(shallowest, lane.cut), max(deepest, lane.end)
+        position = np.uint64(tables[0].shoe.burn)
+        while position < deepest:
+            position, asking = _race_on(race, tables, automaton.entries, position, shallowest, deepest)
+            for index in range(asking):
+                number = race.asking[index]
+                lane = race.lanes[number]
+                if lane.states[position] != APART:
+                    _look_up_count(game, lane, tables[number].shoe, players[0], tracks[number, 0], automaton, position)
+                if lane.states[position] == APART:
+                    _play_apart(game, lane, tables[number], players, tracks[number], seating, position)
+        for number in range(np.uint64(min(LANES, len(rows) - row))):
+            lane, shoe, results = race.lanes[number], tables[number].shoe, rows[np.uint64(row) + number]
+            if rounds <= signed(lane.cut) // CARDS_FOR_A_HAND:
+                return row + signed(number), rounds
+            if lane.states[lane.end] >= OUTCOMES:
+                _play_apart(game, lane, tables[number], players, tracks[number], seating, lane.cut)
+            lane.states[lane.cut] = lane.states[lane.end]
+            for note in range(lane.rounds_apart):
+                lane.states[lane.apart[note].end] = lane.apart[note].outcome
             if players[0].counter.counts:
-                _enter_counted(lane, tables[number].shoe, players[0], results, ledgers[0])
+                _enter_counted(lane, shoe, players[0], tracks[number, 0], results, ledger)
             else:
-                _enter_flat(lane, tables[number].shoe, float(players[0].bettor.least), results)
+                _enter_flat(lane, shoe, float(players[0].bettor.least), results)
             rounds -= int(results[ROUNDS])
-    return len(rows)
-
-
-_LOWEST_BIT = np.array([(bits & -bits).bit_length() - 1 for bits in range(1 << LANES)])
+    return len(rows), rounds
 
 
 @kernel
-def _load(game: Record, lane: Record, shoe: Record, counter: Record, number: int) -> None:
+def _race_on(race: Record, tables: Records, entries: Any, position: Any, shallowest: Any, deepest: Any) -> Any:
+    """Deal a card in every lane until some ask. Returns the position then, and how many they are."""
     never_inlined()
-    open_shoe(game, shoe, number)
-    shuffle_up_to(game, shoe, min(shoe.cut + _PAST_THE_CUT, shoe.size))
-    lane.cut, lane.played_to = shoe.cut, shoe.position
-    lane.rounds_apart, lane.states[shoe.position] = 0, EVEN
-    if counter.counts:
-        playing = betting = counter.start
-        for position in range(np.uint64(shoe.position), np.uint64(shoe.cut)):
-            rank = np.uint64((shoe.cards[position] & VALUE_BITS) - 2)
-            lane.playing[position], lane.betting[position] = playing, betting
-            playing += counter.playing_values[rank]
-            betting += counter.betting_values[rank]
-
-
-@inlined
-def _round_start(lane: Record, within: int) -> int:
-    start = within
-    while lane.states[start] >= OUTCOMES:
-        start -= 1
-    return start
+    asking = np.uint64(0)
+    while position < deepest and not asking:
+        past_a_cut = position >= shallowest
+        for number in range(LANES):
+            lane = race.lanes[number]
+            state = lane.states[position]
+            entry = np.uint32(next_state(entries, state, tables[number].shoe.cards[position]))
+            if past_a_cut:
+                over = (state < OUTCOMES) & (position >= lane.cut) | (position >= lane.end)
+                entry = np.uint32(state if over else entry)
+            lane.states[position + _ONE], race.asking[asking] = entry, number
+            asking += np.uint64(entry // ASK_COUNT)
+        position += _ONE
+    return position, asking
 
 
 @inlined
 def _look_up_count(
-    game: Record, lane: Record, table: Record, counter: Record, by_count: Any, bands: Any, position: int
+    game: Record, lane: Record, shoe: Record, player: Record, track: Record, automaton: Any, position: Any
 ) -> None:
-    shoe = table.shoe
-    running, unseen = lane.playing[position], signed(shoe.size + shoe.burn) - position
-    if game.hole_card == PEEK:
-        running -= counter.playing_values[(shoe.cards[_round_start(lane, position - 3) + 3] & VALUE_BITS) - 2]
-        unseen += 1
-    lane.states[position] = by_count[lane.states[position] - ASK_COUNT, bands[count_slot(counter, running, unseen)]]
+    row, counter = np.uint64(lane.states[position] - ASK_COUNT), player.counter
+    running = track.running[position].playing - automaton.hole_counts[row]
+    slot = count_slot(counter, running, signed(shoe.size + shoe.burn) - signed(position) + (game.hole_card == PEEK))
+    lane.states[position] = automaton.by_count[row, automaton.bands[np.uint64(slot)]]
 
 
 @kernel
 def _play_apart(
-    game: Record, lane: Record, table: Record, players: Records, seating: Any, split_plays: Any, position: int
+    game: Record, lane: Record, table: Record, players: Records, tracks: Records, seating: Any, position: Any
 ) -> None:
-    never_inlined()
-    start, entry = _round_start(lane, position - 3), lane.states[position]
-    column, insured = divmod(entry - ASK_SPLIT, 2)
-    if entry == ASK_ENGINE or not play_split(game, table, split_plays, start, column, insured):
-        _play_on_engine(game, table, players, seating, start)
-    _note_round(lane, table)
-    to_skip = lane.played_to - position
-    lane.states[position] = SKIP + to_skip - 1 if to_skip else EVEN
-
-
-@kernel
-def _finish_shoe(game: Record, lane: Record, table: Record, players: Records, seating: Any, entries: Any) -> None:
-    """Leave each round's outcome where it ends, or at the cut for the last."""
-    never_inlined()
-    if lane.played_to < lane.cut:
-        start = _round_start(lane, lane.cut - 1)
-        state, position = np.uint16(EVEN), np.uint64(start)
-        while position < table.shoe.shuffled and (position == start or OUTCOMES <= state < ASK_COUNT):
-            state = next_state(entries, state, table.shoe.cards[position])
-            position += _ONE
-        lane.states[lane.cut] = state
-        if state >= OUTCOMES:
-            _play_on_engine(game, table, players, seating, start)
-            _note_round(lane, table)
-    for number in range(lane.rounds_apart):
-        lane.states[lane.apart[number].end] = lane.apart[number].outcome
-
-
-@kernel
-def _play_on_engine(game: Record, table: Record, players: Records, seating: Any, start: int) -> None:
-    never_inlined()
-    shoe = table.shoe
-    if players[0].counter.counts:
-        shoe.seen[:] = 0
-        for position in range(np.uint64(shoe.burn), np.uint64(start)):
-            shoe.seen[shoe.cards[position] & np.uint8(VALUE_BITS)] += 1
-    shoe.position = start
-    play_round(game, table, players, seating)
-
-
-@inlined
-def _note_round(lane: Record, table: Record) -> None:
-    lane.played_to = lane.cut if table.shoe.restocked else table.shoe.position
+    """The round that has come as far as `position`, or the cut. The automaton is left to let its cards go by."""
+    short_loops()
+    start = position - _ONE
+    while lane.states[start] >= OUTCOMES:
+        start -= _ONE
+    table.shoe.position = start
+    play_fast_round(game, table, players, tracks, seating)
+    end = lane.cut if table.shoe.restocked else min(np.uint64(table.shoe.position), lane.cut)
     note = lane.apart[lane.rounds_apart]
-    note.end, note.outcome = min(lane.played_to, lane.cut), EVEN + table.seats[0].net
-    lane.rounds_apart += 1
+    note.end, note.outcome = end, EVEN + table.seats[0].net
+    lane.rounds_apart += _ONE
+    lane.states[position] = SKIP + signed(end) - signed(position) - 1 if end > position else EVEN
 
 
 @kernel
@@ -212,7 +134,7 @@ def _enter_flat(lane: Record, shoe: Record, amount: float, row: Any) -> None:
     """In 32-bit sums with no branch, so that it vectorises."""
     never_inlined()
     rounds = net = squares = np.int32(0)
-    for position in range(np.uint64(shoe.burn) + _ONE, np.uint64(lane.cut) + _ONE):
+    for position in range(np.uint64(shoe.burn) + _ONE, lane.cut + _ONE):
         ended = lane.states[position] < OUTCOMES
         ticks = np.int32(ended * (lane.states[position] - EVEN))
         rounds, net, squares = np.int32(rounds + ended), np.int32(net + ticks), np.int32(squares + ticks * ticks)
@@ -221,18 +143,21 @@ def _enter_flat(lane: Record, shoe: Record, amount: float, row: Any) -> None:
 
 
 @kernel
-def _enter_counted(lane: Record, shoe: Record, player: Record, row: Any, ledger: Record) -> None:
+def _enter_counted(lane: Record, shoe: Record, player: Record, track: Record, row: Any, ledger: Record) -> None:
     never_inlined()
-    states, starts = lane.states, lane.starts
-    rounds = np.uint64(0)
-    for position in range(np.uint64(shoe.burn), np.uint64(lane.cut)):
-        starts[rounds] = position
-        rounds += np.uint64(states[position] < OUTCOMES)
-    starts[rounds] = lane.cut
-    for number in range(rounds):
-        start, ticks = starts[number], signed(states[starts[number + _ONE]]) - EVEN
-        slot = count_slot(player.counter, lane.betting[start], signed(shoe.size + shoe.burn) - start)
-        amount = float(player.bettor.stakes[slot])
-        enter_round(row, amount * ticks, amount)
+    states, starts, dealt = lane.states, lane.starts, np.uint64(0)
+    for position in range(np.uint64(shoe.burn), lane.cut):
+        starts[dealt] = position
+        dealt += np.uint64(states[position] < OUTCOMES)
+    starts[dealt], rounds = lane.cut, np.uint64(0)
+    net = squares = bet = 0.0
+    while rounds < dealt:
+        slot = np.uint64(betting_slot_at(player.counter, track, shoe, starts[rounds]))
+        if not player.bettor.spots[slot]:
+            break
+        rounds += _ONE
+        ticks, amount = float(signed(states[starts[rounds]]) - EVEN), float(player.bettor.stakes[slot])
+        net, squares, bet = net + amount * ticks, squares + amount * ticks * amount * ticks, bet + amount
         enter_count(ledger, slot, ticks)
+    row[ROUNDS], row[NET], row[SQUARES], row[BET] = rounds, net, squares, bet
     close_shoe(ledger, row[ROUNDS])

@@ -1,0 +1,51 @@
+"""Tallying on the fast path, where the log lacks the decisions that a seat's hand takes before it first asks.
+
+Those follow from the hand's state and the column, so it is enough to count the hands that pass through each.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.compiling.jit import inlined, kernel, signed
+from upcard.games.actions import CHOICE, MAY_STAND
+from upcard.games.cards import VALUE_BITS
+from upcard.games.records import Record, Records
+from upcard.games.tables import Game
+from upcard.simulation.fast.folding import ASKS, DRAWS, STATE_SHIFT
+from upcard.tallies.recording import OUTCOMES, count_play, count_round, outcome_of
+
+
+def new_passes(game: Game, players: int) -> NDArray[np.int64]:
+    return np.zeros((players, len(game.columns), len(game.hands), len(OUTCOMES)), np.int64)
+
+
+@inlined
+def tally_fast_round(game: Record, table: Record, players: Records, seating: Any, counts: Record, passes: Any) -> None:
+    if table.logged:
+        count_round(game, table, counts)
+    if game.dealer[table.dealer.state].natural and not game.natural_takes_all:
+        return
+    for number in range(np.uint64(table.seated)):
+        seat, steps = table.seats[number], players[seating[number]].steps
+        place, position = np.uint64(seat.opening), np.uint64(seat.first_draw)
+        by_state = passes[seating[number], table.column, :, np.uint64(outcome_of(seat.hands[0].net))]
+        while signed(place) & DRAWS:
+            by_state[steps[place]] += 1
+            place = np.uint64(steps[place + (table.shoe.cards[position] & np.uint8(VALUE_BITS))])
+            position += np.uint64(1)
+        by_state[place >> np.uint64(STATE_SHIFT)] += not signed(place) & ASKS
+
+
+@kernel
+def count_passes(game: Record, players: Records, passes: Any, counts: Records) -> None:
+    for who in range(passes.shape[0]):
+        for column in range(passes.shape[1]):
+            for number in range(passes.shape[2]):
+                state = game.hands[number]
+                legal, code = state.legal[column], players[who].codes[state.row, column]
+                for outcome in range(passes.shape[3]):
+                    times = passes[who, column, number, outcome]
+                    if times and legal != MAY_STAND:
+                        count_play(counts[0], state, column, legal, CHOICE[legal, code], outcome, times)
