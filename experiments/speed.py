@@ -1,164 +1,233 @@
-"""Speed and memory, each beside its yardstick in the same run.
+"""Speed and memory, each beside its yardstick in the same run. Run it alone; it takes about four minutes.
 
-Usage: python experiments/speed.py [PATH_TO_FREEBJ]. FreeBJ is at github.com/kevin-lesenechal/freebj. Run it alone.
+Usage: python experiments/speed.py PATH_TO_FREEBJ CHECKOUT_OF_0.1.0. FreeBJ is at github.com/kevin-lesenechal/freebj.
 """
 
 import os
 import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-import gymnasium
-import numpy as np
 from common import publish, table
 
-import upcard
+REPEATS, FIRST_STARTS, WARM_STARTS = 5, 2, 3
+FREEBJ_ROUNDS = 2_000_000
 
-GAME = upcard.game(decks=6, penetration=0.8)
-REPEATS = 9
+SIMULATIONS = {
+    "basic": "basic strategy",
+    "splits": "a random chart that splits every pair",
+    "hi-lo": "Hi-Lo with 22 indices and a ramp",
+    "fresh": "`penetration: 0`",
+    "infinite": "an infinite shoe",
+    "four seats": "Hi-Lo at a table of four, in rounds of the table",
+    "compare": "`compare` of two charts, counting each chart's rounds",
+    "bankroll": "`bankroll` with Hi-Lo, six to a table, in players' rounds",
+}
+CALCULATIONS = {
+    "chart standard": "solving `standard`",
+    "solve standard": "solving it by composition",
+    "solve again": "that again, after a game that differs in its table minimum",
+    "score": "each further chart of that game",
+    "solve double-exposure": "solving `double-exposure` by composition",
+    "read": "reading a chart file",
+}
+VARIANTS = ("spanish-21", "free-bet")
+ENVIRONMENTS = {
+    "single": "`upcard/Blackjack-v0`",
+    "sutton-barto": "`upcard/SuttonBarto-v1`",
+    "vector": "4,096 of the first",
+}
+ON_BOTH = [*SIMULATIONS, *CALCULATIONS]
+ON_THIS_ALONE = [
+    *(f"{name}, two threads" for name in SIMULATIONS),
+    *(f"{verb} {game}" for verb in ("simulate", "chart", "solve") for game in VARIANTS),
+    *("simulate standard", "grade", "gymnasium", *ENVIRONMENTS),
+]
+
+# A child's peak memory starts from its parent's, so a small process stands between.
+LAUNCHER = """import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"""
+NUMBA_ALONE = "import numba\nnumba.njit(cache=True)(lambda: 1)()\n"
 
 
-def seconds(work: Callable[[], object]) -> float:
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+class Version:
+    """A checkout of Upcard, with a cache of its own."""
+
+    def __init__(self, checkout: Path, cache: Path) -> None:
+        self.environment = os.environ | {"PYTHONPATH": str(checkout / "src"), "UPCARD_CACHE": str(cache)}
+        self.best: dict[str, float] = {}
+
+    def python(self, *words: str, **changes: str) -> Cost:
+        command = [sys.executable, "-c", LAUNCHER, sys.executable, *words]
+        return Cost(*map(float, subprocess.check_output(command, env=self.environment | changes).split()))
+
+    def upcard(self, words: str, **changes: str) -> Cost:
+        return self.python("-m", "upcard", *words.split(), **changes)
+
+    def start_jobs(self) -> subprocess.Popen[str]:
+        command = [sys.executable, Path(__file__).with_name("speed_jobs.py")]
+        self.jobs = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=self.environment
+        )
+        return self.jobs
+
+    def time_job(self, name: str) -> float:
+        print(name, file=self.jobs.stdin, flush=True)
+        return float(self.jobs.stdout.readline())
+
+    def keep(self, name: str, seconds: float) -> None:
+        self.best[name] = min(self.best.get(name, seconds), seconds)
+
+
+def time_starts(now: Version, then: Version, scratch: Path) -> None:
+    """The last of the first starts leaves each version's cache warm."""
+    for left in reversed(range(FIRST_STARTS)):
+        for version in (now, then):
+            cache = version.environment["UPCARD_CACHE"] + "-" * left
+            version.keep("first", version.upcard("simulate basic --rounds 1M", UPCARD_CACHE=cache).seconds)
+    (scratch / "numba_alone.py").write_text(NUMBA_ALONE)
+    for _ in range(WARM_STARTS):
+        now.keep("numba", now.python(str(scratch / "numba_alone.py")).seconds)
+        for version in (now, then):
+            version.keep("warm", version.upcard("simulate basic --rounds 1M").seconds)
+            version.keep("help", version.upcard("--help").seconds)
+
+
+def time_jobs(now: Version, then: Version, freebj: str) -> None:
+    """In turn, several times over, so that a change in the machine's speed touches all of them."""
+    jobs = {now: ON_BOTH + ON_THIS_ALONE, then: ON_BOTH}
+    with ExitStack() as stack:
+        for version in jobs:
+            stack.enter_context(version.start_jobs())
+        with ThreadPoolExecutor() as compiling:
+            list(compiling.map(lambda version: [*map(version.time_job, jobs[version])], jobs))
+        for _ in range(REPEATS):
+            for name in jobs[now]:
+                if name in ("basic", "four seats", "basic, two threads"):
+                    now.keep("freebj", time_freebj(freebj))
+                for version in (version for version in jobs if name in jobs[version]):
+                    version.keep(name, version.time_job(name))
+
+
+def time_freebj(path: str) -> float:
     started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
+    subprocess.run([path, *f"-n {FREEBJ_ROUNDS} -j 1 -d 6 --s17 --das -p 80%".split()], check=True, capture_output=True)
+    return (time.perf_counter() - started) / FREEBJ_ROUNDS
 
 
-def best_rates(measures: dict[str, Callable[[], float]]) -> dict[str, float]:
-    """Taken in turn, several times over, so that a change in the machine's speed touches all of them."""
-    rounds = [{name: measure() for name, measure in measures.items()} for _ in range(REPEATS)]
-    return {name: max(one[name] for one in rounds) for name in measures}
-
-
-def command(*words: str, **environment: str) -> tuple[float, float]:
-    """Its seconds and peak megabytes. A fresh process starts it, as a child inherits its parent's peak."""
-    launcher = (
-        "import resource, subprocess, sys, time; start = time.perf_counter();"
-        "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
-        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)"
+def peaks(now: Version) -> dict[str, float]:
+    commands = (
+        "simulate basic --rounds 30M",
+        "simulate basic --rounds 600M",
+        "simulate basic --rule penetration=0 --rounds 30M",
+        "simulate basic --count hi-lo --seats 4 --rounds 10M",
+        "compare basic wizard --rounds 20M",
+        "bankroll basic --count hi-lo --players 30000",
+        *(f"solve --composition --game {game}" for game in ("standard", *VARIANTS)),
     )
-    said = subprocess.check_output([sys.executable, "-c", launcher, *words], env=os.environ | environment)
-    return float(said.split()[0]), float(said.split()[1])
+    return {words: now.upcard(words).megabytes for words in commands}
 
 
-def upcard_command(*words: str, **environment: str) -> tuple[float, float]:
-    return command(str(Path(sys.executable).with_name("upcard")), *words, **environment)
+def duration(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 0.1 else f"{1000 * seconds:.3g} ms"
 
 
-def simulated(strategy: object, rounds: float, game: upcard.Rules = GAME, workers: int = 1) -> Callable[[], float]:
-    return lambda: rounds / upcard.simulate(strategy, game, rounds=rounds, workers=workers).seconds
+def write_page(now: dict[str, float], then: dict[str, float], megabytes: dict[str, float]) -> None:
+    def ratios(seconds: float, *yardsticks: float) -> list[str]:
+        return [f"{yardstick / seconds:,.2f}" for yardstick in yardsticks]
 
+    def beside_release(labels: dict[str, str]) -> str:
+        rows = [
+            [label, duration(now[name]), duration(then[name]), *ratios(now[name], then[name])]
+            for name, label in labels.items()
+        ]
+        return table(["job", "time", "0.1.0's", "times as fast"], rows)
 
-def stepped(name: str, steps: int) -> Callable[[], float]:
-    def walk() -> None:
-        env = gymnasium.make(name)
-        env.reset(seed=1)
-        for action in np.random.default_rng(1).integers(2, size=steps).tolist():
-            if env.step(action)[2]:
-                env.reset()
-
-    return lambda: steps / seconds(walk)
-
-
-def stepped_together(width: int, steps: int) -> Callable[[], float]:
-    envs = gymnasium.make_vec("upcard/Blackjack-v0", width)
-    envs.reset(seed=1)
-    actions = np.random.default_rng(1).integers(2, size=(steps, width))
-    return lambda: width * steps / seconds(lambda: [envs.step(row)[1].sum() for row in actions])
-
-
-def random_chart(generator: np.random.Generator) -> upcard.Chart:
-    codes = generator.choice([upcard.CODES.index(code) for code in ("S", "H", "Ds", "Dh")], (38, 10))
-    codes[28:][generator.random((10, 10)) < 0.5] = upcard.CODES.index("P")
-    return upcard.Chart.from_codes(codes)
-
-
-def main() -> None:
-    freebj = sys.argv[1] if len(sys.argv) > 1 else None
-    generator = np.random.default_rng(1)
-    charts = [random_chart(generator) for _ in range(200)]
-    splitting = upcard.Chart.from_codes(np.vstack([charts[0].codes[:28], np.full((10, 10), upcard.CODES.index("P"))]))
-    measures = {
-        "flat": simulated("basic", 5e7),
-        "random": simulated(charts[0], 5e7),
-        "splitting": simulated(splitting, 5e7),
-        "counted": simulated("hi-lo", 3e7),
-        "engine": simulated("basic", 8e6, GAME.replace(penetration=0)),
-        "two threads": simulated("basic", 1e8, workers=2),
-        "gymnasium": stepped("Blackjack-v1", 10_000),
-        "single": stepped("upcard/Blackjack-v0", 100_000),
-        "vector": stepped_together(4096, 1000),
+    simulations = [
+        [
+            label,
+            f"{1e-6 / now[name]:.1f}",
+            *ratios(now[name], now["freebj"]),
+            *ratios(then[name], now["freebj"]),
+            *ratios(now[f"{name}, two threads"], now[name]),
+        ]
+        for name, label in SIMULATIONS.items()
+    ]
+    variants = [
+        [f"`{game}`", *ratios(now[f"simulate {game}"], now["simulate standard"])]
+        + [f"{now[f'{verb} {game}'] / now[f'{verb} standard']:.2f}" for verb in ("chart", "solve")]
+        for game in VARIANTS
+    ]
+    steps = [
+        [label, f"{1e-6 / now[name]:.3g}", *ratios(now[name], now["gymnasium"])] for name, label in ENVIRONMENTS.items()
+    ]
+    starts = {
+        "first": "a first `upcard simulate basic --rounds 1M`, compiling included",
+        "warm": "the same again",
+        "help": "`upcard --help`",
     }
-    for name, flags in {"freebj": [], "freebj counted": ["--hilo", "--deviations"]}.items() if freebj else ():
-        words = [freebj, "-n", "4M", "-j", "1", "-d", "6", "--s17", "--das", "-p", "80%", *flags]
-        measures[name] = lambda words=words: 4e6 / command(*words)[0]
-    rates = best_rates(measures)
-
-    def row(label: str, name: str, yardstick: str = "", called: str = "") -> list[str]:
-        if yardstick not in rates:
-            return [label, f"{rates[name] / 1e6:.3g}", "no FreeBJ was given" if yardstick else "", ""]
-        ratio = f"{rates[name] / rates[yardstick]:,.2f}"
-        return [label, f"{rates[name] / 1e6:.3g}", f"{called}, {rates[yardstick] / 1e6:.3g}", ratio]
-
-    def solved(game: str) -> float:
-        """A different table minimum makes it a new game to the calculator's cache."""
-        return min(upcard.solve(upcard.game(game, table_min=n + 2), composition=True).seconds for n in range(REPEATS))
-
-    solving, exposed, standard = solved("standard"), solved("double-exposure"), upcard.game()
-    upcard.exact_ev(charts[0], standard)
-    each_chart = seconds(lambda: [upcard.exact_ev(chart, standard) for chart in charts]) / len(charts)
-    with tempfile.TemporaryDirectory() as scratch:
-        upcard.export("basic", f"{scratch}/chart.csv")
-        reading = seconds(lambda: upcard.load_strategy(f"{scratch}/chart.csv"))
-        compiling = upcard_command("simulate", "basic", "--rounds", "1M", UPCARD_CACHE=scratch)[0]
-    short, long = (upcard_command("simulate", "basic", "--rounds", rounds)[1] for rounds in ("30M", "300M"))
-    helping, evaluating = (
-        min(upcard_command(*words)[0] for _ in range(REPEATS)) for words in (["--help"], ["evaluate", "basic"])
-    )
-    farmer = f"{0.21 * 4.2e6 / rates['freebj']:.2f} s" if freebj else "unknown, as no FreeBJ was given"
     publish(
         "speed",
         "Speed",
-        "python experiments/speed.py PATH_TO_FREEBJ",
-        f"Six decks, S17, DAS, 80% dealt, on one core unless said; the best of {REPEATS}, taken in turn. "
+        "python experiments/speed.py PATH_TO_FREEBJ CHECKOUT_OF_0.1.0",
+        f"Each time is the best of {REPEATS}, taken in turn with FreeBJ's and those of release 0.1.0 (commit c17dcf2); "
+        f"of {FIRST_STARTS} for a first start, and of {WARM_STARTS} for a later one. "
         "On a virtual machine these ratios move by up to a fifth between runs.",
+        "## Simulating",
+        "Six decks, S17, DAS, 80% dealt, on one thread unless said. Times are a result's `seconds`, which leave out "
+        f"loading the strategy and summing up. FreeBJ plays one seat {1e-6 / now['freebj']:.2f} million rounds a second.",
         table(
-            ["measure", "millions a second", "yardstick", "ratio"],
-            [
-                row("rounds, basic strategy", "flat", "freebj", "FreeBJ"),
-                row("rounds, a random chart that splits half of its pairs", "random", "freebj", "FreeBJ"),
-                row("rounds, that chart splitting every pair", "splitting", "freebj", "FreeBJ"),
-                row(
-                    "rounds, Hi-Lo with indices and a ramp", "counted", "freebj counted", "FreeBJ `--hilo --deviations`"
-                ),
-                row("rounds, two threads", "two threads", "flat", "one thread"),
-                row("rounds on the engine alone, shuffling before each", "engine"),
-                row("steps, single environment", "single", "gymnasium", "Blackjack-v1"),
-                row("steps, vector environment of 4,096", "vector", "gymnasium", "Blackjack-v1"),
-            ],
+            ["job", "million rounds a second", "times FreeBJ", "0.1.0, times FreeBJ", "two threads over one"],
+            simulations,
         ),
+        "## Calculating",
+        "A game is solved with nothing remembered but compiled code, unless said.",
+        beside_release(CALCULATIONS),
+        f"`evaluate_policy` on a chart's policy takes {duration(now['grade'])} beyond the policy's own time, which is "
+        f"{now['grade'] / now['score']:.1f} times a further chart's. "
+        "Eric Farmer's calculator solves `standard` in 0.21 s on a machine where FreeBJ plays 4.2 million rounds a "
+        f"second. Scaled by FreeBJ's speed in this run, that is {duration(0.21 * 4.2e6 * now['freebj'])}.",
+        "## Variant games",
+        "Each figure is a multiple of that for `standard`.",
+        table(["game", "rounds a second", "time to solve", "time to solve by composition"], variants),
+        "## Environments",
+        table(["environment", "million steps a second", "times Gymnasium's `Blackjack-v1`"], steps),
+        "## Starting",
+        beside_release(starts),
+        f"Python takes {duration(now['numba'])} to import Numba and load one empty function from its cache.",
+        "## Memory",
         table(
-            ["measure", "result"],
-            [
-                ["solving `standard` by composition", f"{solving:.3f} s"],
-                ["each further chart of that game", f"{1000 * each_chart:.2f} ms"],
-                ["solving `double-exposure` by composition", f"{exposed:.2f} s"],
-                ["peak memory of `solve --composition`", f"{upcard_command('solve', '--composition')[1]:.0f} MB"],
-                ["reading a chart file", f"{1000 * reading:.0f} ms"],
-                ["`upcard --help`", f"{helping:.2f} s"],
-                ["a warm `upcard evaluate basic`", f"{evaluating:.2f} s"],
-                ["a first `upcard simulate basic`, compiling included", f"{compiling:.0f} s"],
-                ["peak memory at 30 and at 300 million rounds", f"{short:.0f} MB; {long:.0f} MB"],
-            ],
+            ["command, on every core", "peak"],
+            [[f"`upcard {words}`", f"{peak:.0f} MB"] for words, peak in megabytes.items()],
         ),
-        "Eric Farmer's calculator solves `standard` in 0.21 s on a machine "
-        "where FreeBJ plays 4.2 million rounds a second. "
-        f"Scaled by FreeBJ's speed in this run, that is {farmer}.",
     )
 
 
+def main(freebj: str, release: str) -> None:
+    with TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        now, then = (
+            Version(Path(__file__).resolve().parents[1], scratch / "now"),
+            Version(Path(release).resolve(), scratch / "then"),
+        )
+        time_starts(now, then, scratch)
+        time_jobs(now, then, freebj)
+        write_page(now.best, then.best, peaks(now))
+
+
 if __name__ == "__main__":
-    main()
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])
