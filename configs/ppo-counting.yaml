@@ -1,17 +1,19 @@
-# MaskablePPO with the Hi-Lo count in its observation, a shoe that lasts, and its bet as an action.
+# MaskablePPO sees the Hi-Lo count. It learns to play at flat bets, and bets by what it finds each count to be worth.
 name: ppo-counting
 seed: 1
 game: {base: standard, decks: 6, surrender: late, penetration: 0.75}
 learners:
   ppo:
     method: ppo
-    steps: 12M
+    steps: 40M
+    envs: 4096
     n_steps: 32
-    batch_size: 4096
+    batch_size: 16384
     n_epochs: 1
-    learning_rate: [0.008, 0]
-    ent_coef: [0.1, 0.005]
+    learning_rate: [0.006, 0]
+    ent_coef: [0.1, 0.02]
     count: hi-lo
-    bets: [1, 12]
-    network_rounds: 10M
+    bets: [1, 2, 4, 6, 8, 10, 12]
+    bankroll: 600
+    network_rounds: 5M
 score: {rounds: 100M}
