@@ -74,9 +74,8 @@ def main() -> None:
     hi_lo = kept_run("counting/hi-lo", "counting", changes=own_count | QUICK_SCORE, workers=1)
     shuffled = {"game.penetration": 0, "learners.counting.rounds": "40M"}
     control = kept_run("counting/control", "counting", changes=shuffled | QUICK_SCORE, workers=1)
-    by_rl = kept_run("counting/ppo", "ppo-counting", changes=QUICK_SCORE, workers=1)
     best, unlucky = (run.summary["learners"]["counting"] for run in (evolved, control))
-    network, rules = by_rl.summary["learners"]["ppo"], evolved.rules
+    rules = evolved.rules
 
     baseline, system = baseline_for(rules), evolved.strategy("counting")
     computed = replace(baseline, indices=upcard.best_indices(rules).indices)
@@ -99,7 +98,6 @@ def main() -> None:
     found = [(index, learned.get(index.play)) for index in published]
     matched = sum(ours is not None and abs(ours.at - index.at) <= 1 for index, ours in found)
     effects = upcard.removal_effects(rules)
-    rl_strategy = upcard.simulate(by_rl.strategy("ppo"), rules, rounds="50M", workers=1)
 
     (RESULTS / "counting").mkdir(parents=True, exist_ok=True)
     for name in ("strategy.json", "card.pdf"):
@@ -179,14 +177,6 @@ def main() -> None:
         f"Advantage found: {'yes' if unlucky['advantage_found'] else 'no'}. Bets: "
         f"{'flat, at the minimum' if control.strategy('counting').bet == upcard.bet() else 'raised'}. "
         f"EV {100 * unlucky['simulated_ev']:+.2f}% ± {196 * unlucky['stderr']:.2f}.",
-        "## Reinforcement learning on the same game",
-        f"`ppo-counting` sees the Hi-Lo count and chooses its bet. After {network['env_steps'] / 1e6:.0f} "
-        f"million steps and {cpu_seconds('counting/ppo'):.0f} CPU seconds, the network's EV is "
-        f"{100 * network['network_ev']:+.2f}% ± {196 * network['network_stderr']:.2f} of the least bet. "
-        "Read out as a chart and a ramp "
-        f"(`{by_rl.strategy('ppo').bet.to_dict()['ramp']}`), "
-        f"its EV is {100 * rl_strategy.ev:+.2f}% ± {196 * rl_strategy.stderr:.2f} and its SCORE "
-        f"{rl_strategy.score.value:.1f} ± {1.96 * rl_strategy.score.stderr:.1f}.",
     )
 
 
