@@ -46,6 +46,12 @@ INDEX_FILES = {
     "records.json": json.dumps(
         [{"play": one.action, "player": one.hand, "upcard": one.dealer, "tc": one.at} for one in PLAYS]
     ),
+    "flags.csv": "Total,Soft,Pair,Dealer,Sign,Index,Action\nInsurance,,,,>=,3,\n16,0,0,10,>=,0,S\n13,0,0,2,gt,-2,S\n"
+    "19,1,0,6,>,0,D\n20,0,1,5,>=,5,P\n15,0,0,A,>=,2,R",
+    "kinds.csv": "Category,Player,Dealer,Index,Action\n,Insurance,,3,\nhard,16,10,0,S\nhard,13,2,-1,S\nsoft,19,6,1,D\n"
+    "pair,10,5,5,P\nhard,15,A,2,R",
+    "headings.txt": "The Illustrious 18, with insurance\nAt +3 take insurance\nStanding\n16 vs 10: 0\n"
+    "13 vs 2: minus 1\nSoft doubles\n19 vs 6: 1\nSplits\n10 vs 5: 5\nFab 4 surrenders\n15 vs A: 2",
     "own.json": json.dumps([one.model_dump() for one in PLAYS]),
     "own.csv": "action,at,hand,dealer,below,stderr,worth\n"
     + "".join(f"{one.action},{one.at},{one.hand or ''},{one.dealer or ''},False,0.2,0.001\n" for one in PLAYS),
@@ -64,6 +70,49 @@ def file(tmp_path):
 @pytest.mark.parametrize("name", INDEX_FILES)
 def test_indices_are_the_same_however_they_are_kept(file, name):
     assert set(upcard.indices(file(INDEX_FILES[name], name))) == set(PLAYS)
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Red = hit below the index, green = stand",
+        "Indices in red are for counts of zero or below",
+        "Play basic strategy if the count is below the index",
+        "Hit below the index",
+    ],
+)
+def test_a_note_about_the_other_play_does_not_turn_an_index_round(file, note):
+    assert upcard.indices(file(f"{note}\n{INDEX_FILES['table.csv']}")) == PLAYS
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "Stand\nYellow cells: double\n",
+        "\x1b[1;32mStand\x1b[0m",
+        "Hit below the index\n",
+        "Hard totals\nWhen to stand\n",
+    ],
+)
+def test_a_grid_takes_its_play_from_its_heading_and_not_from_colours(file, head):
+    assert upcard.indices(file(f"{head},2,3,4,5,6,7,8,9,10,A\n16,,,,,,,,,0\n13,-1")) == PLAYS[1:3]
+
+
+@pytest.mark.parametrize("title", ["Indices for double deck", "Hi-Lo, no surrender", "Surrender\n15 v A 2\nThe rest"])
+def test_a_title_names_no_play(file, title):
+    with pytest.warns(upcard.UpcardWarning, match="doesn't name its plays"):
+        assert upcard.indices(file(f"{title}\n16 v 10 0\n13 v 2 -2 or less"))[-2:] == PLAYS[1:3]
+
+
+def test_an_index_may_be_for_several_hands(file):
+    assert [one.hand for one in upcard.indices(file("Stand 15 or 16 vs 10 at 0"))] == ["hard 15", "hard 16"]
+
+
+def test_what_is_passed_over_but_may_matter_is_said_to_be(file):
+    with pytest.warns(upcard.UpcardWarning, match="line 2 is taken as a note"):
+        assert upcard.indices(file("16 v 10 stand 0\n3 insurance")) == PLAYS[1:2]
+    with pytest.warns(upcard.UpcardWarning, match="'negative: sit out' is taken as a note"):
+        assert upcard.bet(file("Negative: sit out\nTC 0: 1 unit\nTC 2: 4 units")) == upcard.bet("0:1,2:4")
 
 
 def test_plays_that_are_not_named_are_the_usual_ones_and_said_to_be(file):
@@ -86,6 +135,12 @@ def test_plays_that_are_not_named_are_the_usual_ones_and_said_to_be(file):
         ("Stand\n2 3 4 5 6 7 8 9 10 A\n16 5 0", "spaces don't show which columns"),
         ("Stand at the index or higher, else hit\n13 v 2 hit -1", "on which side"),
         ("Stand,2,3,?,5,6,7,8,9,10,A\n16,,,,,,,,,0", "line 1"),
+        ("12 vs 3 - stand - 2", "a dash or a minus"),
+        ("Hand,Dealer,Index,Action\n13,2,(1),Stand", "could be negative"),
+        ("Hand,Dealer,Index (red = below),Action\n13,2,1,Stand", "by their look"),
+        ("19 v 6 double 1", "hard or soft"),
+        ("Stand 10-6 vs 10 at 0", "can't be read"),
+        pytest.param("Stand,2,3,4,5,6,7,8,9,10,A\n" + "4-20,1,1,1,1,1,1,1,1,1,1\n" * 20, "limit", id="too many"),
         ("nothing here", "holds no index plays"),
     ],
 )
@@ -106,6 +161,13 @@ def test_an_index_is_never_guessed_or_lost(file, text, cause):
         ("<=0,1\n<=2,3\n>2,8", "0:1,1:3,3:8"),
         ('{"name": "Shoe game", "decks": 6, "units": {"-1": 1, "2": 4}}', "-1:1,2:4"),
         ('[{"tc": 1, "units": 1}, {"tc": 2, "units": 4}]', "1:1,2:4"),
+        ('{"tc": [1, 2], "units": [1, 4]}', "1:1,2:4"),
+        ("1 unit = $10\nTC 1: 1 unit\nTC 2 & up: 4 units (max bet)", "10@1:1,2:4"),
+        ('{"unit": 10, "spread": {"1": 1, "2": 4}}', "10@1:1,2:4"),
+        ("Running count,True count,Units,Hands played\n6,1,1,1\n12,2,4,2", "1:1,2:2x4"),
+        ("max_tc,units\n1,1\n3,4\n9,12", "1:1,2:4,4:12"),
+        ("max_tc,min_tc,units\n1,-99,1\n99,2,4", "-64:1,2:4"),
+        ("True Count   Bet\n+1   1\n+2   4", "1:1,2:4"),
         ('{"amount": 5, "ramp": "1:1,2:4"}', "5@1:1,2:4"),
     ],
 )
@@ -130,6 +192,8 @@ def test_large_bare_bets_are_money_and_said_to_be(file):
         ("tc,safe bet,bold bet\n1,1,1\n2,2,4", "safe bet and bold bet"),
         ('{"units": {"1": "n/a", "2": 4, "3": 8}}', "'n/a' is not a bet"),
         ("tc,bet\nn/a,1\n2,4\n3,8", "'n/a' is not a count"),
+        ("TC 1: 1 unit\nTC 2: 4 units\nTC 4: table max", "'table max' is not a bet"),
+        ("tc,bet\n1,$100\n2,$1,200", "line 3: .*more cells than its header"),
         ("nothing here", "holds no bet spread"),
     ],
 )

@@ -13,10 +13,12 @@ from upcard.formats.reading.plays import meaning_of
 MAX_LINES = 5_000
 MAX_COLUMNS = 200
 MAX_CELLS = 60_000
+MAX_WORDS = 5_000
 
 _SEPARATORS = ("\t", ";", "|", ",", "&")
 _RULE = re.compile(r"[-=+:|_ \t\u2500-\u257f]*")
-_SPACED_CELL = re.compile(r"(?i)(?:(?:hard|soft|pair) (?=\w\w? +(?:[hsdpryn]|-?\d*\.\d)))?\S+")
+_SPACED_CELL = re.compile(r"(?i)(?:(?:hard|soft|pair) (?=\w\w? +(?:[hsdpryn]|-?\d*\.\d))|true (?=count))?\S+")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _LATEX = re.compile(r"\\(?:cellcolor|rowcolor|color)(?:\[\w*\])?\{[^}]*\}|\\[a-zA-Z]+|\\\\|[{}]")
 
 
@@ -50,7 +52,7 @@ def is_comment(text: str) -> bool:
 
 
 def text_sheet(text: str, source: str) -> Sheet:
-    lines = text.replace("\xa0", " ").replace("\u2502", "|").split("\n")
+    lines = _TERMINAL_COLOUR.sub("", text).replace("\xa0", " ").replace("\u2502", "|").split("\n")
     if len(lines) > MAX_LINES or max(map(len, lines)) > 20 * MAX_COLUMNS:
         raise InputError(
             f"{source} is beyond the limit for a chart: {MAX_LINES:,} lines of {20 * MAX_COLUMNS:,} characters"
@@ -103,6 +105,9 @@ def within_limits(rows: Iterable[Row], source: str) -> list[Row]:
             widest = max(widest, len(row.cells))
         if widest > MAX_COLUMNS or widest * len(kept) > MAX_CELLS:
             raise too_many_cells(source)
+    texts = {cell for row in kept for cell in row.cells}
+    if len(texts) > MAX_WORDS and sum(number_in(text) is None for text in texts) > MAX_WORDS:
+        raise InputError(f"{source} is beyond the limit for a chart: {MAX_WORDS:,} different words")
     return kept
 
 

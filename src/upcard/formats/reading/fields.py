@@ -1,11 +1,11 @@
 """A file as records of named fields, whether they are rows under a header, or keys and values."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from upcard.formats.reading.cells import Row, Spanned
+from upcard.formats.reading.cells import Row, Spanned, within_limits
 from upcard.formats.reading.content import Content, leaves
 from upcard.formats.reading.labels import words_of
 
@@ -20,21 +20,42 @@ class Record(NamedTuple):
     where: str
 
 
+def role_of(name: str, roles: Mapping[str, str]) -> str:
+    """The first role whose pattern fits a field's name. A field with no name has none."""
+    fitting = (role for role, pattern in roles.items() if re.fullmatch(pattern, name))
+    return next(fitting, "unknown") if name else ""
+
+
 def records_in(content: Content, is_header: Callable[[list[str]], bool]) -> Iterator[Record]:
     for sheet in content.sheets:
         yield from records_of(sheet.rows, is_header)
+    if (rows := _by_column(content)) and is_header(list(map(words_of, rows[0].cells))):
+        yield from records_of(rows, is_header)
+        return
     for keys, value, where in leaves(content, _is_record):
         lead = [("", key) for key in keys]
         if isinstance(value, list) and any(isinstance(item, list) for item in value):
-            rows = (
+            rows = [
                 Row(list(map(_text, item if isinstance(item, list) else [item])), f"{where}, item {number}")
                 for number, item in enumerate(value, 1)
-            )
-            yield from (Record([*lead, *fields], place) for fields, place in records_of(list(rows), is_header))
+            ]
+            yield from (Record([*lead, *fields], place) for fields, place in records_of(rows, is_header))
         elif isinstance(value, list) and any(isinstance(item, dict | str) for item in value):
             yield from (Record([*lead, *_fields(item)], f"{where}, item {n}") for n, item in enumerate(value, 1))
         else:
             yield Record([*lead, *_fields(value)], where)
+
+
+def _by_column(content: Content) -> list[Row]:
+    """The table in data that has a list or a mapping for each column, as pandas writes by default."""
+    named = content.nested if isinstance(content.nested, dict) and 1 < len(content.nested) < 20 else {}
+    columns = [dict(enumerate(column)) if isinstance(column, list) else column for column in named.values()]
+    if not columns or not all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
+        return []
+    if not all(_is_flat(value) for column in columns for value in column.values()):
+        return []
+    rows = (Row([str(key), *(_text(one[key]) for one in columns)], f"{content.source}, at {key}") for key in columns[0])
+    return within_limits([Row(["", *named], content.source), *rows], content.source)
 
 
 def records_of(rows: Sequence[Row], is_header: Callable[[list[str]], bool]) -> Iterator[Record]:

@@ -3,22 +3,26 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from upcard.errors import InputError, quoted, warn
 from upcard.formats.reading.cells import Row, Sheet, joined
 from upcard.formats.reading.content import Content
-from upcard.formats.reading.counts.thresholds import NUMBER, Side, Threshold, side_in, whole_count
+from upcard.formats.reading.counts.headings import Heading
+from upcard.formats.reading.counts.thresholds import NUMBER, Side, Threshold, is_upper, side_in, whole_count, with_signs
 from upcard.formats.reading.entries import Findings, Line, Reading
-from upcard.formats.reading.fields import Record, records_in, records_of
+from upcard.formats.reading.fields import Record, records_in, records_of, role_of
 from upcard.formats.reading.hands import rows_by_label
 from upcard.formats.reading.headers import Header, headers_in, short_header
 from upcard.formats.reading.labels import dealer_columns, hand_label, plain, section_of
 from upcard.formats.reading.panels import panels
-from upcard.formats.reading.plays import PLAY_WORD, meaning_of
+from upcard.formats.reading.plays import meaning_of
 from upcard.formats.reading.qualifiers import seems_qualified
 from upcard.games.squares import UP_CARDS
 from upcard.strategy.indices import Index
+
+MAX_PLAYS = 3_000
 
 _ACTIONS = {"H": "hit", "S": "stand", "D": "double", "P": "split", "R": "surrender"}
 """Of two plays, an index is for the one that comes later here."""
@@ -28,22 +32,13 @@ _ROLES = {
     "usual": r".*\b(?:usual|basic|default|normal|otherwise|else|instead|bs)\b.*",
     "dealer": r"(?!.*\bvs?\b).*(?:dealer|up ?card|showing).*|vs?|against",
     "index": r".*\b(?:index|indices|count|tc|threshold|at|above|below|under|trigger|when|if|direction|op)\b.*",
+    "flag": r"(?:is )?(?:soft|pair)|usable ace",
     "hand": r".*(?:hand|player|situation|total|scenario|type|kind|action|play|departure|deviation|decision|move).*",
 }
 _VERSUS = re.compile(r"(?<![a-z])(?:versus|against|vs?(?![a-z]{2}))\.?")
-_SIDE_IN_PROSE = re.compile(
-    r"[<\u2264]=?|(?:or|and) (?:below|lower|less)|(?:below|above|under|over) (?:th\w+|its) (?:true|index|count)"
-)
+_NOT_COUNTS = re.compile(r"illustrious 18|\bfab (?:4|four)\b|\d[ -]decks?\b|pays \d ?(?:to|:) ?1")
 _LONGEST_BARE_PLAY = 8
 _EXAMPLE = "Write each as in '16 vs 10 stand at +0'"
-
-
-class _Heading(NamedTuple):
-    """What holds for the records below, unless they say otherwise."""
-
-    play: str | None = None
-    side: Side | None = None
-    section: str | None = None
 
 
 class _Told(NamedTuple):
@@ -54,22 +49,33 @@ class _Told(NamedTuple):
 
 
 def read_indices(content: Content) -> list[Index]:
-    records = [record for sheet in content.sheets for record in _sheet_records(sheet)]
-    heading, told, found = _Heading(), [], []
-    for record in [*records, *records_in(content._replace(sheets=()), _is_header)]:
+    heading, told, found, doubts = Heading(), [], [], []
+    records = chain(*map(_sheet_records, content.sheets), records_in(content._replace(sheets=()), _is_header))
+    for number, record in enumerate(records):
+        _check_limit(number, content.source)
         texts, side = _texts(record)
         whole = " ".join(filter(None, [texts["hand"], texts["dealer"], texts["index"]]))
-        if "insur" in whole:
-            found += _insurance(whole, side, record.where)
+        if "insur" in whole and (index := _insurance(_NOT_COUNTS.sub("", whole), side, record.where)):
+            found.append((index, record.where))
+        elif "insur" in whole:
+            doubts += [record.where] * bool(NUMBER.search(_NOT_COUNTS.sub("", whole)))
         elif one := _told(texts, side, heading, record.where):
             told.append(one)
+            heading = heading._replace(is_used=True)
         elif texts["dealer"] or texts["index"] or _seems_a_play(whole):
             raise InputError(f"{record.where}: {quoted(whole)} can't be read as an index play. {_EXAMPLE}")
         else:
-            heading = _headed(heading, whole)
+            heading = heading.after(whole)
     if not (found or told):
         raise InputError(f"{content.source} holds no index plays. {_EXAMPLE}")
+    if doubts and not found:
+        warn(f"{doubts[0]} is taken as a note. If it is an index, write it as in 'Insurance +3'")
     return _each_once([*found, *_indices(told, content.source)])
+
+
+def _check_limit(plays: int, source: str) -> None:
+    if plays > MAX_PLAYS:
+        raise InputError(f"{source} holds more than the limit of {MAX_PLAYS:,} plays and notes")
 
 
 def _sheet_records(sheet: Sheet) -> Iterator[Record]:
@@ -120,18 +126,11 @@ def _under(header: Header, row: Row, aligned: bool) -> list[Record] | None:
     ]
 
 
-def _role(name: str) -> str:
-    return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, name)), "other" if name else "hand")
-
-
 def _is_header(names: list[str]) -> bool:
-    short = [name for name in names if name]
-    is_names = not any(NUMBER.search(name) or len(name) > 40 for name in short)
-    return (
-        is_names
-        and {"hand", "index"} <= set(map(_role, short))
-        and sum(_role(name) == "other" for name in short) <= len(short) / 2
-    )
+    if any(NUMBER.search(name) or len(name) > 40 for name in names):
+        return False
+    roles = [role_of(name, _ROLES) for name in names if name]
+    return {"hand", "index"} <= set(roles) and roles.count("other") + roles.count("unknown") <= len(roles) / 2
 
 
 def _texts(record: Record) -> tuple[dict[str, str], Side | None]:
@@ -139,17 +138,36 @@ def _texts(record: Record) -> tuple[dict[str, str], Side | None]:
     texts: dict[str, str] = defaultdict(str)
     side: Side | None = None
     for name, written in record.fields:
-        role, text = _role(name), plain(written[:300]).replace("_", " ")
+        role, text = role_of(name, _ROLES) or "hand", plain(written[:300]).replace("_", " ")
         if "insur" in name and NUMBER.search(text):
             role, text = "index", f"insurance {text}"
         elif name == "below" and text in ("true", "false", "yes", "no"):
             role, side = "other", "<" if meaning_of(text) == "Y" else None
+        elif role == "flag":
+            role, text = "hand", _flagged("pair" if "pair" in name else "soft", text)
+        elif role == "unknown" and len(text.split()) <= 4:  # its value may say what its name doesn't
+            role = "hand" if section_of(text) in ("hard", "soft", "pair") else role
+            side = side if NUMBER.search(text) else side_in(text) or side
         elif role == "index" and meaning_of(text) and not NUMBER.search(text):  # as under "if below" and "if above"
-            role, side = ("usual", side) if side_in(name) in ("<", "<=") else ("hand", side_in(name))
+            role, side = ("usual", side) if is_upper(side_in(name)) else ("hand", side_in(name))
         elif role == "index":
+            _check_sign_shows(name, text, record.where)
             side, text = side_in(name) or side, re.sub(r"(?<=[a-z])(?=[-+<>\d])", " ", text)
-        texts[role] = f"{texts[role]} {text}".strip()[:300]
+        texts[role] = with_signs(f"{texts[role]} {text}".strip()[:300])
     return texts, side
+
+
+def _flagged(kind: str, text: str) -> str:
+    """What a column named for a kind of hand adds to the hand: it holds a flag, or the hand itself."""
+    flag = {"1": "Y", "x": "Y", "0": "N"}.get(text) or meaning_of(text)
+    return "" if flag == "N" else kind if flag == "Y" else text if section_of(text) else f"{kind} {text}"
+
+
+def _check_sign_shows(name: str, text: str, where: str) -> None:
+    if re.fullmatch(r"\([1-9]\d*\)", text):
+        raise InputError(f"{where}: {quoted(text)} could be negative. Write it with its sign")
+    if side_in(name) and re.search(r"\b(?:red|green|blue|yellow|black|bold|italics?|shaded|colou?red)\b", name):
+        raise InputError(f"{where}: {quoted(name)} tells sides by their look. Write each in its cell, as in '< -2'")
 
 
 def _seems_a_play(text: str) -> bool:
@@ -159,27 +177,20 @@ def _seems_a_play(text: str) -> bool:
     return bool(re.search(rf"\d.*{_VERSUS.pattern} ?(?:\d|[at]\b)", text)) or numbers >= max(2, 0.7 * len(words))
 
 
-def _headed(heading: _Heading, text: str) -> _Heading:
-    said = _SIDE_IN_PROSE.search(text)
-    side = side_in(said[0]) if said and not NUMBER.search(text) and side_in(text) != ">=" else None
-    plays = PLAY_WORD.findall(text.replace("splitting", "split").replace("doubling", "double"))
-    if len(plays) == 1 and not NUMBER.search(text) and "dealer" not in text and "after" not in text:
-        return _Heading(meaning_of(plays[0]), side)
-    return heading._replace(side=side or heading.side, section=section_of(text) or heading.section)
-
-
-def _insurance(text: str, side: Side | None, where: str) -> list[tuple[Index, str]]:
-    """None for prose about it."""
+def _insurance(text: str, side: Side | None, where: str) -> Index | None:
+    """None for prose about it. A number before the word may be a list's own, unless it has a sign."""
     rest = re.sub(r"^\S*(?: (?:vs?\.?|against|any|a|ace|11(?= \S)|-(?= \D)))*", "", text[text.index("insur") :])
+    if not NUMBER.search(rest) and (signed := re.search(r"(?<!\S)[^\d.]*[-+]\d.*", text)):
+        rest = signed[0]
     numbers = NUMBER.findall(rest)
     if len(numbers) != 1:
-        return []
+        return None
     at = Threshold(whole_count(numbers[0], where), side_in(rest) or side)
     declines = bool(re.search(r"\b(?:no|dont|never|decline) (?:take )?insur", text)) and text.count("insur") == 1
-    return [(Index.parse({"action": "insure", "at": at.turn, "below": at.is_upper != declines}, where), where)]
+    return Index.parse({"action": "insure", "at": at.turn, "below": is_upper(at.side) != declines}, where)
 
 
-def _told(texts: dict[str, str], side: Side | None, heading: _Heading, where: str) -> _Told | None:
+def _told(texts: dict[str, str], side: Side | None, heading: Heading, where: str) -> _Told | None:
     """None if it names no hand and dealer's card."""
     plays, rest = _plays_in(texts["hand"])
     more, index = _plays_in(texts["index"])
@@ -194,7 +205,7 @@ def _told(texts: dict[str, str], side: Side | None, heading: _Heading, where: st
     if "N" in plays:  # as in "don't split"
         plays.sort(key=lambda play: play != "N")
     play, usual = plays[0] if plays else heading.play, next(iter(plays[1:] + _plays_in(texts["usual"])[0]), None)
-    threshold = Threshold(whole_count(numbers[0], where), side_in(index) or side or heading.side)
+    threshold = Threshold(whole_count(numbers[0], where), side_in(index) or side or heading.side_for(play))
     section = "pair" if "P" in (play, usual) else None if heading.section == "surrender" else heading.section
     return _Told(Line(section, label, [dealers], [], where), play, None if usual == play else usual, threshold)
 
@@ -228,7 +239,9 @@ def _situation(text: str, index_is_apart: bool) -> tuple[str, tuple[str, ...], s
     # A list's own numbers, or keys, may come before the hand.
     for start in range(max(len(before) - 4, 0), len(before)):
         hand = hand_label(label := " ".join(before[start:]))
-        if hand and (len(hand.numbers) == 1 or "-" in label):
+        if hand and hand.numbers and 10 >= hand.numbers[0] > hand.numbers[-1] and "-" in label:  # two cards, as in 10-6
+            return None
+        if hand and (len(hand.numbers) == 1 or re.search(r"-|\b(?:to|or|and)\b", label)):
             return label, dealers, " ".join(after[1:] if NUMBER.search(" ".join(after[1:])) else before[:start])
     return None
 
@@ -236,6 +249,7 @@ def _situation(text: str, index_is_apart: bool) -> tuple[str, tuple[str, ...], s
 def _indices(told: Sequence[_Told], source: str) -> Iterator[tuple[Index, str]]:
     rows = rows_by_label([one.line for one in told], Findings(Reading()))
     squares = [(one, hand, dealer) for one in told for hand in rows[one.line[:2]][0] for dealer in one.line.columns[0]]
+    _check_limit(len(squares), source)
     if unnamed := [(one, hand, dealer) for one, hand, dealer in squares if one.play is None]:
         if all(hand in ("hard 14", "hard 15", "hard 16") and dealer in ("9", "10", "A") for _, hand, dealer in unnamed):
             raise InputError(f"{unnamed[0][0].line.where}: this could be to stand or to surrender. {_EXAMPLE}")
@@ -244,29 +258,25 @@ def _indices(told: Sequence[_Told], source: str) -> Iterator[tuple[Index, str]]:
         if not rows[one.line[:2]][0]:
             raise InputError(f"{one.line.where}: {quoted(one.line.label)} is not a hand that a chart has")
     for (line, play, usual, threshold), hand, dealer in squares:
-        both = [one for one in (play, usual) if one in _ACTIONS]
-        if (
-            play == "H"
-            and usual is None
-            and hand.startswith("soft")
-            and int(hand[5:7]) >= 18
-            and dealer in ("9", "10", "A")
-        ):
-            both.append("S")
-        action = max(both, key=list(_ACTIONS).index, default="H")
-        action = _likeliest(hand) if action == "H" else action
-        is_reversed = play not in (None, action)
+        action = _action(hand, dealer, play, usual)
+        if action == "D" and line.label.isdecimal() and hand.startswith("hard") and int(line.label) > 12:
+            raise InputError(f"{line.where}: say whether the {line.label} that doubles is hard or soft")
+        is_reversed = play != action if play else is_upper(threshold.side)
         if is_reversed and threshold.side is None:
             raise InputError(f"{line.where}: say on which side of {threshold.number:+d} this holds, as in '< -2'")
         keys = {"action": _ACTIONS[action], "hand": hand, "dealer": dealer, "at": threshold.turn}
-        yield Index.parse({**keys, "below": threshold.is_upper != is_reversed}, line.where), line.where
+        yield Index.parse({**keys, "below": is_upper(threshold.side) != is_reversed}, line.where), line.where
 
 
-def _likeliest(hand: str) -> str:
-    """The play that a hand's index is for, where the other is to hit or is not named."""
+def _action(hand: str, dealer: str, play: str | None, usual: str | None) -> str:
+    """The play that an index is for. Where none is named but to hit, it is the likeliest other."""
+    if named := [one for one in _ACTIONS if one in (play, usual) and one != "H"]:
+        return named[-1]
     if hand.startswith("pair"):
         return "D" if hand == "pair 5" else "P"
-    return "S" if hand.startswith("hard") and int(hand[5:7]) >= 12 else "D"
+    if hand.startswith("hard"):
+        return "S" if int(hand[5:7]) >= 12 else "D"
+    return "S" if play == "H" and int(hand[5:7]) >= 18 and dealer in ("9", "10", "A") else "D"
 
 
 def _each_once(found: Sequence[tuple[Index, str]]) -> list[Index]:
