@@ -5,6 +5,7 @@ import json
 import pickle
 import warnings
 import zipfile
+from collections import defaultdict
 from itertools import product
 
 import numpy as np
@@ -83,6 +84,15 @@ FILES = {
     "unquoted.csv": table(["state", "stand", "hit"], lambda state, q: [state, *q]),
     "headless.csv": table([], lambda state, q: [*state, *q]),
     "commas.csv": table([*NAMES, "q0", "q1"], lambda state, q: [*state, *q], ";").replace(".", ","),
+    "from_dict.csv": table(["", "hit", "stand"], lambda state, q: [f'"{state}"', *q[::-1]]),
+    "levels.csv": table(["", "", "", 1, 0], lambda state, q: [*state, *q[::-1]]),
+    "own names.csv": table(["x", "y", "z", "Q(s, hit)", "Action 0 (Stick)"], lambda s, q: [*s, *q[::-1]], ";"),
+    "letters.json": keyed(value=lambda q: {"H": q[1], "S": q[0]}),
+    "by column.json": {"1": keyed(value=lambda q: q[1]), "0": keyed(value=lambda q: q[0])},
+    "defaultdict.txt": repr(defaultdict(list, BY_STATE)),
+    "dictionaries.txt": repr(keyed(tuple, lambda q: {1: q[1], 0: q[0]})),
+    "log.txt": table([], lambda state, q: [f"State: {state}, Action: {q.argmax()}"]),
+    "assigned.txt": table([], lambda state, q: [f"Q[{state}]: hit={q[1]}, stand={q[0]}"]),
     "printed.txt": table([], lambda state, q: [f"{state}:", repr(q)], " "),
 }
 

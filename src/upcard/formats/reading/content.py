@@ -58,8 +58,10 @@ def content_of(
         return Content(source, nested=parse_yaml(text, source))
     if suffix == ".json" or re.match(r'\s*(\{\s*"|\[\s*[\[{])', text):
         return Content(source, nested=parse_json(text, source))
-    if re.search(r"(?i)<table[ >]", text):
+    if re.search(r"(?i)<table[\s>]", text):
         return Content(source, (html_sheet(text, source),))
+    if re.match(r"\s*(?:defaultdict\(.{0,200}?)?\{\(", text, re.DOTALL):  # as Python prints a table by state
+        text = re.sub(r"[{,](?= ?\((?:[(\d]|np\.))", "\n", text)
     return Content(source, text=text) if stays_text(text) else Content(source, (text_sheet(text, source),))
 
 

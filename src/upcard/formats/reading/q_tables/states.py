@@ -10,7 +10,7 @@ from typing import NamedTuple
 from upcard.errors import InputError, quoted
 from upcard.formats.reading.content import Content
 from upcard.formats.reading.entries import Findings
-from upcard.formats.reading.fields import Record, records_in
+from upcard.formats.reading.fields import Record, records_in, role_of
 from upcard.formats.reading.labels import dealer_columns, number_in, plain
 from upcard.formats.reading.plays import is_play, meaning_of
 
@@ -20,9 +20,8 @@ Table = dict[State, dict[str, float] | str]
 """For each state, the value of each action, or the one action. Actions are as the file names or numbers them."""
 
 _ROLES = {
-    "other": r"unheaded|unnamed.*|index|id|.*\b(?:visits?|counts?|n|episodes?|returns|updates)\b.*",
-    "action's value": r"(?:q|p|prob|probability|value|ev|action|a)?\W*(stand|stick|stay|hit|double|split|surrender|\d)"
-    r"(?: down)?\W*(?:q|q value|value|ev|prob)?",
+    "unheaded": r"unheaded|unnamed.*",
+    "other": r"id|.*\b(?:visits?|counts?|n|episodes?|returns|updates)\b.*",
     "pair": r".*(?:pair|split).*",
     "ace": r".*\b(?:usable|useable|ace|soft)\b.*",
     "dealer": r".*(?:dealer|up ?card|showing).*",
@@ -31,7 +30,11 @@ _ROLES = {
     "action": r".*(?:action|policy|move|decision|\bplay\b)(?<!\bvalue)|a|pi",
     "values": r"(?:q|action)?\W*(?:values?|table|vals?|probs|probabilities|s ?,? ?a)?\W*",
 }
-_WRAPPING = re.compile(r"(?:np|numpy)\.(?:\w+(?=\())?|array|tensor|dtype=[\w.]+|(?<=true)_|(?<=false)_")
+_OF_VALUES = frozenset(("q", "p", "prob", "probability", "value", "values", "ev", "reward", "action", "a", "s", "down"))
+_ACTION_WORDS = ("stand", "stick", "stay", "hit", "double", "split", "surrender")
+_WRAPPING = re.compile(
+    r"(?:np|numpy)\.(?:\w+(?=\())?|array|tensor|dtype=[\w.]+|(?<=true)_|(?<=false)_|\b(?:state|action) ?[:=]|^q(?=\[)"
+)
 _FLAGS = {"true": True, "t": True, "yes": True, "y": True, "1": True, "soft": True}
 _FLAGS |= dict.fromkeys(("false", "f", "no", "n", "0", "hard"), False)
 _MOST_ACTIONS = 6
@@ -105,17 +108,29 @@ def _value(text: str, where: str) -> float:
 
 
 @lru_cache(maxsize=1024)
-def _role(name: str) -> tuple[str, str]:
-    """What a field holds; and if it is an action's value, which action."""
-    for role, pattern in _ROLES.items() if name else ():
-        if match := re.fullmatch(pattern, name):
-            return role, match[1] if role == "action's value" else ""
-    return "other" if name else "", ""
+def _roles(names: tuple[str, ...]) -> list[tuple[str, str]]:
+    """What each field holds; and if it is an action's value, which action. Beside `H`, an `S` is not the state."""
+    letters = {"h": "hit", "s": "stand", "d": "double"} if "h" in names else {}
+    actions = [_action_in(letters.get(name, name)) for name in names]
+    return [
+        ("", action) if action else (role_of(name, _ROLES), "") for name, action in zip(names, actions, strict=True)
+    ]
+
+
+def _action_in(name: str) -> str:
+    """As in `q_hit`, `Q(s, hit)`, `Action 1 (Hit)` or `q1`."""
+    words = sorted(word for word in re.findall(r"[a-z]+|\d+", name) if word not in _OF_VALUES)
+    return words[-1] if re.fullmatch(rf"\d|(?:\d )?(?:{'|'.join(_ACTION_WORDS)})", " ".join(words)) else ""
 
 
 def _is_header(names: list[str]) -> bool:
-    roles = {_role(name)[0] for name in names if len(name) > 1 and not name[0].isdecimal()}
-    return {"sum", "dealer", "ace"} <= roles or ("state" in roles and len(names) > 1)
+    """It names the parts of a state, or else the actions: in words, or in numbers beside columns with no name."""
+    found = _roles(tuple(names))
+    roles = {role for name, (role, _) in zip(names, found, strict=True) if len(name) > 1 and not name[0].isdecimal()}
+    actions = {action for _, action in found if action}
+    is_numbered = not names[0] and len(actions) > 1 and len(actions) == sum(map(bool, names))
+    names_actions = len(actions.intersection(_ACTION_WORDS)) > 1 and not any(map(str.isdecimal, names))
+    return {"sum", "dealer", "ace"} <= roles or ("state" in roles and len(names) > 1) or is_numbered or names_actions
 
 
 def _words(text: str) -> list[str]:
@@ -128,11 +143,11 @@ def _words(text: str) -> list[str]:
 def _entry(record: Record) -> _Entry | None:
     words: dict[str, list[str]] = defaultdict(list)
     named, table = {}, []
-    for name, text in record.fields:
-        role, action = _role(name)
+    roles = _roles(tuple(name for name, _ in record.fields))
+    for (role, action), (_, text) in zip(roles, record.fields, strict=True):
         if action:
             named[action] = plain(text)
-        elif not (role or words[""]) and not re.match(r"\W*\d", _WRAPPING.sub("", text)):
+        elif not (role or words[""]) and not re.match(r"\W*\d", _WRAPPING.sub("", text.lower())):
             table.append(text)
         else:
             is_decimal = number_in(text) is not None and (role == "values" or len(words[role]) >= 3)
@@ -141,10 +156,13 @@ def _entry(record: Record) -> _Entry | None:
                 return None
     if words["pair"] or len(record.fields) > 3 + 2 * _MOST_ACTIONS:
         return None
-    loose = words["state"] + words[""]
+    unnamed = next((words[role] for role in ("unknown", "unheaded") if named and len(words[role]) == 3), [])
+    loose = words["state"] + words[""] or unnamed
     parts = words["sum"] + words["dealer"] + words["ace"]
     parts, rest = (parts, []) if parts else (loose[:3], loose[3:])
     said = words["action"] + words["values"] if words["action"] else [] if named else rest + words["values"]
+    if len(said) >= 4 and all(map(_is_action, said[::2])) and (meaning_of(said[0]) or "{" in str(record.fields)):
+        said, named = [], dict(zip(said[::2], said[1::2], strict=False))
     if len(parts) != 3 or len(said) > _MOST_ACTIONS or not (said or named) or len(words["state"]) > 3:
         return None
     total, dealer, soft = parts[0], dealer_columns(parts[1]), _FLAGS.get(parts[2])
