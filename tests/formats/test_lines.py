@@ -66,6 +66,9 @@ def test_21_hits_only_in_a_game_that_asks(load):
         ("# mine\n\n" + FOUR.replace("\n", "  # why: vs 2\n\n"), "utf-8"),
         ("".join(f'"{line}",,\n' for line in FOUR.splitlines()), "utf-8"),
         (FOUR.replace(":", ""), "utf-8"),
+        ("My strategy for 6 decks\n\nHard totals\n" + FOUR + "Otherwise hit", "utf-8"),
+        (FOUR.replace(" vs ", ";vs;").replace(": ", ";"), "utf-8"),
+        ("```\n" + FOUR.replace("2-A", "2..11").replace(": Dh", " => D/H").replace(":", " \u2192") + "```", "utf-8"),
         (
             "1. Hard 10 or 11 v. 2 to 9 : double, else hit\n2. hard 13+ against dealer 2-6 = stand\n"
             "- soft 18 or more vs any card -> s\nSplit 8s against 2 to Ace.",
@@ -117,7 +120,7 @@ def test_a_bad_line_gets_its_number_its_cause_and_an_example(load, line, cause):
         load(f"# mine\n{FOUR}{line}")
 
 
-@pytest.mark.parametrize("text", ["stand on 17", "hard 12-16 2-6: S", "my\nrules\nhard 17+ vs 2-A: S"])
+@pytest.mark.parametrize("text", ["stand on 17", "hard 12-16 2-6: S", "always insure\nhard 17+ vs 2-A: S"])
 def test_a_first_try_with_few_good_lines_gets_that_help_too(load, text):
     with pytest.raises(upcard.InputError, match=r"line 1: can't read .* A line looks like"):
         load(text)

@@ -32,8 +32,12 @@ _FORMS = (
         rf"(?P<play>{_PLAY})(?: down)?(?: on| with)? (?P<hands>.+?){_VS}(?P<dealers>[^:]+?)"
         rf"(?P<fallback>[ ,;(]+(?:if you can.?t|(?:or )?else|otherwise)[ ,]+(?:{_PLAY})\)?)?"
     ),
-    re.compile(rf"(?P<hands>.+?){_VS}(?P<dealers>.+?)(?::|=|->| (?=\S+$))(?P<play>[^:]+)"),
+    re.compile(rf"(?P<hands>.+?){_VS}(?P<dealers>.+?)(?::|[-=]>|=|\u2192| (?=\S+$))(?P<play>[^:]+)"),
 )
+_CELL_BREAK = re.compile(rf"[,;](?= ?{_VS}|[a-z]{{1,2}}$)|(?<=\bvs)[,;]")
+_SAYS_HOW_TO_PLAY = re.compile(rf"{_VS}|\b(?:{_PLAY}|insur|hard|soft|pair)|\d\W+\d|: ?\w")
+_HEADING = re.compile(r"(?:hard|soft|pairs?)(?: totals| hands)?:?|```\w*")
+_OTHERWISE_HIT = re.compile(r"(?:otherwise|(?:\w+thing )?else)[:,]? h(?:it)?")
 _RANKS = {"ace": "a", "ten": "10", "t": "10"}
 
 
@@ -54,6 +58,7 @@ def read_lines(text: str, source: str, rules: Rules) -> Strategy:
     rows = _rows(text)
     if len(rows) > MAX_LINES:
         raise InputError(f"{source} has more than the limit of {MAX_LINES:,} lines")
+    rows = _without_notes(rows) or rows
     lines = {}
     for number, row in rows.items():
         try:
@@ -86,9 +91,19 @@ def _rows(text: str) -> dict[int, str]:
     return {number: row for number, row in enumerate(rows, 1) if row}
 
 
+def _without_notes(rows: dict[int, str]) -> dict[int, str]:
+    """Without a title at the top, the headings of parts, and a last row that says to hit the rest."""
+    kept = {number: row for number, row in rows.items() if not _HEADING.fullmatch(_plain(row))}
+    if kept and not _SAYS_HOW_TO_PLAY.search(_plain(kept[min(kept)])):
+        del kept[min(kept)]
+    if kept and _OTHERWISE_HIT.fullmatch(_plain(kept[max(kept)])):
+        del kept[max(kept)]
+    return kept
+
+
 def _plain(row: str) -> str:
     row = re.sub("[\u2010-\u2015\u2212]", "-", unicodedata.normalize("NFKC", row[: _LONGEST + 1]).lower())
-    return re.sub(r"^(?:\d+[.)]|[-*•]) ", "", " ".join(row.split())).removesuffix(".")
+    return re.sub(r"^(?:\d+[.)]|[-*•]) ", "", " ".join(_CELL_BREAK.sub(" ", row).split())).removesuffix(".")
 
 
 def _line(row: str, exposed: bool) -> Line:
@@ -104,7 +119,7 @@ def _code(play: str) -> int:
     words = tuple(PLAYS.index(word) for word in re.findall(r"[a-z]+", play) if word in PLAYS)
     plain_words = re.fullmatch(rf"(?:{_PLAY}|if you can.?t|or|else|otherwise|\W)+", play)
     for number, (code, preferred) in enumerate(PREFERENCES.items()):
-        if play == code.lower() or (plain_words and words == preferred):
+        if play.replace("/", "") == code.lower() or (plain_words and words == preferred):
             return number
     if begun := [code for code in CODES if play in (code[0].lower(), PLAYS[PREFERENCES[code][0]])]:
         choices = " or ".join(f"{code} ({MEANINGS[code]})" for code in begun)
@@ -131,13 +146,14 @@ def _dealers(text: str, exposed: bool) -> tuple[int, int]:
     if text.startswith(("hard", "soft")) != exposed:
         shown = "both dealer cards show, so the dealer's hand is hard or soft" if exposed else "one dealer card shows"
         raise InputError(f"{quoted(text)} is for another game: in this one {shown}")
+    text = text if exposed else re.sub(r"\b11$", "a", text)
     return _span(text, column_names(exposed), "the dealer's hands" if exposed else "the dealer's cards")
 
 
 def _span(text: str, names: Sequence[str], what: str) -> tuple[int, int]:
     """The places of its ends among the names."""
     lowered = [name.lower() for name in names]
-    parts = re.fullmatch(r"(.*?) ?(?:(\+|or more|or less)|(-|\bto\b|\bor\b) ?(.+))?", text)
+    parts = re.fullmatch(r"(.*?) ?(?:(\+|or more|and up|or less)|(-|\.\.|\bto\b|\bor\b) ?(.+))?", text)
     assert parts
     word = parts[1].rpartition(" ")[0]
     ends = [end.removesuffix("s") for end in (parts[1], parts[4] or parts[1])]
