@@ -159,6 +159,11 @@ def test_odd_charts_get_warnings(tmp_path):
     [
         ("big.csv", "H," * 600_000, "limit"),
         ("long.csv", "\n" * 900_000, "limit"),
+        (
+            "codes.csv",
+            "".join("hard 9" + "".join(f",x{n}{up}" for up in range(10)) + "\n" for n in range(600)),
+            "words",
+        ),
         ("deep.json", "[" * 200_000, "nested"),
         ("deep.yaml", "[" * 200_000, "nested"),
         (
@@ -197,6 +202,11 @@ NESTED = {hand: dict(zip(TEXTBOOK.columns, codes, strict=True)) for hand, *codes
         ("captioned.csv", "".join(f"P L A Y E R,{line}\n" for line in CSV.splitlines())),
         ("aces.csv", "\n".join(",".join([row[0], row[10], *row[1:]]) for row in chart_rows(TEXTBOOK))),
         ("joined.csv", CSV.replace("hard 12,H,H,S,S,S,H,H,H,H,H", "hard 12,HHSSSHHHHH")),
+        (
+            "usable.csv",
+            CSV.replace("hard 4", "No usable ace\n4").replace("soft 12", "Usable ace\n12").replace("soft ", ""),
+        ),
+        ("broken tag.html", "<TABLE\nborder=1><TR><TD>" + CSV.replace(",", "<TD>").replace("\n", "<TR><TD>")),
         ("pandas.csv", "\n".join(f"{n - 1 if n else ''},{line}" for n, line in enumerate(CSV.splitlines()))),
         ("records.json", json.dumps([{"hand": hand, **row} for hand, row in NESTED.items()], sort_keys=True)),
         ("rows.json", json.dumps([{"hand": hand, "vs": row} for hand, row in NESTED.items()])),
@@ -211,6 +221,11 @@ NESTED = {hand: dict(zip(TEXTBOOK.columns, codes, strict=True)) for hand, *codes
 )
 def test_more_layouts(read, name, text):
     assert read(text, name).chart == TEXTBOOK
+
+
+@pytest.mark.parametrize("words", ["Not split", "Do not split", "don't split", "never_split"])
+def test_a_play_that_is_denied_is_not_made(read, words):
+    assert read(CSV.replace("pair 9,P,P,P,P,P,S", f"pair 9,P,P,P,P,P,{words}")).chart == TEXTBOOK
 
 
 def test_a_surrender_section_may_name_only_some_dealers(read):

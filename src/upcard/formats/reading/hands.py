@@ -69,15 +69,13 @@ def named_rows(option: str) -> list[str]:
     names: list[str] = []
     for part in re.split(r"[,;]", option):
         label = hand_label(part)
-        if label and any(label.qualifiers) and label.kind != "pair":
-            names += [str(Row(total, label.kind in ("soft", "s"), *label.qualifiers)) for total in label.numbers]
-            continue
-        offset = {"hard": HARD_ROW, "soft": SOFT_ROW, "pair": PAIR_ROW}.get(label.kind or "") if label else None
-        if label is None or offset is None or any(label.qualifiers):
+        is_qualified = label is not None and any(label.qualifiers)
+        if label is None or (label.kind == "pair" if is_qualified else label.kind not in ("hard", "soft", "pair")):
             raise InputError(f"--rows: {quoted(part.strip())} is not a hand or a range of hands, such as 'hard 5-21'")
-        names += [
-            HANDS[offset + ACE] if (label.kind, n) == ("pair", ACE) else f"{label.kind} {n}" for n in label.numbers
-        ]
+        if label.kind == "pair":
+            names += [f"pair {'A' if card == ACE else card}" for card in label.numbers]
+        else:
+            names += [str(Row(total, label.kind in ("soft", "s"), *label.qualifiers)) for total in label.numbers]
     return names
 
 

@@ -17,6 +17,8 @@ _DECORATION = re.compile(r"[\u200b-\u200f\ufeff*`\"'\u2018\u2019\u201c\u201d]|</
 _NO_DECIMALS = re.compile(r"(?<=\d)\.0+\b")
 _JOINTS = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 _NUMBER = re.compile(r"([-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?) ?%?")
+_FIGURES = re.compile(r"-?(?:[2-9]\d\d|1[2-9]\d|1\d[2-9]|\d\.\d)")
+"""Numbers that no label has. Such texts are the most numerous, so they are turned away first."""
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DATE = re.compile(r"([0-9]{{1,2}})-({0})|({0})-([0-9]{{1,2}})".format("|".join(_MONTHS)))
 _NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -101,7 +103,7 @@ def _card(word: str) -> int | None:
 @lru_cache(maxsize=4096)
 def dealer_columns(text: str, totals: str | None = None) -> tuple[str, ...] | None:
     """The chart columns that a heading names. Where `totals` is hard or soft, a bare number is such a total."""
-    if len(text) > LONGEST_LABEL:
+    if len(text) > LONGEST_LABEL or (not totals and _FIGURES.match(plain(text))):
         return None
     text = re.sub(
         r"^(?:(?:dealer|against|upcard|up|card|vs\.?|shows|d(?=[\d_ a]))[ _:]*)+",
@@ -142,6 +144,9 @@ def _exposed(kind: str, totals: list[int]) -> tuple[str, ...]:
 def section_of(text: str, loosely: bool = False) -> str | None:
     """The part of a chart that a heading opens. It must say little else, unless it is a file's or a sheet's name."""
     text = re.sub(r"\(.*\)|^\W*\d+[.)] |table \d+|\b(?:[sh]17|das|when to|map)\b", "", words_of(text))
+    text = re.sub(
+        r"\b(?:with )?use?able ace\b", "soft", re.sub(r"\b(?:no|non|without)[ -]use?able ace\b", "hard", text)
+    )
     words = re.findall(r"[a-z]+|\d+", re.sub(r"(hard|soft|pairs?|split)(?=total|hand|split|table|chart)", r"\1 ", text))
     kinds = {_KINDS[word] for word in words if word in _KINDS}
     if loosely and len(kinds) > 1:
@@ -152,7 +157,7 @@ def section_of(text: str, loosely: bool = False) -> str | None:
 
 @lru_cache(maxsize=4096)
 def hand_label(text: str) -> Label | None:
-    if len(text) > LONGEST_LABEL:
+    if len(text) > LONGEST_LABEL or _FIGURES.search(plain(text)):
         return None
     if (parts := split_qualifiers(in_figures(plain(text).replace("_", " ")))) is None:
         return None

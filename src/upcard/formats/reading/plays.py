@@ -36,9 +36,10 @@ def meaning_of(cell: str) -> str | None:
     if plain(cell).rstrip(".") in _COMPOUNDS:
         return _COMPOUNDS[plain(cell).rstrip(".")]
     text = plain(re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", cell))
+    text = re.sub(r"^(?:(?:do[ _])?not|dont|never)[-_ ]+(?=hit|stand|double|split|surrender)", "no ", text)
     words = [word for word in re.split(r"[-_ ,/()|.]+", text) if word and word not in _FILLERS]
     meanings = [_MEANING_OF.get(word, "?") for word in words]
-    if meanings == ["N", "P"] or words == ["dont", "split"]:
+    if meanings == ["N", "P"]:
         return "N"
     if len(meanings) == 1:
         return None if meanings == ["?"] else meanings[0]

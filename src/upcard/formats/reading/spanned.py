@@ -52,25 +52,28 @@ class _Canvas:
 
 
 def workbook_sheets(data: bytes, source: str, only: str | None) -> list[Sheet]:
-    from openpyxl import load_workbook
+    from openpyxl.reader.excel import ExcelReader
 
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-            names = [sheet.title for sheet in book.worksheets]
+            reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            reader.read()
+            names = [sheet.title for sheet in reader.wb.worksheets]
             if len(names) > MAX_SHEETS:
                 raise InputError(f"{source} has more than the limit of {MAX_SHEETS} sheets")
             if only not in (None, *names):
                 raise unknown("sheet", only, names)
-            return [_worksheet(sheet, source) for sheet in book.worksheets if only in (None, sheet.title)]
+            parts = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+            wanted = [only] if only else names
+            return [_worksheet(reader.wb[name], reader.archive.read(parts[name]), source) for name in wanted]
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever a damaged file causes, of any class
         raise InputError(f"{source} is not a workbook that can be read ({type(error).__name__})") from None
 
 
-def _worksheet(sheet: Any, source: str) -> Sheet:
+def _worksheet(sheet: Any, xml: bytes, source: str) -> Sheet:
     from openpyxl.utils import range_boundaries
 
     canvas, widths = _Canvas(place := f"{source}, sheet {sheet.title}"), {}
@@ -79,13 +82,14 @@ def _worksheet(sheet: Any, source: str) -> Sheet:
         texts = {(number, n): _text(value) for n, value in enumerate(values[: MAX_COLUMNS + 1]) if value is not None}
         canvas.texts |= texts
         widths[number] = min(len(values), MAX_COLUMNS + 1)
+        if len(canvas.texts) > MAX_CELLS:
+            raise too_many_cells(place)
     # Only its read-write mode gives merged cells, and that builds every cell of a range, however large.
-    with sheet._get_source() as xml:  # noqa: SLF001
-        for span in re.findall(rb"mergeCell [^<>]{0,40}ref=.(\w+:\w+)", xml.read()):
-            left, top, right, bottom = range_boundaries(span.decode())
-            columns = range(left - 1, min(right, left + _WIDEST_SPAN))
-            canvas.cover(rows := range(top, min(bottom, len(widths)) + 1), columns)
-            widths |= {number: max(widths[number], min(columns.stop, MAX_COLUMNS + 1)) for number in rows}
+    for span in re.findall(rb"mergeCell [^<>]{0,40}ref=.(\w+:\w+)", xml):
+        left, top, right, bottom = range_boundaries(span.decode())
+        columns = range(left - 1, min(right, left + _WIDEST_SPAN))
+        canvas.cover(rows := range(top, min(bottom, len(widths)) + 1), columns)
+        widths |= {number: max(widths[number], min(columns.stop, MAX_COLUMNS + 1)) for number in rows}
     rows_of_cells = (Row(canvas.row(number, width), f"{place}, row {number}") for number, width in widths.items())
     return Sheet(within_limits(rows_of_cells, place), sheet.title)
 
