@@ -15,7 +15,7 @@ from upcard.games.rules import Rules
 from upcard.shell import command_line
 from upcard.storage.checkpoints import COMMAND, exclusively
 from upcard.storage.checkpoints import CONFIG as CONFIG
-from upcard.storage.files import check_version, exists, read_json, read_text, safe_name, write_atomically
+from upcard.storage.files import check_version, exists, read_json, read_text, safe_name, write_atomically, write_json
 from upcard.storage.yaml_files import dump_yaml, read_yaml
 
 RUNS = Path("results/runs")
@@ -86,6 +86,12 @@ def read_summary(folder: Path) -> dict[str, Any]:
         raise InputError(f"{path} is damaged: {cause}. To write it again: {resume}") from None
     check_version(summary["format_version"], SUMMARY_VERSION, path)
     return summary
+
+
+def write_summary(folder: Path, summary: dict[str, Any]) -> None:
+    """The old report goes first, so that it never stands beside newer results."""
+    (folder / REPORT).unlink(missing_ok=True)
+    write_json(folder / SUMMARY, summary)
 
 
 def warn_of_another_game(folder: Path, scored: Rules) -> None:

@@ -10,7 +10,15 @@ from typing import Any
 
 from upcard.errors import InputError, unknown, warn
 from upcard.experiment.config import Config
-from upcard.experiment.folder import SUMMARY, SWEEP_RUNS, claimed, learner_folders, read_config, write_config
+from upcard.experiment.folder import (
+    SUMMARY,
+    SWEEP_RUNS,
+    claimed,
+    learner_folders,
+    read_config,
+    write_config,
+    write_summary,
+)
 from upcard.experiment.inputs import Inputs
 from upcard.experiment.own_learners import with_classes_named
 from upcard.experiment.summary import summarise
@@ -19,7 +27,6 @@ from upcard.learn.protocol import PARTS
 from upcard.simulation.jobs import Compute
 from upcard.simulation.workers import Workers, open_workers
 from upcard.storage.checkpoints import exclusively
-from upcard.storage.files import write_json
 from upcard.strategy.chart import Chart
 
 ONE_OFF = ("erase", "parents")
@@ -116,7 +123,7 @@ def _finish(config: Config, trainings: list[Training], folder: Path, setup: Setu
     for training in trainings:
         with _interrupt_deferred() as interrupted:
             training.train(setup.watch, interrupted.is_set)
-    write_json(folder / SUMMARY, {**summarise(config, trainings, setup.compute), "config": config.to_dict()})
+    write_summary(folder, {**summarise(config, trainings, setup.compute), "config": config.to_dict()})
     setup.present(folder)
 
 

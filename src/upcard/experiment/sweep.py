@@ -9,7 +9,6 @@ from upcard.experiment import grid, remote
 from upcard.experiment.config import Config
 from upcard.experiment.folder import (
     CONFIG,
-    SUMMARY,
     SWEEP_RUNS,
     SWEEP_TABLE,
     claimed,
@@ -17,6 +16,7 @@ from upcard.experiment.folder import (
     read_config,
     read_summary,
     write_config,
+    write_summary,
 )
 from upcard.experiment.inputs import Inputs
 from upcard.experiment.run import Setup, resume_run
@@ -26,7 +26,6 @@ from upcard.experiment.sweep_table import write_table
 from upcard.learn.methods import packages_of
 from upcard.shell import command_line
 from upcard.storage.checkpoints import exclusively
-from upcard.storage.files import write_json
 
 
 def start_sweep(config: Config, folder: Path, setup: Setup) -> None:
@@ -86,7 +85,7 @@ def _finish(folder: Path, setup: Setup) -> None:
         for name, entry in summaries[run]["learners"].items()
     ]
     results = {"table": SWEEP_TABLE, "groups": write_table(folder / SWEEP_TABLE, trials), "ranking": ranking(trials)}
-    write_json(folder / SUMMARY, outline(config) | results)
+    write_summary(folder, outline(config) | results)
     setup.present(folder)
 
 
