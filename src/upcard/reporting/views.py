@@ -195,4 +195,7 @@ def ranking_sections(summary: Mapping[str, Any]) -> list[Section]:
                     4,
                 )
             )
+            if rest := cells[len(rows) :]:
+                gain = points(sum(cell["gain"] for cell in rest))
+                sections.append(f"And {len(rest)} more, which gain {gain} points in all.")
     return sections
