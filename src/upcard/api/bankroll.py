@@ -241,7 +241,7 @@ def bankroll(
     for one in found:
         warn_of_rare_losses(one, _worst_runs(job, one))
     totals, seconds = run_job(job, Compute(workers, cluster, checkpoint, progress))
-    results = tuple(_results(job, totals, kind) for kind in range(len(found)))
+    results = tuple(results_of(job, totals, kind) for kind in range(len(found)))
     return Bankroll(
         results, players, rounds, start, lent, seed, seconds, rules, job.points, Tally(record_from(totals, rules))
     )
@@ -256,7 +256,7 @@ def _worst_runs(job: BankrollJob, strategy: Strategy) -> float:
     return worst_runs(strategy, job.rules, job.players * job.rounds_each, own_money, job.rounds_each)
 
 
-def _results(job: BankrollJob, totals: Totals, kind: int) -> StrategyResults:
+def results_of(job: BankrollJob, totals: Totals, kind: int) -> StrategyResults:
     own = slice(kind, None, len(job.strategies))
     sums = dict(zip(STATISTICS, totals["sums"][kind].tolist(), strict=True))
     moments = Moments(int(totals["tables"][kind]), totals["sums"][kind, :SUMMED], totals["products"][kind])

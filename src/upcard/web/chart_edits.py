@@ -80,6 +80,18 @@ def edited_strategy(strategy: Strategy, rules: Rules, edits: Edits) -> Strategy:
     return replace(strategy, chart=chart, indices=kept, rules=strategy.rules or rules, origin=origin)
 
 
+def warn_of_lost_edits(chart: Chart, edits: Edits, name: str) -> None:
+    """A learner keeps a chart in its own way, with no place for a difference that makes none in its game."""
+    lost = [
+        f"{hand} vs {dealer} is {kept}, not {code}"
+        for hand, dealer, code in map(_read, edits)
+        for kept in ["NY"[int(chart.insure[HANDS.index(hand)])] if dealer == INSURE else chart[hand, dealer]]
+        if kept != code
+    ]
+    if lost:
+        warn(f"{name} holds only the plays that its game can meet and tell apart, so {'; '.join(lost)}")
+
+
 def _read(edit: Mapping[str, Any]) -> tuple[str, ...]:
     return tuple(str(edit.get(key)) for key in ("hand", "dealer", "code"))
 

@@ -1,28 +1,26 @@
 """Runs started from the lab. Each is a process of the ordinary command, in an ordinary run's folder."""
 
-import os
-import signal
-import subprocess
-import sys
+import threading
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from upcard.api.runs import parents
-from upcard.api.studies import STUDY, lay_down_study
+from upcard.api.studies import lay_down_study
 from upcard.errors import InputError, unknown
 from upcard.experiment.config import parse_config
-from upcard.experiment.folder import CONFIG, REPORT, SUMMARY, free_folder, read_plan
+from upcard.experiment.folder import free_folder, read_plan
 from upcard.experiment.run import Setup, resume_run, start_run
 from upcard.experiment.sweep import start_sweep
 from upcard.settings import whole
 from upcard.simulation.jobs import Compute
 from upcard.storage.checkpoints import is_held
-from upcard.storage.files import exists
-from upcard.web.chart_edits import edited
-from upcard.web.lab_views import outline
+from upcard.web.chart_edits import edited, warn_of_lost_edits
+from upcard.web.errands import Errand, lines_of
+from upcard.web.lab_folders import WITHIN, is_complete, is_scored, names_in, outline, runs_of
+from upcard.web.messages import for_the_page
 
-_LOG = ".lab.log"
+_LOG, _WARNING = ".lab.log", "Warning: "
 _PREPARE = Setup(Compute(workers=1), only_prepare=True)
 _MOST_AT_ONCE = 4
 
@@ -30,97 +28,96 @@ _MOST_AT_ONCE = 4
 class Lab:
     def __init__(self, data: Path) -> None:
         self.data, self.runs = data, data / "runs"
-        self.processes: dict[str, subprocess.Popen[bytes]] = {}
+        self.errands: dict[str, Errand] = {}
+        self.lock = threading.RLock()
+        """Orders are carried out one at a time, so that a quick Continue waits for the Pause before it."""
 
     def names(self) -> list[str]:
-        """Newest first."""
-        markers = [path for marker in (CONFIG, STUDY) for path in self.runs.glob(f"*/{marker}") if exists(path)]
-        return [path.parent.name for path in sorted(markers, key=lambda path: -path.stat().st_mtime)]
+        return names_in(self.runs)
 
     def folder(self, name: str) -> Path:
-        if name not in self.names():
-            raise unknown("run", name, self.names())
-        return self.runs / name
+        """Of a run, or of one within a sweep."""
+        names, sweep = self.names(), name.rpartition(WITHIN)[0]
+        if name in names:
+            return self.runs / name
+        if sweep in names and name in (within := runs_of(self.runs / sweep)):
+            return within[name]
+        raise unknown("run", name, names)
 
-    def status(self, name: str) -> dict[str, Any]:
-        folder, process = self.runs / name, self.processes.get(name)
-        if process and process.poll() is None:
-            return {"status": "running"}
+    def status(self, folder: Path) -> dict[str, Any]:
+        if folder.parent != self.runs:
+            return {"status": "running" if is_held(folder) else "finished" if is_scored(folder) else "waiting"}
+        errand = self.errands.get(folder.name)
+        if errand and errand.running:
+            return {"status": "running", "step": errand.progress()}
         if is_held(folder):
             return {"status": "running elsewhere"}
-        if (exists(folder / SUMMARY) and exists(folder / REPORT)) or exists(folder / "bankroll.json"):
+        if is_complete(folder):
             return {"status": "finished"}
-        if process and process.returncode in (1, 2):
-            return {
-                "status": "failed",
-                "problem": ((folder / _LOG).read_text(errors="replace").strip().splitlines() or [""])[-1],
-            }
+        if errand and (problem := errand.problem()):
+            return {"status": "failed", "problem": for_the_page(problem, self.data)}
         return {"status": "paused"}
 
+    def warnings(self, folder: Path) -> list[str]:
+        """Those of the last process that the lab began for a run."""
+        return [for_the_page(line, self.data) for line in lines_of(folder / _LOG) if line.startswith(_WARNING)]
+
     def start(self, document: Any) -> str:
-        self._check_room()
         if not isinstance(document, Mapping):
             raise InputError("a config holds keys, such as learners")
-        if "strategies" in document:
-            folder = free_folder(str(document.get("name") or "strategy-test"), self.runs)
-            lay_down_study({key: value for key, value in document.items() if key != "name"}, self.data, folder)
-        else:
-            config = parse_config(document, "config", self.data)
-            folder = free_folder(config.name, self.runs)
-            (start_sweep if config.sweep else start_run)(config, folder, _PREPARE)
-        self.go_on(folder.name)
+        with self.lock:
+            self._check_room()
+            if "strategies" in document:
+                folder = free_folder(str(document.get("name") or "strategy-test"), self.runs)
+                lay_down_study({key: value for key, value in document.items() if key != "name"}, self.data, folder)
+            else:
+                config = parse_config(document, "config", self.data)
+                folder = free_folder(config.name, self.runs)
+                (start_sweep if config.sweep else start_run)(config, folder, _PREPARE)
+            self.go_on(folder.name)
         return folder.name
 
     def pause(self, name: str) -> None:
-        process = self.processes.get(name)
-        if process is None or process.poll() is not None:
-            if is_held(self.folder(name)):
+        with self.lock:
+            if errand := self.errands.get(name):
+                errand.stop()
+                del self.errands[name]
+            if is_held(self._controlled(name)):
                 raise InputError("another process is running this; stop it there, with Ctrl-C")
-            return
-        process.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
-        try:
-            process.wait(10)
-        except subprocess.TimeoutExpired:
-            process.kill()  # its last checkpoint is whole
-            process.wait()
-        del self.processes[name]
 
     def go_on(self, name: str) -> None:
-        folder = self.folder(name)
-        if self.status(name)["status"].startswith("running"):
-            return
-        self._check_room()
-        with (folder / _LOG).open("wb") as log:
-            command = [sys.executable, "-P", "-m", "upcard", "resume", str(folder)]
-            self.processes[name] = process = subprocess.Popen(
-                command,
-                cwd=self.data,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=log,
-                process_group=0,
-            )
-        if hasattr(os, "setpriority"):
-            os.setpriority(os.PRIO_PROCESS, process.pid, 19)  # so that the table goes on answering at once
+        with self.lock:
+            folder = self._controlled(name)
+            if not self.status(folder)["status"].startswith("running"):
+                self.pause(name)
+                self._check_room()
+                self.errands[name] = Errand(["resume", str(folder)], self.data, folder / _LOG)
 
     def change(self, name: str, learner: str, changes: Mapping[str, Any]) -> None:
         """Settings, squares to erase, or edits of one parent."""
-        folder = self.folder(name)
-        if self.status(name)["status"].startswith("running"):
-            raise InputError("pause the run first")
-        read_plan(folder, learner)
-        changed = {key: value for key, value in changes.items() if key not in ("parents", "parent")}
-        if edit := changes.get("parent"):
-            charts = parents(folder, learner)
-            number = whole("parent", edit["number"], 1, len(charts))
-            changed["parents"] = {number: edited(charts[number - 1], outline(folder)["rules"], edit["edits"])}
-        resume_run(folder, {f"learners.{learner}.{key}": value for key, value in changed.items()}, _PREPARE)
+        with self.lock:
+            folder = self._controlled(name)
+            if self.status(folder)["status"].startswith("running"):
+                raise InputError("pause the run first")
+            read_plan(folder, learner)
+            changed = {key: value for key, value in changes.items() if key not in ("parents", "parent")}
+            if edit := changes.get("parent"):
+                charts = parents(folder, learner)
+                number = whole("parent", edit["number"], 1, len(charts))
+                changed["parents"] = {number: edited(charts[number - 1], outline(folder)["rules"], edit["edits"])}
+            resume_run(folder, {f"learners.{learner}.{key}": value for key, value in changed.items()}, _PREPARE)
+            if edit:
+                warn_of_lost_edits(parents(folder, learner)[number - 1], edit["edits"], f"parent {number}")
 
     def close(self) -> None:
-        for name in list(self.processes):
-            if self.processes[name].poll() is None:
-                self.pause(name)
+        for errand in self.errands.values():
+            errand.stop()
+
+    def _controlled(self, name: str) -> Path:
+        if (folder := self.folder(name)).parent != self.runs:
+            raise InputError("this run is part of a sweep, which is paused and continued as a whole")
+        return folder
 
     def _check_room(self) -> None:
-        if sum(process.poll() is None for process in self.processes.values()) >= _MOST_AT_ONCE:
+        if sum(errand.running for errand in self.errands.values()) >= _MOST_AT_ONCE:
             raise InputError(f"{_MOST_AT_ONCE} runs are going already; pause one first")

@@ -8,6 +8,7 @@ _IN_OTHER_WORDS = {
     r"; choose that game with --game or --rule": "",
     r" with --game\b": "",
     r"another --out\b": "another name",
+    r"To use them: --bet ": "As a bet, for a strategy test: ",
     r"'upcard resume'": "continuing the run",
 }
 _FLAG = re.compile(r"(?<!\S)--([a-z][a-z-]*)(?![\w'-]|\.\w)")

@@ -3,30 +3,33 @@
 import io
 import zipfile
 from collections.abc import Iterator
-from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Response
+from fastapi.responses import JSONResponse
 
-from upcard.api.comparison import compare
-from upcard.api.result import sections_of
+from upcard.api.result import plain
 from upcard.errors import InputError
-from upcard.experiment.folder import REPORT, learner_folders
+from upcard.experiment.folder import REPORT
 from upcard.games.presets import descriptions, load_game
 from upcard.practice.saves import saved_names
 from upcard.reporting.export import in_format
 from upcard.storage.files import exists, read_bytes, read_text, safe_name, shipped
-from upcard.storage.yaml_files import parse_yaml
+from upcard.storage.yaml_files import parse_yaml, read_yaml
 from upcard.strategy.bets import STYLES
 from upcard.strategy.count import COUNT_SYSTEMS
 from upcard.web import lab_views
 from upcard.web.chart_edits import edited_strategy
 from upcard.web.lab import Lab
+from upcard.web.lab_folders import is_complete, outline
+from upcard.web.lab_studies import study_view
+from upcard.web.lab_sweeps import comparison, sweep_view
+from upcard.web.messages import for_the_page
 from upcard.web.shelf import Shelf, sections_json
 
 Json = Annotated[dict[str, Any], Body()]
 _LARGEST_DOWNLOAD = 300_000_000
-_ROUNDS_TO_COMPARE = 2_000_000
 
 
 def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
@@ -40,6 +43,7 @@ def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
                 for name, about in descriptions("envs").items()
             },
             "configs": {name: read_text(path) for name, path in shipped("configs").items()},
+            "benchmark": read_yaml(shipped("configs")["benchmark"]),
             "strategies": shelf.ids(),
             "counts": {name: keys["values"] for name, keys in COUNT_SYSTEMS.items()},
             "bets": list(STYLES),
@@ -56,7 +60,15 @@ def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
 
     @router.get("/runs/{name}")
     def run(name: str) -> Any:
-        return {**lab.status(lab.folder(name).name), **lab_views.run_view(lab.folder(name))}
+        folder = lab.folder(name)
+        status, about = lab.status(folder), outline(folder)  # first, so that "finished" never comes with older figures
+        if about["is_test"]:
+            view = study_view(folder)
+        else:
+            view = sweep_view(lab, folder) if about["is_sweep"] else lab_views.run_view(folder, lab.data)
+        sweep = None if folder.parent == lab.runs else folder.parents[1].name
+        answer = {"name": name, "sweep": sweep, "warnings": lab.warnings(folder), **status, **plain(about), **view}
+        return JSONResponse(answer)  # FastAPI's own encoder would take longer than all the rest
 
     @router.get("/runs/{name}/view")
     def learner(
@@ -90,12 +102,14 @@ def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
 
     @router.post("/runs/{name}/chart")
     def keep_chart(name: str, form: Json) -> Any:
-        rules = lab_views.outline(lab.folder(name))["rules"]
+        rules = outline(lab.folder(name))["rules"]
         strategy = edited_strategy(shelf.load(form["id"], rules), rules, form["edits"])
         return {"id": shelf.keep(strategy, str(form.get("name") or "my chart"), bool(form.get("replace")))}
 
     @router.get("/runs/{name}/report")
     def report(name: str) -> Response:
+        if not is_complete(lab.folder(name)):
+            raise InputError("this run has no report of its present results. Continue it, to get one")
         policy = {"content-security-policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"}
         return Response(
             read_bytes(lab.folder(name) / REPORT, _LARGEST_DOWNLOAD), headers=policy, media_type="text/html"
@@ -103,34 +117,31 @@ def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
 
     @router.get("/runs/{name}/export")
     def export(name: str, id: str, format: str) -> Response:
-        rules = lab_views.outline(lab.folder(name))["rules"]
+        rules = outline(lab.folder(name))["rules"]
         strategy = shelf.load(id, rules)
         return _download(in_format(strategy, rules, f".{format}"), strategy.name, format)
+
+    @router.get("/runs/{name}/file")
+    def file(name: str, path: str) -> Response:
+        folder = lab.folder(name)
+        if (found := folder / path) not in _files_of(folder):
+            raise InputError(f"this run has no file {path}")
+        content = read_bytes(found, _LARGEST_DOWNLOAD)
+        if found.suffix == ".png":
+            return Response(content, media_type="image/png")
+        return _download(content, found.stem, safe_name(found.suffix))
 
     @router.get("/runs/{name}/files")
     def files(name: str) -> Response:
         folder, packed = lab.folder(name), io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
-            for path in sorted(folder.rglob("[!.]*")):
-                if exists(path) and path.is_file() and path.suffix != ".npz" and path.name != "command.json":
-                    archive.writestr(str(path.relative_to(folder.parent)), read_bytes(path, _LARGEST_DOWNLOAD))
+            for path in _files_of(folder):
+                archive.writestr(str(path.relative_to(folder.parent)), read_bytes(path, _LARGEST_DOWNLOAD))
         return _download(packed.getvalue(), name, "zip")
 
     @router.post("/compare")
     def compare_runs(form: Json) -> Any:
-        outlines = [lab_views.outline(lab.folder(name)) for name in form["runs"]]
-        if len({one["rules"] for one in outlines}) != 1 or not all(one["comparable"] for one in outlines):
-            raise InputError("choose finished learning runs of one and the same game, and no sweep")
-        rules = outlines[0]["rules"]
-        named = {
-            f"{one['name']}: {learner}": f"runs/{one['name']}/{own}"
-            for one in outlines
-            for learner, own in learner_folders(one["config"]["learners"]).items()
-        }
-        strategies = [
-            replace(shelf.load(source, rules), name=name) for name, source in {"basic": "basic", **named}.items()
-        ]
-        return sections_json(sections_of(compare(strategies, rules, rounds=_ROUNDS_TO_COMPARE)))
+        return sections_json(comparison(lab, form["runs"]))
 
     return router
 
@@ -138,15 +149,16 @@ def lab_routes(lab: Lab, shelf: Shelf) -> APIRouter:
 def _listed(lab: Lab) -> Iterator[dict[str, Any]]:
     for name in lab.names():
         try:
-            outline = lab_views.outline(lab.runs / name)
-            yield {
-                "name": name,
-                "comparable": outline["comparable"],
-                "about": outline["rules_text"],
-                **lab.status(name),
-            }
-        except (InputError, AttributeError) as error:
-            yield {"name": name, "comparable": False, "about": str(error), "status": "failed"}
+            about, status = outline(lab.runs / name), lab.status(lab.runs / name)
+            yield {"name": name, "comparable": about["comparable"], "about": about["rules_text"], **status}
+        except (InputError, AttributeError, LookupError, TypeError) as error:
+            yield {"name": name, "comparable": False, "about": for_the_page(error, lab.data), "status": "failed"}
+
+
+def _files_of(folder: Path) -> list[Path]:
+    """Those that are for people."""
+    found = [path for path in sorted(folder.rglob("[!.]*")) if path.suffix != ".npz" and path.name != "command.json"]
+    return [path for path in found if exists(path) and path.is_file()]
 
 
 def _download(content: str | bytes, name: str, suffix: str) -> Response:

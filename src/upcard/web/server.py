@@ -26,6 +26,8 @@ from upcard.storage.checkpoints import exclusively
 from upcard.storage.files import confined_to
 from upcard.web.guards import Guards
 from upcard.web.lab import Lab
+from upcard.web.lab_ramps import Ramps
+from upcard.web.lab_tools import tool_routes
 from upcard.web.messages import for_the_page
 from upcard.web.routes import lab_routes
 from upcard.web.shelf import NameTaken
@@ -39,17 +41,19 @@ _MOST_WARNINGS = 20
 
 def create_app(data: Path, host: str = "127.0.0.1", rules: Rules | None = None) -> FastAPI:
     data = data.resolve()
-    room, lab = TableRoom(data, rules), Lab(data)
+    room, lab, ramps = TableRoom(data, rules), Lab(data), Ramps()
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
         lab.close()
+        ramps.close()
 
     # FastAPI's own documentation pages load scripts from the network.
     app = FastAPI(lifespan=lifespan, docs_url=None, redoc_url=None, openapi_url=None)
     app.include_router(table_routes(room))
     app.include_router(lab_routes(lab, room.shelf))
+    app.include_router(tool_routes(ramps, room.shelf))
     for suffix, kind in _CONTENT_TYPES.items():
         mimetypes.add_type(kind, suffix)
     app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))

@@ -16,6 +16,9 @@ from upcard.reporting.sections import Section, TextTable
 from upcard.storage.files import exists, read_json, safe_name, write_json
 from upcard.strategy.strategy import Strategy
 
+_IN_SWEEPS = "runs/*/runs/*/*/strategy.json"
+"""These can be loaded, but are too many to list."""
+
 
 class NameTaken(InputError):
     """The page asks the `question`, and on a yes sends its request again, with `replace`."""
@@ -39,7 +42,8 @@ class Shelf:
         return [*built_in_strategies(), *(path.relative_to(self.data).as_posix() for path in own)]
 
     def load(self, name: object, rules: Rules) -> Strategy:
-        if name not in self.ids():
+        in_sweeps = (path.parent.relative_to(self.data).as_posix() for path in self.data.glob(_IN_SWEEPS))
+        if name not in self.ids() and str(name) not in in_sweeps:
             raise unknown("strategy", name, self.ids())
         return strategy_for(str(name) if name in built_in_strategies() else self.data / str(name), rules)
 
@@ -50,6 +54,11 @@ class Shelf:
             if stem.startswith(safe_name(name)) and self._holds(stem, document):
                 return f"strategies/{stem}.json"
         return self._write(safe_name(name, taken), document)
+
+    def add_upload(self, strategy: Strategy) -> str:
+        """Even a copy of a built-in strategy is now the user's own, and is not made anew for other rules."""
+        origin = {key: value for key, value in strategy.origin.items() if key != "built_in"}
+        return self.add(replace(strategy, origin=origin), strategy.name)
 
     def keep(self, strategy: Strategy, name: str, replacing: bool) -> str:
         """Under the very name."""

@@ -1,6 +1,5 @@
 """The table's requests."""
 
-from dataclasses import replace
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from fastapi import APIRouter, Body, Request
@@ -67,10 +66,8 @@ def table_routes(room: TableRoom) -> APIRouter:
         given = {key: value for key, value in request.query_params.items() if key in Reading.model_fields}
         reading, source = Reading.parse({**given, "codes": codes}), name[-80:]
         strategy = await run_in_threadpool(parse_strategy, await request.body(), source, room.session.rules, reading)
-        # Even a copy of a built-in strategy is now the user's own, and is not made anew for other rules.
-        origin = {key: value for key, value in strategy.origin.items() if key != "built_in"}
         return {
-            "id": room.shelf.add(replace(strategy, origin=origin), strategy.name),
+            "id": room.shelf.add_upload(strategy),
             "assumptions": strategy.assumptions,
         }
 

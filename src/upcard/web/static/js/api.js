@@ -3,6 +3,7 @@
 import { confirmed, notify } from "./dom.js";
 
 const asSentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+const UNREACHABLE = "The server can't be reached. Nothing is lost: start it again, and carry on.";
 const heard = new Set();
 
 // A page that only looks does so again and again, and is told each warning once.
@@ -18,8 +19,10 @@ async function request(path, options) {
   try {
     response = await fetch(`/api/${path}`, options);
   } catch {
-    throw new Error("The server can't be reached. Nothing is lost: start it again, and carry on.");
+    throw new Error(UNREACHABLE);
   }
+  for (const note of document.querySelectorAll(".problem"))
+    if (note.textContent === UNREACHABLE) note.textContent = "";
   const body = await response.json().catch(() => null);
   showWarnings(response, !options);
   if (response.ok) return body;

@@ -14,6 +14,7 @@ export function chartFile(label, read) {
     fill: field("Fill", "", "", { placeholder: "H" }),
     prefer: choice("Prefer", "", "", ["", "first", "last"]),
     sheet: field("Sheet", "", ""),
+    chart: field("Chart", "", "", { placeholder: "a name or number" }),
   };
   const file = field(label, "", "", {
     type: "file",

@@ -5,8 +5,8 @@ export function h(tag, properties = {}, ...children) {
   for (const [name, value] of Object.entries(properties)) {
     if (value === undefined || value === null) continue;
     if (name === "style") Object.assign(element.style, value);
-    // As a property, a handler that happened to return false would cancel its event.
-    else if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    // A property, which `patch` can hand on. A handler that happened to return false would cancel its event.
+    else if (name.startsWith("on")) element[name] = (event) => void value(event);
     else if (name in element && name !== "list") element[name] = value;
     else element.setAttribute(name, value);
   }

@@ -1,80 +1,46 @@
-// The lab: the list of runs, beside a form or the chosen run.
+// The lab: the list of runs, beside one of its pages or the chosen run.
 
-import { get, post } from "./api.js";
-import { button, dialog, fill, h } from "./dom.js";
-import { attempt, problem } from "./forms.js";
+import { get } from "./api.js";
+import { fill, h } from "./dom.js";
+import { problem } from "./forms.js";
 import { newRun } from "./lab_forms.js";
+import { gradePage } from "./lab_grade.js";
+import { runList } from "./lab_list.js";
+import { betsPage } from "./lab_ramp.js";
 import { showRun } from "./lab_run.js";
-import { sections } from "./sections.js";
+import { look, patch, watch } from "./live.js";
 
-const MILLISECONDS_BETWEEN_LOOKS = 800;
+// By the part of the address after the #.
+export const LAB_PAGES = {
+  lab: ["New run", newRun],
+  grade: ["Grade a chart", gradePage],
+  bets: ["Size bets", betsPage],
+};
 
-export function labRoom(room, chosen) {
-  const [list, panel, note] = [h("ul", { className: "runs" }), h("div", { className: "panel" }), problem()];
-  const ticked = new Set();
-  const refreshRun = chosen ? showRun(panel, chosen) : null;
-  let [open, listed] = [true, ""];
+// These last from page to page, and so do the ticks in the list.
+const [links, trouble, list] = [h("nav", { className: "row", "aria-label": "Lab" }), problem(), runList()];
+const side = h("aside", { className: "panel" }, links, h("h2", {}, "Runs"), list.element, trouble);
+const lab = h("div", { className: "lab" }, side, h("div"));
 
-  const compare = () =>
-    attempt(note, async () => {
-      if (!ticked.size) throw new Error("Tick the finished runs to compare.");
-      const answer = await post("compare", { runs: [...ticked] });
-      dialog("Comparison", () => sections(answer.sections));
-    });
-
-  function item({ name, status, about, comparable }) {
-    const onchange = ({ target }) => ticked[target.checked ? "add" : "delete"](name);
-    return h(
-      "li",
-      {},
-      h("input", {
-        type: "checkbox",
-        checked: ticked.has(name),
-        disabled: !comparable || status !== "finished",
-        onchange,
-        "aria-label": `Compare ${name}`,
-        "data-focus": `tick ${name}`,
-      }),
-      h(
-        "a",
-        {
-          href: `#lab/${encodeURIComponent(name)}`,
-          "aria-current": name === chosen ? "page" : null,
-          title: about,
-          "data-focus": name,
-        },
-        h("strong", {}, name),
-        h("small", { className: "quiet" }, `${status} · ${about}`),
-      ),
-    );
-  }
-
-  async function watch() {
-    while (open) {
-      await refreshRun?.();
-      const runs = await get("runs").catch(() => null);
-      if (runs && JSON.stringify(runs) !== listed)
-        fill(list, runs.length ? runs.map(item) : h("li", { className: "quiet" }, "No runs yet."));
-      listed = JSON.stringify(runs);
-      await new Promise((resolve) => setTimeout(resolve, MILLISECONDS_BETWEEN_LOOKS));
-    }
-  }
-
-  const side = h(
-    "aside",
-    { className: "panel" },
-    h("h2", {}, "Runs"),
+export function labRoom(room, chosen, page) {
+  const [panel, left] = [h("div", { className: "panel", tabIndex: -1 }), new AbortController()];
+  const link = ([hash, [label]]) =>
     h(
-      "div",
-      { className: "row" },
-      h("a", { className: "button", href: "#lab" }, "New run"),
-      button("Compare", compare),
-    ),
-    note,
-    list,
-  );
-  fill(room, h("div", { className: "lab" }, side, panel));
-  if (!chosen) attempt(note, async () => newRun(panel, await get("catalogue")));
-  watch();
-  return () => (open = false);
+      "a",
+      { className: "button", href: `#${hash}`, ariaCurrent: hash === page && !chosen ? "page" : null },
+      label,
+    );
+  patch(links, Object.entries(LAB_PAGES).map(link));
+  lab.lastChild.replaceWith(panel);
+  if (lab.isConnected) panel.focus({ preventScroll: true });
+  else fill(room, lab);
+  scrollTo(0, 0);
+
+  async function refresh() {
+    list.show(await look("runs"), chosen);
+    if (!panel.firstChild) LAB_PAGES[page][1](panel, await get("catalogue"), left.signal);
+  }
+  if (chosen) showRun(panel, chosen, left.signal);
+  watch(refresh, trouble, left.signal);
+  return () => left.abort();
 }

@@ -1,9 +1,13 @@
 // The forms that start something in the lab.
 
 import { post } from "./api.js";
-import { button, fill, h } from "./dom.js";
-import { check, choice, field, fields, form } from "./forms.js";
+import { button, confirmed, fill, h } from "./dom.js";
+import { check, choice, field, fields, form, group } from "./forms.js";
+import { drafted } from "./lab_fields.js";
+import { addressOf } from "./lab_list.js";
+import { patch } from "./live.js";
 
+const MOST_SEEDS = 100;
 const range = (text) => (text.includes(" to ") ? text.split(" to ") : text);
 
 function strategyTest(catalogue) {
@@ -105,57 +109,116 @@ function tallyRun(catalogue) {
   };
 }
 
+function shortStrategies() {
+  return {
+    about:
+      "The best strategy of each length, in lines such as “hard 10-11 vs 2-9: double”, and what each line is worth.",
+    name: "short",
+    inputs: fields(
+      field("Lines to keep", "lines", 8),
+      field("Most lines", "most_lines", 20),
+      field("Generations", "generations", 200),
+    ),
+    config: learning("short", (values) => values),
+  };
+}
+
+// The shipped benchmark, or a part of it.
+function benchmark({ benchmark: shipped, games }) {
+  const ticks = (title, kind, names, ticked) =>
+    group(title, fields(names.map((name) => check(name, `${kind} ${name}`, ticked.includes(name)))));
+  const methods = Object.keys(shipped.learners);
+  function config({ name, rounds, seeds, ...ticked }) {
+    const chosen = (kind, names) => names.filter((one) => ticked[`${kind} ${one}`]);
+    const [learners, game] = [chosen("method", methods), chosen("game", Object.keys(games))];
+    if (!learners.length || !game.length) throw new Error("Tick at least one method and one game.");
+    return {
+      ...shipped,
+      name,
+      learners: Object.fromEntries(learners.map((one) => [one, { ...shipped.learners[one], rounds }])),
+      sweep: { seed: Array.from({ length: seeds }, (_, n) => n + 1), game },
+    };
+  }
+  return {
+    about:
+      "Every method on the same budget, ranked by exact regret over games and seeds. The networks, ppo and dqn, take most of the time.",
+    name: "benchmark",
+    shared: [
+      field("Rounds each", "rounds", shipped.learners[methods[0]].rounds),
+      field("Seeds", "seeds", shipped.sweep.seed.length, {
+        type: "number",
+        min: 1,
+        max: MOST_SEEDS,
+        required: true,
+      }),
+    ],
+    inputs: [
+      ticks("Methods", "method", methods, methods),
+      ticks("Games", "game", Object.keys(games), shipped.sweep.game),
+    ],
+    config,
+  };
+}
+
+const start = async (request) => (location.hash = addressOf((await post("runs", request)).name));
+
+const fromFields = (describe) => (catalogue) => {
+  const usual = [choice("Game", "game", "standard", Object.keys(catalogue.games)), field("Seed", "seed", 1)];
+  const { about, name, shared = usual, inputs, config } = describe(catalogue);
+  return form(
+    "Start",
+    (values) => start({ config: config(values) }),
+    h("p", { className: "quiet" }, about),
+    fields(field("Name", "name", name), shared),
+    inputs,
+  );
+};
+
+function fromText({ configs }) {
+  const text = h("textarea", {
+    name: "yaml",
+    rows: 16,
+    value: configs.quickstart,
+    spellcheck: false,
+    "aria-label": "The config, in YAML",
+  });
+  async function copy({ target }) {
+    const own = text.value.trim() && !Object.values(configs).includes(text.value);
+    if (own && !(await confirmed("Replace the config that you have written here?", "Replace")))
+      target.value = "";
+    if (!target.value) return;
+    text.value = configs[target.value];
+    text.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  return form(
+    "Start",
+    start,
+    fields(choice("Start from", "", "", ["", ...Object.keys(configs)], { onchange: copy })),
+    text,
+  );
+}
+
 const KINDS = {
-  "Strategy test": strategyTest,
-  "Genetic run": geneticRun,
-  "Tally run": tallyRun,
-  "Any config": null,
+  "Strategy test": fromFields(strategyTest),
+  "Genetic run": fromFields(geneticRun),
+  "Tally run": fromFields(tallyRun),
+  "Short strategies": fromFields(shortStrategies),
+  Benchmark: fromFields(benchmark),
+  "Any config": fromText,
 };
 
 export function newRun(panel, catalogue) {
-  const start = async (request) =>
-    (location.hash = `#lab/${encodeURIComponent((await post("runs", request)).name)}`);
-
-  function fromFields({ about, name, inputs, config }) {
-    const shared = fields(
-      field("Name", "name", name),
-      choice("Game", "game", "standard", Object.keys(catalogue.games)),
-      field("Seed", "seed", 1),
-    );
-    return form(
-      "Start",
-      (values) => start({ config: config(values) }),
-      h("p", { className: "quiet" }, about),
-      shared,
-      inputs,
-    );
-  }
-
-  function fromText() {
-    const text = h("textarea", {
-      name: "yaml",
-      rows: 16,
-      value: catalogue.configs.quickstart,
-      spellcheck: false,
-      "aria-label": "The config, in YAML",
-    });
-    const shipped = choice("Start from", "", "quickstart", Object.keys(catalogue.configs), {
-      onchange: ({ target }) => (text.value = catalogue.configs[target.value]),
-    });
-    return form("Start", start, fields(shipped), text);
-  }
-
+  const [tabs, body] = [h("div", { className: "row" }), h("div")];
   function show(kind) {
-    const tabs = Object.keys(KINDS).map((name) =>
-      button(name, () => show(name), { "aria-pressed": String(name === kind) }),
+    sessionStorage.setItem("kind of run", kind);
+    patch(
+      tabs,
+      Object.keys(KINDS).map((name) =>
+        button(name, () => show(name), { "aria-pressed": String(name === kind) }),
+      ),
     );
-    fill(
-      panel,
-      h("h2", {}, "Start something"),
-      h("div", { className: "row" }, tabs),
-      KINDS[kind] ? fromFields(KINDS[kind](catalogue)) : fromText(),
-    );
+    fill(body, drafted(kind, KINDS[kind](catalogue)));
   }
-
-  show("Genetic run");
+  fill(panel, h("h2", {}, "Start something"), tabs, body);
+  show(sessionStorage.getItem("kind of run") ?? "Genetic run");
 }

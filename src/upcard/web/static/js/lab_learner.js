@@ -1,237 +1,161 @@
-// One learner of a run: its live figures, and the ways to look into it and change it.
+// One learner of a run: its live figures, and the ways to look into it.
 
-import { get, post, query } from "./api.js";
-import { button, confirmed, dialog, fill, h, sentence } from "./dom.js";
-import { attempt, choice, field, fields, form, problem } from "./forms.js";
-import { COLOURS, lines } from "./plots.js";
-import { chartEditor, grid, sections, tallyBrowser } from "./sections.js";
+import { query } from "./api.js";
+import { button, h, sentence } from "./dom.js";
+import { attempt, problem } from "./forms.js";
+import { describeChange, learnerEdits } from "./lab_edits.js";
+import { look, newest, patch } from "./live.js";
+import { COLOURS, inPoints, lines } from "./plots.js";
+import { grid, sections, tallyBrowser } from "./sections.js";
 
 const FORMATS = ["csv", "json", "xlsx", "md", "html", "tex", "png", "svg", "pdf"];
-const LEAST_REGRET = 1e-4;
 const short = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
-const aboutErasing = (target) =>
-  `Erase ${target} from the tally? This can't be undone. A finished learner needs more rounds or generations, ` +
-  "under Change settings, to learn it again.";
+const download = (label, href) =>
+  h("a", { className: "button", href, download: "", "data-focus": label }, label);
+const pressed = (label, action, on) => button(label, action, { "aria-pressed": String(on) });
 
-// `run` has the run's path, and `refresh`, which loads it again.
-export function learnerPanel(run, { name, id, settings, parts, step_name: across }) {
-  const [summary, plots, tabs, body, note] = [
-    h("p", { className: "quiet" }),
-    h("div", { className: "plots" }),
-    h("div", { className: "row" }),
-    h("div"),
-    problem(),
-  ];
-  const load = (part, values) => get(`${run.path}/view`, { learner: name, part, ...values });
-  const hasTally = parts.includes("tally");
-  const views = {
-    Chart: showChart,
-    ...(parts.includes("parents") && { Parents: showParents }),
-    ...(hasTally && { Tally: showTally }),
-  };
-  let [tab, parent, latest] = ["Chart", 0, settings];
+// `run` has the run's `path`, the address of a `file` in it, and `refresh`, which loads it again.
+export function learnerPanel(run, { name, id, parts, step_name: across }, changeable) {
+  const [figures, tabs, body, note] = [h("div"), h("div", { className: "row" }), h("div"), problem()];
+  const load = (part, values) => look(`${run.path}/view`, { learner: name, part, ...values });
+  const edits = learnerEdits(run, { name, id, parts }, load);
+  const tally = tallyBrowser((values) => load("tally", values), changeable ? edits.erase : null);
+  const act = (label, action) => button(label, () => attempt(note, action));
+  const names = ["front", "chart", "parents", "tally"].filter(
+    (part) => part === "chart" || parts.includes(part),
+  );
+  const views = { front: frontView, chart: chartView, parents: parentsView };
+  const loaded = {};
+  let [tab, parent, length, shown] = [names[0], 0, null, null];
 
-  // Changing anything pauses the run first.
-  async function change(request) {
-    await post(`${run.path}/pause`);
-    await post(`${run.path}/change`, { learner: name, ...request });
-    await run.refresh();
+  // A choice is drawn at once, from what was last loaded.
+  function draw() {
+    patch(
+      tabs,
+      names.map((one) =>
+        pressed(sentence(one), () => ((tab = one), draw(), attempt(note, reload)), one === tab),
+      ),
+      changeable && act("Change settings", edits.settings),
+    );
+    tally.element.hidden = tab !== "tally";
+    patch(body, loaded[tab] && views[tab](loaded[tab]));
   }
-  const tally = tallyBrowser(
-    (values) => load("tally", values),
-    async (erase) => (await confirmed(aboutErasing(erase), "Erase")) && change({ erase }),
+  const reload = newest(
+    async () => (tab === "tally" ? tally.redraw() : { [tab]: await load(tab) }),
+    (found) => (Object.assign(loaded, found), draw()),
   );
 
-  async function showChart() {
-    const { sections: shown, editable } = await load("chart");
-    const download = (format) =>
-      h(
-        "a",
-        {
-          className: "button",
-          href: `/api/${run.path}/export?${query({ id, format })}`,
-          download: "",
-          "data-focus": format,
-        },
-        format,
-      );
+  function chartView({ sections: chart, editable }) {
     return [
-      sections(shown),
+      sections(chart),
       editable &&
         h(
           "div",
           { className: "row" },
-          button("Edit a copy", () => editChart(editable)),
+          button("Edit a copy", () => edits.copy(editable)),
           h("span", { className: "quiet" }, "Export"),
-          FORMATS.map(download),
+          FORMATS.map((format) => download(format, `/api/${run.path}/export?${query({ id, format })}`)),
         ),
     ];
   }
 
-  async function showParents() {
-    const { sections: parents } = await load("parents");
+  function parentsView({ sections: parents }) {
     if (parents[0].kind !== "grid") return sections(parents);
-    const pickers = parents.map((one, n) =>
-      button(one.title, () => ((parent = n), showTab(tab)), { "aria-pressed": String(n === parent) }),
-    );
+    if (parent >= parents.length) parent = 0;
     return [
       h(
         "p",
         { className: "row" },
-        pickers,
-        button("Edit this parent", () => attempt(note, editParent)),
+        parents.map((one, n) => pressed(one.title, () => ((parent = n), draw()), n === parent)),
+        changeable && act("Edit this parent", () => edits.parent(parent + 1)),
       ),
-      grid(parents[parent] ?? parents[0]),
+      grid(parents[parent]),
     ];
   }
 
-  async function showTally() {
-    await tally.refresh();
-    return tally.element;
-  }
-
-  async function editParent() {
-    await post(`${run.path}/pause`);
-    const editor = chartEditor(await load("parents", { parent: parent + 1 }));
-    dialog(`Parent ${parent + 1}`, (close) =>
-      form(
-        "Put it back",
-        async () => (await change({ parent: { number: parent + 1, edits: editor.edits() } }), close()),
-        editor.element,
-      ),
-    );
-    await run.refresh();
-  }
-
-  function editChart(editable) {
-    const editor = chartEditor(editable);
-    const keep = (close) => async (values) => (
-      await post(`${run.path}/chart`, { id, name: values.name, edits: editor.edits() }),
-      close()
-    );
-    const about = h(
-      "p",
-      {},
-      "The copy can be tested, played at the table, or given to a learner to start from.",
-    );
-    dialog(`A copy of ${name}`, (close) =>
-      form(
-        "Keep the copy",
-        keep(close),
-        about,
-        fields(field("Name", "name", `${name} edited`)),
-        editor.element,
-      ),
-    );
-  }
-
-  async function editSettings() {
-    const help = await load("settings");
-    const text = (value) => (typeof value === "string" ? value : JSON.stringify(value));
-    const editable = Object.entries(latest).filter(([key]) => !["method", "start", "founders"].includes(key));
-    const input = ([key, value]) => {
-      const { about: title, choices } = help[key];
-      return choices
-        ? choice(sentence(key), key, value, choices, { title })
-        : field(sentence(key), key, text(value), { title, required: true });
-    };
-    const apply =
-      (close) =>
-      async ({ relearn, ...values }) => {
-        const changed = editable
-          .filter(([key, value]) => values[key] !== text(value))
-          .map(([key]) => [key, values[key]]);
-        await change({ settings: Object.fromEntries(changed), ...(relearn && { erase: relearn }) });
-        close();
-      };
-    const relearn =
-      hasTally &&
-      choice("Erase from the tally", "relearn", "", [
-        "",
-        "stand",
-        "hit",
-        "double",
-        "split",
-        "surrender",
-        "insurance",
-        "everything",
-      ]);
-    dialog(`Settings of ${name}`, (close) =>
-      form(
-        "Apply",
-        apply(close),
-        h("p", { className: "quiet" }, "This pauses the run. Continue it afterwards."),
-        fields(editable.map(input), relearn),
-      ),
-    );
-  }
-
-  async function showTab(chosen) {
-    tab = chosen;
-    fill(
-      tabs,
-      Object.keys(views).map((one) =>
-        button(one, () => showTab(one), { "aria-pressed": String(one === tab) }),
-      ),
-      button("Change settings", () => attempt(note, editSettings)),
-    );
-    try {
-      const content = await views[chosen]();
-      if (chosen === tab && content !== body.firstChild) fill(body, content);
-    } catch (error) {
-      note.textContent = error.message;
-    }
-  }
-
-  function update({ history, settings: now }) {
-    latest = now;
-    const last = (column) => history[column]?.at(-1);
-    const regret = last("regret") === null ? "" : ` · regret ${(100 * last("regret")).toFixed(4)} points`;
-    summary.textContent = last("step")
-      ? `${sentence(across)} ${last("step")} · ${short.format(last("rounds"))} rounds · ${last("seconds").toFixed(1)} s${regret}`
-      : "Waiting to begin.";
-    const series = (ys, n = 0, label = null) => ({
-      xs: history.step,
-      ys,
-      colour: COLOURS[n % COLOURS.length],
-      name: label,
+  function frontView({ front = [], lines: planned, sections: waiting }) {
+    if (!front.length) return sections(waiting);
+    const chosen = front.findLast((one) => one.lines <= (length ?? planned)) ?? front[0];
+    const line = (ones, colour, name) => ({
+      xs: ones.map((one) => one.lines),
+      ys: inPoints(ones.map((one) => one.regret)),
+      dots: true,
+      colour,
+      name,
     });
-    const balances = Object.keys(history).filter((column) => column.includes("balance"));
-    fill(
-      plots,
-      last("step") && [
+    const picker = (one) =>
+      button(String(one.lines), () => ((length = one.lines), draw()), {
+        "aria-pressed": String(one === chosen),
+        "aria-label": `Length ${one.lines}`,
+      });
+    return [
+      h("p", { className: "row" }, h("span", { className: "quiet" }, "Lines"), front.map(picker)),
+      h(
+        "div",
+        { className: "plots front" },
         lines(
-          "Regret, points",
-          across,
+          "Regret by length, points",
+          "lines",
           [
-            series(
-              history.regret.map((value) => (value === null ? null : Math.max(100 * value, LEAST_REGRET))),
-            ),
+            line(front, COLOURS[0]),
+            line([chosen], COLOURS[1], `chosen: ${(100 * chosen.regret).toFixed(4)} points`),
           ],
-          true,
+          { logY: true },
         ),
-        lines(
-          "Best balance at each table",
-          across,
-          balances.map((column, n) => series(history[column], n, `table ${n + 1}`)),
+        h(
+          "div",
+          {},
+          sections(chosen.sections),
+          h("p", { className: "row" }, download("Download these lines", run.file(chosen.strategy))),
         ),
-        history.undecided && lines("Squares still undecided", across, [series(history.undecided, 1)]),
-      ],
-    );
-    return showTab(tab);
+      ),
+    ];
   }
 
-  return {
-    element: h(
-      "section",
-      { className: "learner", "aria-label": name },
-      h("h3", {}, name),
-      summary,
-      plots,
-      tabs,
-      note,
-      body,
+  async function update({ history, changes, version }) {
+    const change = (one) => h("li", {}, describeChange(one, across));
+    patch(
+      figures,
+      h("p", { className: "quiet" }, summaryOf(history, across)),
+      h("div", { className: "plots" }, history.step && plotsOf(history, across)),
+      changes.length > 0 && h("ul", { className: "changes", "aria-label": "Changes" }, changes.map(change)),
+    );
+    if (version !== shown) await reload();
+    shown = version;
+  }
+
+  draw();
+  const all = [h("h3", {}, name), figures, tabs, note, body, tally.element];
+  return { element: h("section", { className: "learner", "aria-label": name }, all), update };
+}
+
+function summaryOf(history, across) {
+  const [step, rounds, seconds, regret] = ["step", "rounds", "seconds", "regret"].map((key) =>
+    history[key]?.at(-1),
+  );
+  if (!step) return "Waiting to begin.";
+  const known = regret === null ? "" : ` · regret ${(100 * regret).toFixed(4)} points`;
+  return `${sentence(across)} ${step} · ${short.format(rounds)} rounds · ${seconds.toFixed(1)} s${known}`;
+}
+
+function plotsOf(history, across) {
+  const series = (ys, n = 0, name = null) => ({
+    xs: history.step,
+    ys,
+    colour: COLOURS[n % COLOURS.length],
+    name,
+  });
+  const balances = Object.keys(history).filter((column) => column.includes("balance"));
+  return [
+    lines("Regret, points", across, [series(inPoints(history.regret))], { logY: true }),
+    lines(
+      "Best balance at each table",
+      across,
+      balances.map((column, n) => series(history[column], n, `table ${n + 1}`)),
     ),
-    update,
-  };
+    history.undecided &&
+      lines("Squares still undecided", across, [
+        series(history.undecided, 1, `now ${history.undecided.at(-1)}`),
+      ]),
+  ];
 }

@@ -1,94 +1,105 @@
-// One run, shown live.
+// One run, shown live: a learning run, a strategy test or a sweep.
 
-import { get, post } from "./api.js";
-import { button, fill, h, money } from "./dom.js";
+import { post, query } from "./api.js";
+import { button, fill, h } from "./dom.js";
 import { attempt, problem } from "./forms.js";
 import { learnerPanel } from "./lab_learner.js";
-import { COLOURS, histogram, lines } from "./plots.js";
-import { sections, tallyBrowser } from "./sections.js";
+import { addressOf } from "./lab_list.js";
+import { studyPanel } from "./lab_study.js";
+import { sweepPanel } from "./lab_sweep.js";
+import { look, newest, patch, watch } from "./live.js";
+import { sections } from "./sections.js";
 
-// Returns a function that brings it up to date.
-export function showRun(panel, name) {
+const ORDERS = { running: "Pause", paused: "Continue", failed: "Continue" };
+
+export function showRun(panel, name, signal) {
+  const [controls, state, results, body] = [h("div", { className: "row" }), h("div"), h("div"), h("div")];
+  const [status, note, trouble] = [h("span"), problem(), problem()];
   const path = `runs/${encodeURIComponent(name)}`;
-  const [head, about, results, body, note] = [
-    h("div", { className: "row run-head" }),
-    h("p", { className: "quiet" }),
-    h("div"),
-    h("div"),
-    problem(),
-  ];
-  const learners = new Map();
-  const tally = tallyBrowser((values) => get(`${path}/view`, { part: "tally", ...values }));
-  const plots = h("div", { className: "plots" });
-  let shown = "";
+  const run = {
+    path,
+    file: (file) => `/api/${path}/file?${query({ path: file })}`,
+    refresh: newest(() => look(path), draw),
+  };
+  let update;
 
-  const order = (label, action, properties) =>
-    button(label, () => attempt(note, async () => (await post(`${path}/${action}`), refresh())), {
-      "data-focus": "order",
-      ...properties,
-    });
-  const link = (label, to, properties) =>
-    h("a", { className: "button", href: `/api/${path}/${to}`, "data-focus": to, ...properties }, label);
-
-  async function refresh() {
-    const run = await get(path);
-    if (JSON.stringify(run) === shown) return;
-    shown = JSON.stringify(run);
-    const finished = run.status === "finished";
-    fill(
-      head,
-      h("h2", {}, name),
-      h("span", { className: `status ${run.status}`, role: "status" }, run.status),
+  function draw(now) {
+    patch(status, h("span", { className: `status ${now.status}`, role: "status" }, now.status));
+    patch(controls, controlsFor(now));
+    patch(
+      state,
       h(
-        "div",
-        { className: "row" },
-        run.status === "running" && order("Pause", "pause"),
-        ["paused", "failed"].includes(run.status) && order("Continue", "continue", { className: "primary" }),
-        finished && !run.is_test && link("Report", "report", { target: "_blank" }),
-        finished && link("Download files", "files", { download: "" }),
+        "p",
+        { className: "quiet" },
+        now.sweep && [h("a", { href: addressOf(now.sweep) }, now.sweep), " · "],
+        now.rules_text,
       ),
+      now.status !== "finished" && progress(now),
+      [now.problem ?? [], now.warnings].flat().map((text) => h("p", { className: "problem" }, text)),
     );
-    about.textContent =
-      run.rules_text + (run.is_test && !finished ? ` · ${Math.floor(100 * run.progress)}% played` : "");
-    note.textContent = run.problem ?? "";
-    fill(results, sections(run.results));
-    await (run.is_test ? updateTest(run) : Promise.all(run.learners.map(updateLearner)));
+    patch(results, sections(now.results));
+    update ??= (now.is_test ? studyPanel : now.is_sweep ? sweepPanel : learnerPanels)(body, run);
+    return update(now);
   }
 
-  function updateLearner(learner) {
-    if (!learners.has(learner.name)) {
-      learners.set(learner.name, learnerPanel({ path, refresh: () => ((shown = ""), refresh()) }, learner));
-      body.append(learners.get(learner.name).element);
-    }
-    return learners.get(learner.name).update(learner);
+  function controlsFor({ status, sweep, is_test, is_sweep }) {
+    const link = (label, href, properties = { download: "" }) =>
+      h("a", { className: "button", href, "data-focus": label, ...properties }, label);
+    const order = ORDERS[status];
+    const obey = async () => (await post(`${path}/${order.toLowerCase()}`), run.refresh());
+    return [
+      order &&
+        !sweep &&
+        button(order, () => attempt(note, obey), {
+          className: `order ${order === "Pause" ? "" : "primary"}`,
+          "data-focus": "order",
+        }),
+      status === "finished" && [
+        !is_test && !sweep && link("Report", `/api/${path}/report`, { target: "_blank" }),
+        is_sweep && link("Table as CSV", run.file("sweep.csv")),
+        link("Download files", `/api/${path}/files`),
+      ],
+    ];
   }
 
-  function updateTest({ strategies, points, start }) {
-    fill(
-      plots,
-      strategies.map((one, n) => {
-        const colour = COLOURS[n % COLOURS.length];
-        const curves = one.curves.map((ys) => ({ xs: points, ys, colour, faint: true }));
-        const marks = [
-          { name: `start ${money(start)}`, at: start, colour: "#a9bdb3", dashed: true },
-          ...(one.mean === null ? [] : [{ name: `mean ${money(one.mean)}`, at: one.mean, colour: "#ffffff" }]),
-        ];
-        return [
-          lines(`${one.name}: balances`, "round", [
-            ...curves,
-            ...(one.mean === null
-              ? []
-              : [{ xs: points, ys: one.mean_curve, colour: "#ffffff", name: "mean of all players" }]),
-          ]),
-          histogram(`${one.name}: endings`, "ending balance", one, colour, marks),
-        ];
+  fill(
+    panel,
+    h("div", { className: "row run-head" }, h("h2", {}, name), status, controls),
+    note,
+    trouble,
+    state,
+    results,
+    body,
+  );
+  watch(run.refresh, trouble, signal);
+}
+
+// The whole work's share where that is known, and otherwise that of the step in hand.
+function progress({ progress, step, runs, status }) {
+  const percent = (share) => `${Math.floor(100 * share)}%`;
+  const whole = runs
+    ? `${runs.filter((one) => one.status === "finished").length} of ${runs.length} runs finished`
+    : progress !== undefined && `${percent(progress)} played`;
+  const words = [whole, step && (runs || !whole) && `${step.doing}: ${percent(step.done)}`].filter(Boolean);
+  const value = progress ?? step?.done ?? (status === "running" ? null : 0);
+  return h(
+    "p",
+    { className: "progress quiet" },
+    h("progress", { value, hidden: !words.length && status !== "running", "aria-label": "Progress" }),
+    h("span", {}, words.join(" · ")),
+  );
+}
+
+function learnerPanels(body, run) {
+  const panels = new Map();
+  return ({ learners, sweep }) =>
+    Promise.all(
+      learners.map((learner) => {
+        if (!panels.has(learner.name)) {
+          panels.set(learner.name, learnerPanel(run, learner, !sweep));
+          body.append(panels.get(learner.name).element);
+        }
+        return panels.get(learner.name).update(learner);
       }),
     );
-    if (!body.firstChild)
-      fill(body, plots, h("section", { className: "learner" }, h("h3", {}, "Tally"), tally.element));
-    return tally.refresh();
-  }
-
-  fill(panel, head, about, note, results, body);
-  return () => refresh().catch((error) => ((shown = ""), (note.textContent = error.message)));
 }

@@ -1,7 +1,8 @@
 // The server's sections (text, tables and coloured grids), a tally to browse, and a chart to edit.
 
-import { button, fill, h } from "./dom.js";
+import { button, h } from "./dom.js";
 import { attempt, problem } from "./forms.js";
+import { newest, patch } from "./live.js";
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const TOTAL_CODES = ["H", "S", "Dh", "Ds", "Rh", "Rs"];
@@ -165,29 +166,36 @@ export function tallyBrowser(load, erase) {
   ];
   let [part, square] = ["", ""];
   const erasing = (label, target) =>
-    erase && button(label, () => attempt(note, async () => (await erase(target), refresh())));
+    erase && button(label, () => attempt(note, async () => (await erase(target), redraw())));
   const show = (newPart, newSquare) =>
     attempt(note, async () => {
       [part, square] = [newPart, newSquare];
-      await refresh();
+      drawParts();
+      await redraw();
       if (square) counts.scrollIntoView({ block: "nearest" });
     });
-  async function refresh() {
-    const [all, one] = await Promise.all([load({ tally_part: part }), square && load({ square })]);
+  function drawParts() {
     const tabs = ["", "hard", "soft", "pairs", "insurance"].map((name) =>
       button(name || "all", () => show(name, ""), { "aria-pressed": String(name === part) }),
     );
-    fill(parts, tabs, erasing(part ? `Erase ${part}` : "Erase everything", part || "everything"));
-    fill(
-      counts,
-      one
-        ? [sections(one.sections), h("p", {}, erasing("Erase this square", square))]
-        : h("p", { className: "quiet" }, "Choose a square to see its counts."),
-    );
-    fill(
-      views,
-      sections(all.sections, (hand, dealer) => show(part, `${hand} vs ${dealer}`)),
-    );
+    patch(parts, tabs, erasing(part ? `Erase ${part}` : "Erase everything", part || "everything"));
   }
-  return { element: h("div", {}, parts, note, counts, views), refresh: () => attempt(note, refresh) };
+  const redraw = newest(
+    () => Promise.all([load({ tally_part: part }), square && load({ square })]),
+    ([all, one]) => {
+      patch(
+        counts,
+        one
+          ? [sections(one.sections), h("p", {}, erasing("Erase this square", square))]
+          : h("p", { className: "quiet" }, "Choose a square to see its counts."),
+      );
+      patch(
+        views,
+        sections(all.sections, (hand, dealer) => show(part, `${hand} vs ${dealer}`)),
+      );
+    },
+  );
+  drawParts();
+  // `refresh` shows its own errors, and `redraw` leaves them to its caller.
+  return { element: h("div", {}, parts, note, counts, views), redraw, refresh: () => attempt(note, redraw) };
 }

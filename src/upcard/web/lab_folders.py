@@ -1,0 +1,93 @@
+"""What the lab finds in the folder of runs: learning runs, sweeps and their runs, and strategy tests."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache, wraps
+from pathlib import Path
+from typing import Any, TypeVar
+
+from upcard.api.studies import STUDY
+from upcard.errors import InputError
+from upcard.experiment.folder import CONFIG, REPORT, SUMMARY, SWEEP_RUNS, is_finished, read_config, read_summary
+from upcard.games.presets import load_game
+from upcard.reporting.sections import describe_rules
+from upcard.storage.files import exists, read_json
+from upcard.storage.yaml_files import read_yaml
+
+STUDY_RESULTS = "bankroll.json"
+WITHIN = "~"
+"""Joins the name of a sweep to that of one of its runs."""
+
+Found = TypeVar("Found")
+
+
+def written_at(path: Path) -> int:
+    """0 if it is not there."""
+    with suppress(OSError):
+        return path.stat().st_mtime_ns
+    return 0
+
+
+def until_changed(*files: str, most: int = 2048) -> Callable[[Callable[[Path], Found]], Callable[[Path], Found]]:
+    """Remember what is read from a folder until one of these files is written: pages ask every second."""
+
+    def remembering(read: Callable[[Path], Found]) -> Callable[[Path], Found]:
+        remembered = lru_cache(most)(lambda folder, *_: read(folder))
+        return wraps(read)(lambda folder: remembered(folder, *(written_at(folder / file) for file in files)))
+
+    return remembering
+
+
+def names_in(runs: Path) -> list[str]:
+    """Newest first."""
+    markers = [path for marker in (STUDY_RESULTS, STUDY, CONFIG) for path in runs.glob(f"*/{marker}") if exists(path)]
+    written = {path.parent.name: written_at(path) for path in markers}
+    return sorted(written, key=lambda name: -written[name])
+
+
+def runs_of(sweep: Path) -> dict[str, Path]:
+    configs = sorted(sweep.glob(f"{SWEEP_RUNS}/*/{CONFIG}"))
+    return {f"{sweep.name}{WITHIN}{config.parent.name}": config.parent for config in configs}
+
+
+@until_changed(CONFIG, STUDY, STUDY_RESULTS)
+def outline(folder: Path) -> dict[str, Any]:
+    """Read from the files as they are, which needs no learner's library."""
+    is_test = exists(folder / STUDY) or not exists(folder / CONFIG)
+    if is_test and exists(folder / STUDY_RESULTS):
+        document = {"game": read_json(folder / STUDY_RESULTS)["rules"]}
+    else:
+        document = read_yaml(folder / (STUDY if is_test else CONFIG))
+    rules, swept = load_game(document.get("game", "standard"), folder), list(document.get("sweep") or ())
+    games = [] if any(key.partition(".")[0] == "game" for key in swept) else [describe_rules(rules)]
+    return {
+        "is_test": is_test,
+        "is_sweep": bool(swept),
+        "comparable": not is_test,
+        "rules": rules,
+        "rules_text": " · ".join([f"A sweep over {', '.join(swept)}"] * bool(swept) + games),
+        "config": document,
+    }
+
+
+def is_scored(folder: Path) -> bool:
+    """Whether a run or a sweep has a summary, and of what it now holds."""
+    if not (scored_at := written_at(folder / SUMMARY)):
+        return False
+    if outline(folder)["is_sweep"]:
+        return all(0 < written_at(run / SUMMARY) <= scored_at for run in runs_of(folder).values())
+    return _summary_fits_config(folder)
+
+
+def is_complete(folder: Path) -> bool:
+    if outline(folder)["is_test"]:
+        return exists(folder / STUDY_RESULTS)
+    return is_scored(folder) and exists(folder / REPORT)
+
+
+@until_changed(CONFIG, SUMMARY)
+def _summary_fits_config(folder: Path) -> bool:
+    written = outline(folder)["config"]
+    with suppress(InputError):
+        return read_summary(folder).get("config", written) == written or is_finished(folder, read_config(folder))
+    return False
