@@ -1,1 +1,1 @@
-"""What counters keep: index tables and bet spreads."""
+"""What counters keep: `spreads`, and `index_tables`, which are `index_records` under `headings`."""

@@ -1,41 +1,25 @@
 """Index plays as counters keep them: tables, lists and grids."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from upcard.errors import InputError, quoted, warn
-from upcard.formats.reading.cells import Row, Sheet, joined
 from upcard.formats.reading.content import Content
 from upcard.formats.reading.counts.headings import Heading
-from upcard.formats.reading.counts.thresholds import NUMBER, Side, Threshold, is_upper, side_in, whole_count, with_signs
+from upcard.formats.reading.counts.index_records import VERSUS, index_records, texts_by_role
+from upcard.formats.reading.counts.thresholds import NUMBER, Side, Threshold, is_upper, side_in, whole_count
 from upcard.formats.reading.entries import Findings, Line, Reading
-from upcard.formats.reading.fields import Record, records_in, records_of, role_of
 from upcard.formats.reading.hands import rows_by_label
-from upcard.formats.reading.headers import Header, headers_in, short_header
-from upcard.formats.reading.labels import dealer_columns, hand_label, plain, section_of
-from upcard.formats.reading.panels import panels
+from upcard.formats.reading.labels import dealer_columns, hand_label
 from upcard.formats.reading.plays import meaning_of
 from upcard.formats.reading.qualifiers import seems_qualified
-from upcard.games.squares import UP_CARDS
 from upcard.strategy.indices import Index
 
 MAX_PLAYS = 3_000
 
 _ACTIONS = {"H": "hit", "S": "stand", "D": "double", "P": "split", "R": "surrender"}
 """Of two plays, an index is for the one that comes later here."""
-_ROLES = {
-    "other": r"unheaded|unnamed.*|no\.?|id|"
-    r".*\b(?:rank|order|priority|stderr|error|worth|gain|ev|notes?|comments?|name)\b.*",
-    "usual": r".*\b(?:usual|basic|default|normal|otherwise|else|instead|bs)\b.*",
-    "dealer": r"(?!.*\bvs?\b).*(?:dealer|up ?card|showing).*|vs?|against",
-    "index": r".*\b(?:index|indices|count|tc|threshold|at|above|below|under|trigger|when|if|direction|op)\b.*",
-    "flag": r"(?:is )?(?:soft|pair)|usable ace",
-    "hand": r".*(?:hand|player|situation|total|scenario|type|kind|action|play|departure|deviation|decision|move).*",
-}
-_VERSUS = re.compile(r"(?<![a-z])(?:versus|against|vs?(?![a-z]{2}))\.?")
 _NOT_COUNTS = re.compile(r"illustrious 18|\bfab (?:4|four)\b|\d[ -]decks?\b|pays \d ?(?:to|:) ?1")
 _LONGEST_BARE_PLAY = 8
 _EXAMPLE = "Write each as in '16 vs 10 stand at +0'"
@@ -50,10 +34,9 @@ class _Told(NamedTuple):
 
 def read_indices(content: Content) -> list[Index]:
     heading, told, found, doubts = Heading(), [], [], []
-    records = chain(*map(_sheet_records, content.sheets), records_in(content._replace(sheets=()), _is_header))
-    for number, record in enumerate(records):
+    for number, record in enumerate(index_records(content)):
         _check_limit(number, content.source)
-        texts, side = _texts(record)
+        texts, side = texts_by_role(record)
         whole = " ".join(filter(None, [texts["hand"], texts["dealer"], texts["index"]]))
         if "insur" in whole and (index := _insurance(_NOT_COUNTS.sub("", whole), side, record.where)):
             found.append((index, record.where))
@@ -78,103 +61,11 @@ def _check_limit(plays: int, source: str) -> None:
         raise InputError(f"{source} holds more than the limit of {MAX_PLAYS:,} plays and notes")
 
 
-def _sheet_records(sheet: Sheet) -> Iterator[Record]:
-    """A grid gives a record for each cell that has a number."""
-    yield from (Record([("", joined(row.cells))], row.where) for row in [Row([sheet.name], ""), *sheet.prose])
-    for panel in panels(sheet.rows, Findings(Reading())) if any(map(_grid_header, sheet.rows)) else [sheet.rows]:
-        header: Header | None = None
-        listed: list[Row] = []
-        for row in panel:
-            if opened := _grid_header(row):
-                header = opened
-                listed.append(Row([joined(row.cells[: header.places[0]])], row.where))
-            elif header and (cells := _under(header, row, sheet.aligned)) is not None:
-                yield from records_of(listed, _is_header)
-                yield from cells
-                listed = []
-            else:
-                listed.append(row)
-                header = None if _is_header(list(map(plain, row.cells))) else header
-        yield from records_of(listed, _is_header)
-
-
-def _grid_header(row: Row) -> Header | None:
-    """A row of indices can look like a few of the dealer's cards, but not like all, and has no A."""
-    header = next(iter(headers_in(row.cells)), None) or short_header(row.cells)
-    if header and len(header.names) >= len(UP_CARDS):
-        return header
-    if not header or any(map(dealer_columns, row.cells[: header.places[0]])):
-        return None
-    has_ace = plain(row.cells[header.places[-1]]) in ("a", "ace")
-    return header if has_ace and len(header.places) >= 3 and header.names <= set(UP_CARDS) else None
-
-
-def _under(header: Header, row: Row, aligned: bool) -> list[Record] | None:
-    """None for a row that is not the grid's."""
-    shift = 0 if aligned else len(row.cells) - 1 - header.places[-1]
-    label = joined(row.cells[: max(header.places[0] + shift, 1)])
-    if not hand_label(label) or _VERSUS.search(plain(joined(row.cells))):
-        return None
-    if header.places[0] + shift < 1:
-        raise InputError(f"{row.where}: spaces don't show which columns these are. Put a . in each empty cell")
-    cells = zip(header.columns, (row.cells[place + shift :][:1] for place in header.places), strict=True)
-    return [
-        Record([("hand", label), ("dealer", dealer), ("index", cell[0])], row.where)
-        for dealers, cell in cells
-        for dealer in dealers
-        if cell and NUMBER.search(cell[0])
-    ]
-
-
-def _is_header(names: list[str]) -> bool:
-    if any(NUMBER.search(name) or len(name) > 40 for name in names):
-        return False
-    roles = [role_of(name, _ROLES) for name in names if name]
-    return {"hand", "index"} <= set(roles) and roles.count("other") + roles.count("unknown") <= len(roles) / 2
-
-
-def _texts(record: Record) -> tuple[dict[str, str], Side | None]:
-    """Its words by role, and the side of the index that a field's name gives, as `at_or_above` does."""
-    texts: dict[str, str] = defaultdict(str)
-    side: Side | None = None
-    for name, written in record.fields:
-        role, text = role_of(name, _ROLES) or "hand", plain(written[:300]).replace("_", " ")
-        if "insur" in name and NUMBER.search(text):
-            role, text = "index", f"insurance {text}"
-        elif name == "below" and text in ("true", "false", "yes", "no"):
-            role, side = "other", "<" if meaning_of(text) == "Y" else None
-        elif role == "flag":
-            role, text = "hand", _flagged("pair" if "pair" in name else "soft", text)
-        elif role == "unknown" and len(text.split()) <= 4:  # its value may say what its name doesn't
-            role = "hand" if section_of(text) in ("hard", "soft", "pair") else role
-            side = side if NUMBER.search(text) else side_in(text) or side
-        elif role == "index" and meaning_of(text) and not NUMBER.search(text):  # as under "if below" and "if above"
-            role, side = ("usual", side) if is_upper(side_in(name)) else ("hand", side_in(name))
-        elif role == "index":
-            _check_sign_shows(name, text, record.where)
-            side, text = side_in(name) or side, re.sub(r"(?<=[a-z])(?=[-+<>\d])", " ", text)
-        texts[role] = with_signs(f"{texts[role]} {text}".strip()[:300])
-    return texts, side
-
-
-def _flagged(kind: str, text: str) -> str:
-    """What a column named for a kind of hand adds to the hand: it holds a flag, or the hand itself."""
-    flag = {"1": "Y", "x": "Y", "0": "N"}.get(text) or meaning_of(text)
-    return "" if flag == "N" else kind if flag == "Y" else text if section_of(text) else f"{kind} {text}"
-
-
-def _check_sign_shows(name: str, text: str, where: str) -> None:
-    if re.fullmatch(r"\([1-9]\d*\)", text):
-        raise InputError(f"{where}: {quoted(text)} could be negative. Write it with its sign")
-    if side_in(name) and re.search(r"\b(?:red|green|blue|yellow|black|bold|italics?|shaded|colou?red)\b", name):
-        raise InputError(f"{where}: {quoted(name)} tells sides by their look. Write each in its cell, as in '< -2'")
-
-
 def _seems_a_play(text: str) -> bool:
     """It has a number against a card, or hardly anything but numbers."""
     words = _plays_in(text)[1].split()
     numbers = sum(bool(NUMBER.search(word)) for word in words)
-    return bool(re.search(rf"\d.*{_VERSUS.pattern} ?(?:\d|[at]\b)", text)) or numbers >= max(2, 0.7 * len(words))
+    return bool(re.search(rf"\d.*{VERSUS.pattern} ?(?:\d|[at]\b)", text)) or numbers >= max(2, 0.7 * len(words))
 
 
 def _insurance(text: str, side: Side | None, where: str) -> Index | None:
@@ -221,7 +112,7 @@ def _plays_in(text: str) -> tuple[list[str], str]:
 
 def _situation(text: str, index_is_apart: bool) -> tuple[str, tuple[str, ...], str] | None:
     """The hand, the dealer's cards, and the words that may hold the index."""
-    if versus := _VERSUS.search(text):
+    if versus := VERSUS.search(text):
         before = text[: versus.start()].split()
         after = [word for word in text[versus.end() :].split() if word not in ("an", "the", "dealer", "dealers")]
         is_article = after[:1] == ["a"] and sum(bool(NUMBER.search(word)) for word in after) + index_is_apart > 1
