@@ -58,7 +58,7 @@ def test_a_row_that_can_always_double_has_both_fallbacks_for_the_rows_that_follo
 
 
 def test_a_fallback_that_the_game_never_calls_for_reads_as_sense():
-    rules = upcard.game(double_after_hit=True, decks="infinite")
+    rules = upcard.game(double_after_hit=True, charlie=7, decks="infinite")
     genome = Genome(rules)
     (chart,) = genome.charts([genome.encode(upcard.solve(rules).chart)])
     assert (chart["hard 11", 6], chart["soft 18", 6]) == ("Dh", "Ds")

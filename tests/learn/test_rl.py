@@ -74,6 +74,7 @@ def test_it_logs_to_tensorboard_and_can_bet(tmp_path):
     assert next((tmp_path / "tensorboard").glob("events.*")).stat().st_size > 200
     assert {step.units for step in learner.strategy().bet.ramp} in ({2}, {8}, {2, 8})
     assert 0 < learner.rounds < 4096 / 2  # a bet and, nearly always, a play
+    assert 0 < learner.probabilities()["hard 16", 10]["H"] < 1
 
 
 @pytest.mark.parametrize(("envs", "batch_size"), [(5, 4), (7, 2), (3, 2)])

@@ -52,7 +52,7 @@ def play_policy(agent: Agent, batch: Batch, rounds: int, seed: int) -> Iterator[
 def chart_of_chances(observer: Observer, chances: Callable[[Array, Array], Array]) -> Chart:
     """From a function that gives the probability of each action, for a batch of observations and masks."""
     game, asked = observer.game, questions(observer)
-    given = np.asarray(chances(asked.observations, asked.masks), float)
+    given = np.asarray(chances(asked.observations, asked.masks), float)[:, : len(Action)]  # less any bets
     given = given / given.sum(1, keepdims=True)
     rows, columns, legal = np.array(asked.decisions).T
     insuring, offered = legal & MAY_INSURE > 0, legal & MAY_DECLINE > 0

@@ -140,9 +140,12 @@ class Genome:
 
     @cached_property
     def _readable(self) -> Genes:
-        """By allele and gene, that allele with the usual fallback, where it plays alike."""
+        """By allele and gene, that allele with the usual fallback, where it plays alike.
+
+        A game of plain rows keeps its alleles, so that a stored run's chart stays as it was.
+        """
         readable = np.indices(self.possible.shape)[0]
-        for gene, (row, column) in enumerate(zip(self.rows, self.columns, strict=True)):
+        for gene, (row, column) in enumerate(zip(self.rows, self.columns, strict=True)) if self.qualified.any() else ():
             alike, hand = self.table[row, column], self.hands[row]
             for code in range(FOLLOW) if "doubled" not in hand else ():
                 if alike[usual := usual_fallback(code, *TOTALS[plain_row(hand)])] == alike[code]:
