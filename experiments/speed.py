@@ -187,7 +187,7 @@ def write_page(now: dict[str, float], then: dict[str, float], megabytes: dict[st
         "On a virtual machine these ratios move by up to a fifth between runs.",
         "## Simulating",
         "Six decks, S17, DAS, 80% dealt, on one thread unless said. Times are a result's `seconds`, which leave out "
-        f"loading the strategy and summing up. FreeBJ plays one seat {1e-6 / now['freebj']:.2f} million rounds a second.",
+        f"loading the strategy and summing up. FreeBJ plays one seat {1e-6 / now['freebj']:.2f}M rounds a second.",
         table(
             ["job", "million rounds a second", "times FreeBJ", "0.1.0, times FreeBJ", "two threads over one"],
             simulations,

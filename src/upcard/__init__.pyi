@@ -28,8 +28,8 @@ from .learn.protocol import Context, Learner, LearnerSettings
 from .loading.functions import chart_of
 from .loading.library import load_strategy
 from .loading.parts import bet, indices
-from .practice.shoe import Shoe
 from .practice.player import PlayedHand, Player
+from .practice.shoe import Shoe
 from .practice.table import Table
 from .simulation.estimates import Estimate
 from .strategy.bets import Bet, Step

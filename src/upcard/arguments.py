@@ -113,9 +113,9 @@ def _checking(function: Callable[..., Any]) -> Callable[..., Any]:
             unnamed, named = bound.args, bound.kwargs
         try:
             return function(*unnamed, **named)
-        except InputError:
-            raise
         except (TypeError, AttributeError, ValueError, LookupError) as error:
+            if isinstance(error, InputError) and not isinstance(error, ArgumentError):
+                raise
             given = _bound(function, signature, unnamed, named).arguments
             given = {name: given[name] for name in given if name not in rest}
             for fault in _faults(function, given):

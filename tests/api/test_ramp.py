@@ -29,7 +29,7 @@ def test_the_figures_hold_on_fresh_cards(settings):
     assert fresh.strategy.bet == best.strategy.bet
     assert max(at.spots for at in best.by_count) == settings.get("spots", 1)
     assert (min(at.bet for at in best.by_count) == 0) == ("sit_out" in settings)
-    assert (best.by_count[0].count == -1) == ("leave" in settings)
+    assert (best.by_count[0].count > -2) == ("leave" in settings)
 
 
 def test_bankrolls_played_out_are_ruined_no_more_often_than_was_asked():

@@ -14,5 +14,5 @@ def test_a_warning_points_at_the_callers_line(tmp_path, call):
 
 
 def test_hi_lo_with_other_settings_is_not_called_another_count():
-    with pytest.warns(upcard.UpcardWarning, match="Hi-Lo true count, not for Hi-Lo with other settings$"):
+    with pytest.warns(upcard.UpcardWarning, match="Hi-Lo true count, not for Hi-Lo with other settings[.]"):
         upcard.load_strategy("never-hit", count=upcard.count("hi-lo", true_count=False), indices="fab-4")

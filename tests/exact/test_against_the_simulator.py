@@ -43,8 +43,10 @@ def test_a_planted_gap_is_caught(monkeypatch, sign):
     assert agrees(exact, chart, rules)
 
     class Mispaying(Simulator):
+        def __init__(self, strategy, _, seed):
+            super().__init__(strategy, wrong.replace(penetration=0), seed)
+
         def play(self, *shoes):
-            self.game = compiled(wrong).record
             rows = super().play(*shoes)
             rows[:, NET] *= compiled(rules).ticks / compiled(wrong).ticks
             return rows

@@ -184,7 +184,7 @@ class Graph:
 def _places(game: Game, may: NDArray[np.uint8]) -> Ints:
     """By state, its part of a key. Drawing a card only ever leads to a later place."""
     drawn = np.array([hand.cards > 2 for hand in game.states])
-    places = np.lexsort(([hand.total - 10 * hand.soft for hand in game.states], drawn)).argsort()
+    places = np.lexsort((np.array([hand.total - 10 * hand.soft for hand in game.states]), drawn)).argsort()
     return np.where(drawn & (may == MAY_STAND), len(places), places) << _PLACE | np.arange(len(places))
 
 

@@ -166,4 +166,4 @@ class ResultsByCount:
         lower = np.where(self.sizing.sit_out & (bets <= self.rules.table_min), 0, self._in_chips(bets - step))
         lowered = np.where(moved, lower, bets)
         lowered = lowered[(np.diff(lowered * self.spots) >= 0).all(1)]
-        return np.where(moved[:, None], self._in_chips(bets + step), lowered).reshape(-1, len(bets))
+        return np.asarray(np.where(moved[:, None], self._in_chips(bets + step), lowered)).reshape(-1, len(bets))

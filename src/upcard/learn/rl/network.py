@@ -124,7 +124,7 @@ class Network:
     def advantages(self, observations: Any) -> Array:
         """With a `bankroll`: what the critic expects of a bet of one, given what is seen before it is made."""
         with torch.no_grad():
-            return self.model.policy.predict_values(self._tensor(observations))[:, 0].numpy()
+            return np.asarray(self.model.policy.predict_values(self._tensor(observations))[:, 0])
 
     def _kelly_bets(self, observations: Any, bankroll: float) -> Array:
         """Which of the bets makes the bankroll grow fastest (Kelly, 1956).
@@ -132,7 +132,8 @@ class Network:
         To second order, E log(1 + share * result) = share * E result - share^2 * E result^2 / 2.
         """
         shares = np.array(self.settings.bets) / bankroll
-        return (np.outer(self.advantages(observations), shares) - shares**2 * self.mean_square / 2).argmax(1)
+        growth = np.outer(self.advantages(observations), shares) - shares**2 * self.mean_square / 2
+        return np.asarray(growth.argmax(1))
 
     def _tensor(self, observations: Any) -> Any:
         return self.model.policy.obs_to_tensor(self.tables.fed(observations))[0]

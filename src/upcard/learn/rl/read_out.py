@@ -31,7 +31,7 @@ def chart(network: "Network", count: int = 0) -> Chart:
 
 def strategy(network: "Network") -> Strategy:
     """The chart at a count of zero, an index for each play that turns on the count, and a ramp."""
-    charts = [chart(network, count) for count in COUNTS]
+    charts = [chart(network, count) for count in COUNTS.tolist()]
     plays = indices(charts, network.context.rules)
     return Strategy(charts[SHOWN_COUNT], network.settings.count, plays, _ramp(network))
 
