@@ -7,6 +7,14 @@ import pytest
 from upcard.cli.main import main
 
 
+@pytest.fixture(autouse=True)
+def quick_reports(request, monkeypatch):
+    """A run's pictures and its ceiling take seconds each, so only tests marked `whole_report` have them."""
+    if not request.node.get_closest_marker("whole_report"):
+        monkeypatch.setattr("upcard.reporting.run_report.rendered", lambda figure, kind: b"")
+        monkeypatch.setattr("upcard.experiment.counting_score._against_the_ceiling", lambda *_: {})
+
+
 @pytest.fixture
 def cli(monkeypatch, capsys, tmp_path):
     """Run the real command in this process, in an empty folder."""

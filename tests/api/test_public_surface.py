@@ -115,8 +115,6 @@ def test_every_type_that_is_given_out_can_be_imported(name):
 )
 def test_an_example_runs(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    # Drawing a run's report takes many seconds, and no example looks at it.
-    monkeypatch.setattr("upcard.reporting.run_report.write_report", lambda folder: folder / "report.html")
     example = doctest.DocTestParser().get_doctest(PUBLIC[name].__doc__, {"upcard": upcard}, name, None, 0)
     failed, tried = doctest.DocTestRunner().run(example)
     assert tried and not failed

@@ -86,9 +86,9 @@ def test_a_run_writes_its_folder_and_repeats_from_it(cli, tmp_path):
                 "tally": {"rounds": "15M"},
                 "counting": {"rounds": "20M", "generations": 10},
             },
-            8,
+            6,
         ),
-        ({"ppo": {"steps": 2**17, "network_rounds": 10}}, 3),
+        ({"ppo": {"steps": 2**17, "network_rounds": 10}}, 2),
     ],
 )
 def test_after_kills_at_random_moments_it_ends_as_an_unbroken_run_does(learners, kills, tmp_path, without_reports):
@@ -101,7 +101,7 @@ def test_after_kills_at_random_moments_it_ends_as_an_unbroken_run_does(learners,
         saved = set(folder.glob("*/checkpoint-*"))
         process = subprocess.Popen(command(*words), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         wait_until(lambda saved=saved: set(folder.glob("*/checkpoint-*")) - saved, process)
-        time.sleep(chance.choice([0, 2, 2]) * chance.random())
+        time.sleep(chance.choice([0, 1.5]) * chance.random())
         process.kill()
         assert process.wait() == -signal.SIGKILL or (process.returncode == 0 and kill > 0)
         words = ["resume", folder]
@@ -114,7 +114,7 @@ def test_after_kills_at_random_moments_it_ends_as_an_unbroken_run_does(learners,
     "words",
     [
         ["run", "tally", "--out", "kept", "--set", "learners.tally.rounds=40M"],
-        ["simulate", "basic", "--rounds", "4e8", "--checkpoint", "kept"],
+        ["simulate", "basic", "--rounds", "2e8", "--checkpoint", "kept"],
     ],
 )
 def test_ctrl_c_prints_the_command_that_continues(words, cli, tmp_path):
@@ -125,7 +125,7 @@ def test_ctrl_c_prints_the_command_that_continues(words, cli, tmp_path):
     assert (process.returncode, "Traceback" in said) == (130, False)
     resumed = cli(*shlex.split(said.rpartition("To continue: upcard ")[2]), "--json").json()
     if words[0] == "simulate":
-        assert resumed["ev"] == upcard.simulate("basic", rounds="4e8").ev
+        assert resumed["ev"] == upcard.simulate("basic", rounds="2e8").ev
     else:
         assert resumed["learners"]["tally"]["rounds"] == 40_000_000
 

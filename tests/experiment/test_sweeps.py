@@ -57,6 +57,7 @@ def test_a_ranking_counts_each_sample_once_and_curves_never_look_ahead(tmp_path)
     assert curves["rounds"]["iqm"] == [0.5] * (len(curves["rounds"]["at"]) - 1) + [0.1]
 
 
+@pytest.mark.whole_report
 def test_a_sweep_has_a_tidy_table_and_a_report(tmp_path):
     sweep = {"seed": [1, 2, 3], "learners.tally.rounds": ["1k", "20k"]}
     run = upcard.run({"learners": {"tally": None}, "score": {"rounds": 100}, "sweep": sweep}, tmp_path)

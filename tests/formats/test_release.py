@@ -56,8 +56,6 @@ def test_every_name_and_parameter_is_still_there():
 )
 def test_every_flag_field_and_route_is_still_there(name, surface, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    # Drawing a run's report takes many seconds, and adds no field.
-    monkeypatch.setattr("upcard.reporting.run_report.write_report", lambda folder: folder / "report.html")
     now, then = surface(), recorded(name)
     assert then.keys() - now.keys() == set()
     assert [(key, word) for key, words in then.items() for word in words if word not in now[key]] == []

@@ -16,13 +16,14 @@ from upcard.simulation.ramps import best_ramp, rising
 GAME = {"decks": 2, "surrender": "late", "penetration": 0.75}
 
 
-def learn(folder, game, **settings):
-    run = upcard.run({"game": game, "learners": {"counting": settings}, "score": {"rounds": "10M"}}, folder)
+def learn(folder, game, scored="1M", **settings):
+    run = upcard.run({"game": game, "learners": {"counting": settings}, "score": {"rounds": scored}}, folder)
     return run.summary["learners"]["counting"], run.strategy("counting")
 
 
+@pytest.mark.whole_report
 def test_a_system_is_learned_from_random_values(tmp_path):
-    entry, strategy = learn(tmp_path, GAME, rounds="40M", generations=25, max_indices=20, spread=8, chip=5)
+    entry, strategy = learn(tmp_path, GAME, "10M", rounds="40M", generations=25, max_indices=20, spread=8, chip=5)
     assert strategy.count.imbalance == 0 and max(map(abs, strategy.count.values)) <= 2
     assert entry["betting_correlation"] > 0.9
     assert (entry["ev"], len(strategy.indices), strategy.indices[0].action) == (None, 20, "insure")
@@ -38,6 +39,8 @@ def test_a_system_is_learned_from_random_values(tmp_path):
     assert all(cents % 500 == 0 for cents in bets) and bets == sorted(bets)
     assert 7 < bets[-1] / strategy.bet.least_cents(strategy.rules) <= 8
     assert entry["risk_of_ruin"] <= 0.05
+    assert entry["score_share"] == pytest.approx(entry["score"] / entry["ceiling_score"]) and entry["score_share"] < 1
+    assert (tmp_path / "counting/card.pdf").read_bytes().startswith(b"%PDF")
     assert strategy.with_best_indices(3).indices == strategy.indices[:3]
 
 

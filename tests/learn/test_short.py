@@ -104,6 +104,7 @@ def test_a_population_must_hold_the_front():
 
 
 @pytest.mark.filterwarnings("error::upcard.UpcardWarning")
+@pytest.mark.whole_report
 def test_a_run_keeps_the_front_as_files_and_gives_the_card_of_a_chosen_length(tmp_path):
     settings = {"generations": 3, "lines": 4, "most_lines": 6, "population": 20, "bet": 25, "rounds_per_hour": 80}
     changes = {f"learners.short.{key}": value for key, value in settings.items()}
