@@ -99,7 +99,8 @@ def judge_bet(count: ShoeCount, ramp: Bet, seat: Seat) -> Verdict:
     if seat.bet in [ramp_bet(ramp, one, count.shoe, seat) for one in staying]:
         return Verdict("bet", False)
     step, right = ramp.step_at(count.betting), ramp_bet(ramp, count.betting, count.shoe, seat)
-    advice = f"{'bets' if step.units else 'sits out, so bet the least:'} {right:,.10g}, not {seat.bet:,.10g}"
+    each = f" on each of {step.spots} spots" * (step.spots > 1)
+    advice = f"{'bets' if step.units else 'sits out, so bet the least:'} {right:,.10g}{each}, not {seat.bet:,.10g}"
     if not step.spots:
         advice, right = "says to leave this shoe", 0
     remark = f"At a {count.name} of {signed(count.betting)} the ramp {advice}."

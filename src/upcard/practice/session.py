@@ -174,6 +174,9 @@ class Session:
         self.table.shoe.shuffle()
         self.warned, self.unasked = False, 0
         self.seat_new_players()
+        for number, player in self.players.items():
+            if (seat := self.seats[number]).style == "strategy" and self.strategy.bet.ramp:
+                self.seats[number] = seat.replace(bet=self._next_bet(seat, player))
 
     def hint(self) -> Hint:
         if not self.playing:

@@ -11,11 +11,13 @@ from upcard.api.tally import Tally
 from upcard.errors import InputError, unknown
 from upcard.formats.document import to_document
 from upcard.games.rules import Rules
+from upcard.loading.counters import COUNTERS
 from upcard.loading.library import built_in_strategies, strategy_for
 from upcard.reporting.sections import Section, TextTable
 from upcard.storage.files import exists, read_json, safe_name, write_json
 from upcard.strategy.strategy import Strategy
 
+_BUILT_IN = (*built_in_strategies(), *COUNTERS)
 _IN_SWEEPS = "runs/*/runs/*/*/strategy.json"
 """These can be loaded, but are too many to list."""
 
@@ -39,13 +41,13 @@ class Shelf:
             *sorted(self.data.glob("strategies/*.json")),
             *sorted(path.parent for path in self.data.glob("runs/*/*/strategy.json")),
         ]
-        return [*built_in_strategies(), *(path.relative_to(self.data).as_posix() for path in own)]
+        return [*_BUILT_IN, *(path.relative_to(self.data).as_posix() for path in own)]
 
     def load(self, name: object, rules: Rules) -> Strategy:
         in_sweeps = (path.parent.relative_to(self.data).as_posix() for path in self.data.glob(_IN_SWEEPS))
         if name not in self.ids() and str(name) not in in_sweeps:
             raise unknown("strategy", name, self.ids())
-        return strategy_for(str(name) if name in built_in_strategies() else self.data / str(name), rules)
+        return strategy_for(str(name) if name in _BUILT_IN else self.data / str(name), rules)
 
     def add(self, strategy: Strategy, name: str) -> str:
         """Under a new file name, so that nothing is overwritten; unless it is on the shelf already."""
