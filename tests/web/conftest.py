@@ -52,6 +52,23 @@ class User:
         """The first button whose name begins so, in the dialog on top if there is one."""
         self.work(self.top.get_by_role("button", name=re.compile(f"^{name}")).first)
 
+    def finish(self, name):
+        """Press a button that closes every dialog."""
+        self.press(name)
+        expect(self.page.locator("dialog")).to_have_count(0)
+
+    def follow(self, name):
+        self.work(self.page.get_by_role("link", name=re.compile(f"^{name}")).first)
+
+    def upload(self, label, name, content):
+        self.top.get_by_label(label).set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+    def cut_off(self):
+        """Whatever lies beyond the screen's right edge."""
+        return self.page.locator("body, dialog, td, .controls button, .seat, .plot").evaluate_all(
+            "all => all.filter(one => one.getBoundingClientRect().right > innerWidth).map(one => one.textContent)"
+        )
+
     def tick(self, label):
         self.work(self.top.get_by_label(label), "Space")
 
@@ -67,13 +84,6 @@ class User:
         return self.page.locator("body, dialog[open]").last
 
 
-@pytest.fixture
-def server(tmp_path):
-    server = Server(tmp_path / "data")
-    yield server
-    assert "Traceback" not in server.stop()
-
-
 @pytest.fixture(scope="module")
 def running_server(tmp_path_factory):
     """One for a whole file's tests, as starting it takes seconds."""
@@ -83,17 +93,24 @@ def running_server(tmp_path_factory):
     assert "Traceback" not in server.stop()
 
 
+@pytest.fixture
+def server(running_server):
+    for folder in ("runs", "saves", "strategies"):
+        shutil.rmtree(running_server.data / folder, ignore_errors=True)
+    return running_server
+
+
 @pytest.fixture(scope="module")
 def browser():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     assert path, "these tests need Chromium on PATH"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=LOOPBACK_ONLY)
+        yield playwright.chromium.launch(executable_path=path, args=[*LOOPBACK_ONLY, "--disable-gpu"])
 
 
 @pytest.fixture
 def page(browser):
-    context = browser.new_context(viewport={"width": 1280, "height": 800})
+    context = browser.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
     context.set_default_timeout(240_000)
     page, faults = context.new_page(), []
     page.on("pageerror", lambda error: faults.append(str(error)))

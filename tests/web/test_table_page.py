@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import signal
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
@@ -16,13 +15,6 @@ from upcard.practice.session import Session
 
 # 8,8 against an ace with a 7 under it. The first hand draws a 3 and then a 9; the second draws a king.
 CARDS = "8 A 8 7 3 9 K"
-
-
-@pytest.fixture
-def server(running_server):
-    for folder in ("saves", "strategies"):
-        shutil.rmtree(running_server.data / folder, ignore_errors=True)
-    return running_server
 
 
 @pytest.fixture
@@ -60,26 +52,10 @@ def said(page):
     return page.locator(".message")
 
 
-def apply(user, button="Apply"):
-    user.press(button)
-    expect(user.page.get_by_role("dialog")).to_have_count(0)
-
-
 def change_rule(user, label, value):
     user.press("Rules")
     user.page.get_by_label(label, exact=True).select_option(value)
-    apply(user)
-
-
-def upload(page, name, content):
-    page.get_by_label("Or a chart file").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
-
-
-def cut_off(page):
-    """Whatever lies beyond the screen's right edge."""
-    return page.locator("body, dialog, dialog td, .controls button, .seat").evaluate_all(
-        "all => all.filter(one => one.getBoundingClientRect().right > innerWidth).map(one => one.textContent)"
-    )
+    user.finish("Apply")
 
 
 def test_a_round_with_insurance_a_hint_and_a_split(sit, server, page, mouse):
@@ -196,9 +172,9 @@ def test_new_rules_remake_a_built_in_strategy_and_keep_an_upload_of_the_same_nam
     name = "basic.json"  # which even says that it was built in
     upcard.export("basic", tmp_path / name, kept(server).rules)
     mouse.press("Chart")
-    upload(page, name, (tmp_path / name).read_bytes())
+    mouse.upload("Or a chart file", name, (tmp_path / name).read_bytes())
     expect(page.get_by_role("dialog", name="Chart: basic")).to_be_visible()
-    apply(mouse, "Close")
+    mouse.finish("Close")
     change_rule(mouse, "Soft 17", "stand")
     assert kept(server).strategy.chart["soft 19", 6] == "Ds"
 
@@ -207,13 +183,13 @@ def test_messages_name_fields_and_warnings_reach_the_page(sit, page, phone, tmp_
     sit()
     upcard.export("basic", tmp_path / "own.csv", upcard.game(surrender="late"))
     phone.press("Chart")
-    upload(page, "own.csv", (tmp_path / "own.csv").read_bytes().replace(b"Rh", b"Zq"))
+    phone.upload("Or a chart file", "own.csv", (tmp_path / "own.csv").read_bytes().replace(b"Rh", b"Zq"))
     expect(page.get_by_role("dialog")).to_contain_text("Say what each means with “Codes”")
     page.get_by_label("Codes").fill("Zq=Rh")
     phone.press("Read it again")
     notice = page.get_by_role("dialog", name="Chart: own").locator(".notices")
     expect(notice).to_contain_text("Warning: strategies/own.json was made for another game: it surrenders")
-    apply(phone, "Close")
+    phone.finish("Close")
     phone.press("Dismiss")
     expect(page.get_by_text("it surrenders")).to_have_count(0)
 
@@ -228,10 +204,10 @@ def test_an_edit_outlasts_escape_overrules_its_index_and_stays_in_one_file(sit, 
         expect(page.get_by_role("dialog", name="Are you sure?")).to_be_visible()
         page.keyboard.press("Escape")
         expect(page.get_by_role("dialog")).to_have_count(1)
-    apply(mouse, "Keep and use")
+    mouse.finish("Keep and use")
     mouse.press("Chart")
     mouse.press("hard 5 vs 2: H")
-    apply(mouse, "Keep and use")
+    mouse.finish("Keep and use")
     assert [path.name for path in (server.data / "strategies").iterdir()] == ["my-chart.json"]
     mouse.press("Deal")
     mouse.press("Hint")
@@ -264,18 +240,41 @@ def test_the_count_shown_is_the_one_that_is_played_by(sit, page, mouse):
     sit("T T 6 9", show_true_count=True)
     mouse.press("Counting")
     page.get_by_label("System").select_option("ko")
-    apply(mouse)
+    mouse.finish("Apply")
     expect(page.locator(".count")).to_have_text(["Running count -28"])
     mouse.press("Counting")
     page.get_by_label("System").select_option("hi-lo")
     mouse.tick("Change from basic")
-    apply(mouse)
+    mouse.finish("Apply")
     mouse.press("Deal")
     expect(page.locator(".count")).to_have_text(["True count -0.2, played as -1"])
     mouse.press("Hint")
     expect(said(page)).to_contain_text("says hit. The true count is -1: stand from 0, and hit below.")
     mouse.press("Counting")
     expect(page.get_by_label("System")).to_be_disabled()
+
+
+def test_any_built_in_count_brings_its_own_strategy(sit, server, page, mouse):
+    sit()
+    mouse.press("Counting")
+    page.get_by_label("System").select_option("ko")
+    mouse.tick("Change from basic")
+    mouse.finish("Apply")
+    assert kept(server).strategy == upcard.load_strategy("ko")
+
+
+def test_a_ramp_that_leaves_a_shoe_and_spreads_to_two_spots(sit, page, phone):
+    ramp = upcard.load_strategy("basic", bet="-1:leave,0:2x3")
+    sit("K K K 9", strategy=ramp, seats=[{"style": "strategy"}], judge_bets=True)
+    phone.press("Deal")
+    expect(said(page)).to_contain_text("the ramp bets 15 on each of 2 spots, not 5")
+    phone.press("Deal")
+    phone.press("Stand")
+    phone.press("Deal")
+    expect(said(page)).to_contain_text("At a true count of -1 the ramp says to leave this shoe")
+    phone.press("Leave this shoe")
+    expect(page.locator(".shoe")).to_contain_text("0 of 416 dealt")
+    expect(page.locator(".next-bet")).to_have_text("Bet15")
 
 
 def test_a_double_click_never_reaches_what_its_first_click_brought_up(sit, page, mouse):
@@ -300,7 +299,7 @@ def test_seats_keep_newer_balances_and_their_own_names(sit, server, page, phone)
     phone.press("Apply")
     expect(page.get_by_role("dialog")).to_contain_text("Seats 1 and 2 are both called")
     page.get_by_label("Name").nth(1).fill("Ada")
-    apply(phone)
+    phone.finish("Apply")
     expect(page.locator(".balance")).to_have_text(["505", "500"])
 
 
@@ -322,7 +321,7 @@ def test_a_save_with_a_space_in_its_name_is_replaced(sit, server, page, phone):
     phone.press("Game")
     page.get_by_label("Name").fill("late night")
     phone.press("Save")
-    apply(phone, "Replace")
+    phone.finish("Replace")
     assert open_game(server.data / "saves/late-night.json").rules.decks == 1
 
 
@@ -340,12 +339,12 @@ def test_the_table_asks_for_the_count_and_judges_bets_and_index_plays(sit, serve
     user.press("Counting")
     page.get_by_label("Rounds between questions").fill("1")
     user.tick("Judge my bets")
-    apply(user)
+    user.finish("Apply")
     user.press("Deal")
     user.press("Double")
     expect(said(page)).to_contain_text("What is the count, with 7 of 156 dealt?")
     expect(page.locator(".count")).to_have_count(0)
-    assert not cut_off(page)
+    assert not user.cut_off()
     if user.keyboard:
         page.keyboard.type("\n2\n1\n")
     else:
@@ -363,7 +362,7 @@ def test_the_table_asks_for_the_count_and_judges_bets_and_index_plays(sit, serve
         ["Chart plays0 of 1", "Index plays1 of 1", "Bets1 of 2", "Running count1 of 1", "True count0 of 1"]
     )
     expect(rows.nth(2).locator("td").last).to_have_text(f"{50 * kept(server).scorecard.scores['bet'].cost:.2f}")
-    assert not cut_off(page)
+    assert not user.cut_off()
 
 
 def test_a_deck_is_counted_down_against_the_clock(sit, server, page, user):
@@ -390,7 +389,7 @@ def test_a_game_saved_by_the_first_release_opens(sit, page, mouse):
     sit()
     mouse.press("Game")
     page.get_by_label("Open a save file").set_input_files(Path(__file__).parents[1] / "formats/v1/saved-game.json")
-    apply(mouse, "Leave it")
+    mouse.finish("Leave it")
     mouse.press("Double")
     mouse.press("Stand")
     expect(page.locator(".balance").first).to_have_text("515")
@@ -402,7 +401,7 @@ def test_a_game_dealt_face_down_for_so_many_rounds(sit, page, mouse):
     page.get_by_label("Start from a game").select_option("double-deck")
     page.get_by_label("Rounds per shoe").fill("5")
     page.get_by_label("Penetration").fill("0.5 decks cut off")
-    apply(mouse)
+    mouse.finish("Apply")
     expect(page.get_by_role("img", name="The cut is at card 78")).to_be_visible()
 
     game = {"cards_face": "down", "rounds_per_shoe": 1}
@@ -419,11 +418,11 @@ def test_a_game_dealt_face_down_for_so_many_rounds(sit, page, mouse):
 def test_a_file_of_lines_is_practised(sit, page, phone):
     sit("T 4 2 T")
     phone.press("Chart")
-    upload(page, "thumb.txt", b"hard 13-21 vs 2-6: S\nhard 17-21 vs 2-A: S\nhard 14 vs 3: H\n")
+    phone.upload("Or a chart file", "thumb.txt", b"hard 13-21 vs 2-6: S\nhard 17-21 vs 2-A: S\nhard 14 vs 3: H\n")
     chart = page.get_by_role("dialog", name="Chart: thumb")
     expect(chart).to_contain_text(re.compile("never applies.*Stand on hard 13 or more against 2 to 6"))
-    assert not cut_off(page)
-    apply(phone, "Close")
+    assert not phone.cut_off()
+    phone.finish("Close")
     phone.press("Deal")
     phone.press("Stand")
     expect(said(page)).to_contain_text("stand is better than the strategy's hit")

@@ -56,8 +56,9 @@ export function grid({ title, columns, headings, parts, legend, fixed, indexed =
     (hand, first) =>
     ([text, background, color, marked, tip], n) => {
       const name = `${hand} vs ${columns[n]}`;
+      const kinds = ["square", marked && "marked", indexed[name] && "indexed", text.length > 3 && "long"];
       const looks = {
-        className: `square${marked ? " marked" : ""}${indexed[name] ? " indexed" : ""}`,
+        className: kinds.filter(Boolean).join(" "),
         style: { background, color },
         title: indexed[name] ?? (tip || null),
       };
