@@ -111,3 +111,22 @@ def test_a_checkpoint_from_when_hi_lo_always_had_the_published_indices_goes_on(t
     with pytest.warns(upcard.UpcardWarning, match="began with the published indices"):
         resumed = upcard.simulate(**work, checkpoint=kept)
     assert resumed.ev == upcard.simulate(**work, indices="illustrious-18,fab-4").ev
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["ko.yaml", "ko.json", None])
+def test_indices_remember_their_count_and_game(tmp_path, name):
+    found = upcard.best_indices(SINGLE, count="ko", spread=1)
+    plays = tmp_path / name if name else found.indices
+    if name:
+        found.save(plays)
+    assert upcard.load_strategy("basic", SINGLE, indices=plays) == found.strategy
+    with pytest.warns(upcard.UpcardWarning, match="made for the count ko, not for zen"):
+        upcard.load_strategy("basic", SINGLE, count="zen", indices=plays)
+    with pytest.warns(upcard.UpcardWarning, match=r"another game \(decks=1.*are off: insure"):
+        upcard.load_strategy("basic", GAME, indices=plays)
+
+
+def test_notes_in_a_file_of_indices_are_passed_over(tmp_path):
+    (tmp_path / "mine.yaml").write_text("count: 18\nrules: six decks\nindices: [{action: insure, at: 3}]")
+    assert upcard.load_strategy("basic", indices=tmp_path / "mine.yaml").count.name == "hi-lo"

@@ -9,12 +9,13 @@ from upcard.errors import InputError
 from upcard.exact.calculator import calculator
 from upcard.games.presets import GameLike, load_game
 from upcard.games.rules import MAX_SEATS, Rules
-from upcard.reporting.sections import Section, TextTable, describe_rules, percent, points, printable
+from upcard.reporting.sections import Section, TextTable, describe_rules, percent, points
 from upcard.settings import whole
 from upcard.storage.files import write_atomically, write_json
 from upcard.storage.yaml_files import dump_yaml
 from upcard.strategy.count import Count, CountLike, DeckCount
 from upcard.strategy.count import count as count_of
+from upcard.strategy.index_set import IndexSet
 from upcard.strategy.indices import Index
 from upcard.strategy.strategy import Strategy
 from upcard.workbench.by_count import TOP_BET_EDGE
@@ -52,12 +53,16 @@ class BestIndices(Result):
         return {**super().to_dict(), "indices": self._listed()}
 
     def save(self, path: str | Path) -> None:
-        """Write the list to `path`, a YAML or JSON file that `indices` reads."""
+        """Write them with their count and game to `path`, a YAML or JSON file that `indices` reads."""
+        document = {
+            "count": self.count.model_dump(mode="json", exclude_defaults=True),
+            "rules": self.rules.differences(Rules()),
+            "indices": self._listed(),
+        }
         if check_indices_file(Path(path)) == ".json":
-            write_json(Path(path), self._listed())
+            write_json(Path(path), document)
         else:
-            about = printable(f"# For {describe_rules(self.rules)}. Give its count with it: {self._count_text()}")
-            write_atomically(Path(path), " ".join(about.split()) + "\n" + dump_yaml(self._listed()))
+            write_atomically(Path(path), dump_yaml(document))
 
     def _listed(self) -> list[dict[str, Any]]:
         return [{key: value for key, value in index.to_dict().items() if value is not None} for index in self.indices]
@@ -117,4 +122,4 @@ def best_indices(
     seats, best = whole("seats", seats, 1, MAX_SEATS), None if best is None else whole("best", best)
     found = system_for(rules, system, seats, spread).indices
     worth, of_all = (sum(index.worth or 0.0 for index in some) for some in (found[:best], found))
-    return BestIndices(found[:best], worth, of_all, system, seats, spread, rules)
+    return BestIndices(IndexSet(found[:best], system, rules), worth, of_all, system, seats, spread, rules)

@@ -16,6 +16,7 @@ from upcard.strategy.bets import bet
 from upcard.strategy.canonical import differing
 from upcard.strategy.chart import Chart
 from upcard.strategy.count import COUNT_LIMIT, Count, count
+from upcard.strategy.index_set import IndexSet
 from upcard.strategy.indices import PUBLISHED, Index, indices, published_among
 from upcard.strategy.strategy import Strategy
 
@@ -66,10 +67,22 @@ def misfits_of_count(strategy: Strategy, system: Count) -> list[str]:
     parts = ["index plays"] * bool(strategy.indices) + ["bets"] * bool(strategy.bet.ramp)
     if not (parts and strategy.count) or _count_alike(strategy.count, system):
         return []
-    return [
-        f"the {' and '.join(parts)} of {strategy.name} were made for the count {strategy.count.name}, "
-        f"not for {'it with other settings' if system.name == strategy.count.name else system.name}"
-    ]
+    return [f"the {' and '.join(parts)} of {strategy.name} were made for {_other_count(strategy.count, system)}"]
+
+
+def misfit_of_set(plays: IndexSet, system: Count, rules: Rules) -> str:
+    """Of index plays that were given apart from a strategy. Empty if they suit."""
+    if plays and plays.system and not _count_alike(plays.system, system):
+        return f"these indices were made for {_other_count(plays.system, system)}{_COMPUTE}"
+    made_for, published = plays.rules, published_among(plays)
+    if not made_for or made_for.exposed != rules.exposed or rules.decks == "infinite":
+        return ""
+    if off := _off([index for index in plays if index not in published], made_for, rules, system):
+        return (
+            f"these indices were made for another game ({_listed(made_for, rules)}). "
+            f"In this one these are off: {_some(off)}{_COMPUTE}"
+        )
+    return ""
 
 
 def published_indices_suit(rules: Rules) -> bool:
@@ -187,6 +200,11 @@ def _count_alike(first: Count, second: Count) -> bool:
     return all(getattr(first, key) == getattr(second, key) for key in ("values", "divided")) and (
         (first.start or 0) == (second.start or 0)
     )
+
+
+def _other_count(made_for: Count, system: Count) -> str:
+    other = "it with other settings" if system.name == made_for.name else system.name
+    return f"the count {made_for.name}, not for {other}"
 
 
 def _several_decks(rules: Rules) -> bool:

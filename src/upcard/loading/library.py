@@ -15,7 +15,7 @@ from upcard.games.rules import Rules
 from upcard.games.squares import ROWS, TOTALS, column_names
 from upcard.loading import parts
 from upcard.loading.counters import COUNTERS, counter, with_hi_lo_indices
-from upcard.loading.fit import SHIPPED_RAMPS, misfits, misfits_of_count
+from upcard.loading.fit import SHIPPED_RAMPS, misfit_of_set, misfits, misfits_of_count
 from upcard.loading.fit import other_game as other_game
 from upcard.loading.functions import FunctionStrategy, PlayFunction, function_chart
 from upcard.simulation.identity import COMPUTED_INDICES
@@ -25,6 +25,7 @@ from upcard.strategy.bets import BetLike
 from upcard.strategy.chart import Chart, check_fits
 from upcard.strategy.count import CountLike
 from upcard.strategy.count import count as count_of
+from upcard.strategy.index_set import IndexSet
 from upcard.strategy.indices import IndicesLike
 from upcard.strategy.players import NEEDS_EXPOSED, PLAYERS
 from upcard.strategy.strategy import Strategy
@@ -68,9 +69,9 @@ def load_strategy(
 ) -> Strategy:
     """A strategy for a `game`, from a `source`: a built-in name, a file, a chart, a strategy or a function.
 
-    `count`, `indices` and `bet` replace its own; ramps and indices default to Hi-Lo. It warns of any part that was made
-    for another game or count. `reading` settles what a chart file leaves open; its keys are codes, columns, rows, fill,
-    prefer, sheet and chart.
+    `count`, `indices` and `bet` replace its own; with no count, it takes that of the indices, or else Hi-Lo. It warns
+    of any part that was made for another game or count. `reading` settles what a chart file leaves open; its keys are
+    codes, columns, rows, fill, prefer, sheet and chart.
 
     >>> counter = upcard.load_strategy("basic", bet="1:1,2:4,4:12")
     >>> counter.count.name, counter.uses_count
@@ -90,7 +91,8 @@ def strategy_for(
     """`load_strategy`, for a game that is already resolved."""
     found = _find(source, rules, Reading.parse(reading or {}))
     check_fits(found.chart, rules, found.name)
-    strategy = _with_parts(found, count, indices, bet)
+    plays = None if indices is None else parts.indices(indices)
+    strategy = _with_parts(found, count, plays, bet)
     bets.check_it_stays(strategy.bet, strategy.count, rules)
     kept = replace(
         found, indices=found.indices if indices is None else (), bet=found.bet if bet is None else bets.Bet()
@@ -100,6 +102,8 @@ def strategy_for(
         strategy = replace(strategy, rules=rules)
     for misfit in (*(misfits_of_count(kept, strategy.count) if strategy.count else ()), *misfits(strategy, rules)):
         warn(misfit)
+    if isinstance(plays, IndexSet) and strategy.count and (given_misfit := misfit_of_set(plays, strategy.count, rules)):
+        warn(given_misfit)
     return strategy
 
 
@@ -110,13 +114,13 @@ def _with_parts(
     betting = found.bet if bet is None else parts.bet(bet)
     system = found.count if count is None else count_of(count)
     if system is None and (plays or betting.ramp):
-        system = count_of("hi-lo")
+        system = (isinstance(plays, IndexSet) and plays.system) or count_of("hi-lo")
     for index in plays:
         if index.action != "insure" and index.dealer not in column_names(found.chart.exposed):
             shown = "both dealer cards show" if found.chart.exposed else "one dealer card shows"
             raise InputError(f"the index to {index.play} was made for another game: in this one {shown}")
     origin = {key: value for key, value in found.origin.items() if key != COMPUTED_INDICES or indices is None}
-    return replace(found, count=system, indices=plays, bet=betting, origin=origin)
+    return replace(found, count=system, indices=tuple(plays), bet=betting, origin=origin)
 
 
 def _find(source: object, rules: Rules, reading: Reading) -> Strategy:

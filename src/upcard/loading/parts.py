@@ -1,6 +1,7 @@
 """Index plays and bets, which may be in files."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,13 @@ from upcard.formats.document import from_document, is_document
 from upcard.formats.reading.content import MAX_BYTES, Content, content_of
 from upcard.formats.reading.counts.index_tables import read_indices
 from upcard.formats.reading.counts.spreads import read_spread
+from upcard.games.rules import Rules
 from upcard.storage.files import exists, read_bytes
 from upcard.strategy import bets
 from upcard.strategy import indices as index_plays
 from upcard.strategy.bets import Bet, BetLike
+from upcard.strategy.count import Count, count
+from upcard.strategy.index_set import IndexSet
 from upcard.strategy.indices import Index, IndicesLike
 
 _SUFFIXES = (".yaml", ".yml", ".json", ".csv", ".tsv", ".txt", ".md", ".xlsx", ".html")
@@ -24,15 +28,18 @@ def indices(plays: IndicesLike) -> tuple[Index, ...]:
     >>> print(upcard.indices("illustrious-18")[0])
     insure at or above +3
     """
+    if isinstance(plays, IndexSet):
+        return plays
     if (content := _file(plays, index_plays.INDEX_SETS)) is None:
         return index_plays.indices(plays)
     if is_document(content.nested):
-        return from_document(content.nested, content.source).indices
-    listed = content.nested.get("indices") if isinstance(content.nested, dict) else content.nested
-    if not _is_own_list(listed):
+        whole = from_document(content.nested, content.source)
+        return IndexSet(whole.indices, whole.count, whole.rules)
+    keys = content.nested if isinstance(content.nested, dict) else {"indices": content.nested}
+    if not _is_own_list(keys.get("indices")):
         return tuple(read_indices(content))
     try:
-        return index_plays.indices(listed)
+        return IndexSet(index_plays.indices(keys["indices"]), *_made_for(keys))
     except InputError as error:
         raise InputError(f"{plays}: {error}") from None
 
@@ -67,6 +74,16 @@ def _file(given: object, names: Mapping[str, Any]) -> Content | None:
     if not (is_file or isinstance(given, Path)):
         return None
     return content_of(read_bytes(Path(str(given)), MAX_BYTES), str(given))
+
+
+def _made_for(keys: Mapping[str, Any]) -> tuple[Count | None, Rules | None]:
+    """A person's own file may use these keys for notes, which are passed over."""
+    system = rules = None
+    with suppress(InputError, KeyError):
+        system = count(keys["count"])
+    with suppress(InputError, KeyError):
+        rules = Rules.parse(keys["rules"])
+    return system, rules
 
 
 def _is_own_list(data: object) -> bool:
