@@ -57,16 +57,42 @@ def test_too_small_a_bankroll_is_told_the_least_that_would_do():
     assert upcard.ramp(COUNTER, GAME, bankroll=least, **QUICK).risk <= 0.05
     with pytest.raises(upcard.InputError, match="too small"):
         upcard.ramp(COUNTER, GAME, bankroll=least - 2, **QUICK)
+    table = upcard.ramp(COUNTER, GAME, over={"bankroll": [100, least]}, **QUICK)
+    assert [row["least_bankroll"] for row in table.records()] == [least, None]
+    assert f"needs {least:,}" in str(table)
 
 
 def test_a_game_with_no_advantage_gets_no_ramp(cli):
     done = cli(*WORDS, "--rule", "blackjack_pays=1:1", "--spread", 2, "--out", "bets.json")
     assert done.code == 2 and "don't play" in done.err and not done.out
+    assert "might show one" not in done.err
+    assert "More than these 100 rounds might show one" in cli(*WORDS, "--rounds", 100, "--spread", 2).err
+    limited = cli(*WORDS, "--rule", "blackjack_pays=1:1", "--rule", "table_max=10")
+    assert "a spread of 2, which is all that the table's limits allow" in limited.err
+
+
+def test_a_rule_holds_in_every_row(cli):
+    def rules(*words):
+        return [row["rules"] for row in cli("ramp", "basic", "--rounds", 100, "--json", *words).json()["rows"]]
+
+    games = rules("--rule", "table_min=25", "--over", "game=single-deck,double-deck")
+    assert [(game["decks"], game["table_min"]) for game in games] == [(1, 25), (2, 25)]
+    games = rules("--rule", "penetration=26 cards cut off", "--over", "decks=1,2")
+    assert [game["penetration"] for game in games] == [0.5, 0.75]
+
+
+def test_more_rounds_than_a_shoe_holds_get_a_warning():
+    game = GAME.replace(rounds_per_shoe=5)
+    with pytest.warns(upcard.UpcardWarning) as caught:
+        table = upcard.ramp(COUNTER, game, over={"seats": [2, 3]}, rounds=100)
+    assert [str(one.message)[:44] for one in caught] == ["with 3 seats this shoe holds about 4 rounds,"]
+    assert "penetration" not in str(table)
 
 
 def test_the_whole_strategy_is_written(cli):
     shown = cli(*WORDS, "--leave", "-2", "--json", "--out", "mine.json", "--out", "mine.pdf").json()
     assert upcard.load_strategy("mine.json", GAME).bet == upcard.bet(shown["bet"])
+    assert upcard.load_strategy("mine.json", GAME).name == "mine"
     assert shown["n0"] == pytest.approx(1e6 / shown["score"])
     assert "leave" in cli("show", "mine.json").out
 
@@ -95,6 +121,7 @@ def test_a_table_has_a_row_for_each_choice(cli, tmp_path):
         (["--over", "spread=4,0"], "spread: must be"),
         (["--over", "spread=4", "--out", "x.json"], "written as .csv"),
         (["--over", f"spread={','.join('2' * 201)}"], "limit is 200"),
+        (["--over", "bankroll=5,000,10,000"], "write 10000"),
         (["--leave", "0"], "leave every shoe"),
         (["--seats", "6", "--spots", "2"], "don't fit"),
         (["--position", "3"], "no position 3"),

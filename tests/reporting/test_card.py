@@ -244,7 +244,8 @@ def test_a_card_says_where_the_count_starts_and_spells_out_indices():
     [
         ("moderate", ["Bet 2.", "over 1,000 in money, bet 5%", "Double the bet in 25% of rounds"]),
         ("10@martingale", ["Bet 10.", "Double the last bet after a loss"]),
-        ("0:0,1:1,4:2x6", ["below 0: sit out", "from +4: 2 x 6", "spots"]),
+        ("-2:leave,-1:1,2:4", ["below -1: leave", "from -1: 1", "from +2: 4"]),
+        ("0:0,1:1,4:2x6", ["below +1: sit out", "from +4: 2 x 6", "spots"]),
     ],
 )
 def test_a_card_holds_every_way_of_betting(bet, words):

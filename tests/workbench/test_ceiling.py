@@ -60,3 +60,11 @@ def test_it_resumes_to_the_same_figures_on_any_workers(tmp_path):
 def test_a_strategy_with_wider_bets_is_flagged():
     with pytest.warns(upcard.UpcardWarning, match="bets more than 4 times its least"):
         upcard.ceiling("hi-lo", GAME.replace(max_hands=1), spread=4, precision="50%", rounds=1000)
+
+
+def test_leaving_is_flagged_even_where_the_perfect_player_sits_out():
+    leaver, sitter = (upcard.load_strategy("basic", SMALL, bet=bet) for bet in ("-2:leave,-1:1", "0:0,1:2,3:24"))
+    with pytest.warns(upcard.UpcardWarning) as caught:
+        found = upcard.ceiling([leaver, sitter], SMALL, sit_out=True, precision="50%", rounds=1000)
+    assert [str(one.message).partition(",")[0] for one in caught] == ["basic leaves shoes"]
+    assert [one.name for one in found.strategies] == ["basic", "basic (2)"]

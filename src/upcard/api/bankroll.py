@@ -31,6 +31,7 @@ from upcard.strategy.count import CountLike
 from upcard.strategy.indices import IndicesLike
 from upcard.strategy.strategy import Strategy
 from upcard.tallies.record import record_from
+from upcard.workbench.depths import warn_if_dealt_out
 
 MAX_PLAYERS = 10_000_000
 MAX_ROUNDS = 10_000_000
@@ -235,6 +236,8 @@ def bankroll(
         raise InputError(f"a balance of {start:g} can't make the table's least bet of {rules.table_min:g}")
     if any(one.bet.most_spots > seats for one in found):
         raise InputError(f"a player has more spots than the table's {seats} seats")
+    if any(one.uses_count for one in found):
+        warn_if_dealt_out(rules, seats)
     stream = stream_of(seed := checked_seed(seed), "bankroll")
     lent = 0.0 if stop_at_ruin else max(positive("loan", loan), 0.01)
     job = BankrollJob(found, rules, stream, players * len(found) * rounds, players, rounds, start, lent, seats)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from upcard.api.comparison import load_several
 from upcard.api.indices import NO_PROMISE
 from upcard.api.result import Result
 from upcard.api.simulation import checked_seed
@@ -12,7 +13,7 @@ from upcard.errors import warn
 from upcard.exact.calculator import calculator
 from upcard.games.presets import GameLike, load_game
 from upcard.games.rules import Rules
-from upcard.loading.library import StrategyLike, strategy_for
+from upcard.loading.library import StrategyLike
 from upcard.reporting.sections import Section, TextTable, describe_rules, printable
 from upcard.settings import positive, whole
 from upcard.simulation.dealing import ComparisonJob
@@ -21,9 +22,10 @@ from upcard.simulation.jobs import Compute, Progress, run_job
 from upcard.simulation.ledger import FIELDS
 from upcard.simulation.measures import ev_of, score_of
 from upcard.strategy.bets import Bet
+from upcard.strategy.count import COUNT_LIMIT
 from upcard.strategy.strategy import Strategy
 from upcard.workbench.ceiling import USUAL_PRECISION, Perfect, least_shoes, perfect, share_of, within
-from upcard.workbench.depths import shoe_size
+from upcard.workbench.depths import shoe_size, warn_if_dealt_out
 from upcard.workbench.indices import USUAL_SPREAD, checked_spread
 
 _STEPS = 1000
@@ -118,9 +120,10 @@ def ceiling(
     """
     rules, spread, seed = load_game(game), checked_spread(spread), checked_seed(seed)
     shoe_size(rules)
+    warn_if_dealt_out(rules, 1)
     error, played = positive("precision", precision, below=1), whole("rounds", rounds)
     listed = strategies if isinstance(strategies, Sequence) and not isinstance(strategies, str) else [strategies]
-    found = [strategy_for(one, rules) for one in listed]
+    found = load_several(listed, rules)
     for one in found:
         _warn_of_other_terms(one, spread, sit_out)
     solving, report = _STEPS // (1 + bool(found)), progress or (lambda done, total: None)
@@ -142,11 +145,12 @@ def ceiling(
 
 
 def _warn_of_other_terms(strategy: Strategy, spread: float, sit_out: bool) -> None:
-    units = [step.units for step in strategy.bet.ramp] or [1]
-    least = min(1, *(each for each in [*units, 1] if each))
+    steps = [strategy.bet.step_at(-COUNT_LIMIT), *strategy.bet.ramp]
+    units = [step.units for step in steps if step.spots]
     beyond = {
-        f"bets more than {spread:g} times its least": max(units) > spread * least,
+        f"bets more than {spread:g} times its least": max(units) > spread * min(filter(None, units)),
         "sits out rounds": 0 in units and not sit_out,
+        "leaves shoes": len(units) < len(steps),
         "plays several spots": strategy.bet.most_spots > 1,
     }
     if reasons := [reason for reason, holds in beyond.items() if holds]:
@@ -154,7 +158,7 @@ def _warn_of_other_terms(strategy: Strategy, spread: float, sit_out: bool) -> No
 
 
 def _shares(
-    found: list[Strategy], rules: Rules, best: Perfect, stream: int, rounds: int, compute: Compute
+    found: Sequence[Strategy], rules: Rules, best: Perfect, stream: int, rounds: int, compute: Compute
 ) -> tuple[Share, ...]:
     """On the same shoes: basic strategy, and each of these at flat bets and at its own."""
     basic, flat = Strategy(calculator(rules).basic), [replace(one, bet=Bet()) for one in found]

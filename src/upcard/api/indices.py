@@ -19,6 +19,7 @@ from upcard.strategy.index_set import IndexSet
 from upcard.strategy.indices import Index
 from upcard.strategy.strategy import Strategy
 from upcard.workbench.by_count import TOP_BET_EDGE
+from upcard.workbench.depths import warn_if_dealt_out
 from upcard.workbench.indices import USUAL_SPREAD, checked_spread, system_for
 
 NO_PROMISE = (
@@ -120,6 +121,7 @@ def best_indices(
     """
     rules, system, spread = load_game(game), count_of(count), checked_spread(spread)
     seats, best = whole("seats", seats, 1, MAX_SEATS), None if best is None else whole("best", best)
+    warn_if_dealt_out(rules, seats)
     found = system_for(rules, system, seats, spread).indices
     worth, of_all = (sum(index.worth or 0.0 for index in some) for some in (found[:best], found))
     return BestIndices(IndexSet(found[:best], system, rules), worth, of_all, system, seats, spread, rules)

@@ -18,9 +18,9 @@ from upcard.games.rules import Rules
 from upcard.loading.library import StrategyLike, strategy_for
 from upcard.reporting.export import check_format, write_strategy
 from upcard.reporting.ramp_views import ramp_sections, table_sections
-from upcard.reporting.sections import Section
+from upcard.reporting.sections import Section, compact
 from upcard.settings import canonical_key
-from upcard.simulation.bet_sizing import ResultsByCount
+from upcard.simulation.bet_sizing import ResultsByCount, widest_spread
 from upcard.simulation.flat_bets import RampSettings, results_by_count
 from upcard.simulation.jobs import Compute, Progress
 from upcard.storage.files import write_atomically
@@ -29,6 +29,7 @@ from upcard.strategy.count import CountLike
 from upcard.strategy.count import count as count_of
 from upcard.strategy.indices import IndicesLike
 from upcard.strategy.strategy import Strategy
+from upcard.workbench.depths import warn_if_dealt_out
 
 MOST_ROWS = 200
 _HANDS_PER_HOUR = 418
@@ -65,6 +66,8 @@ class Ramp(Tabular):
     """As `upcard.bet` and `--bet` read it. None in a row that should not be played, whose figures are NaN."""
     advice: str | None
     """Why there are no bets."""
+    least_bankroll: int | None
+    """Where the bankroll is too small, the least that would do."""
     score: float
     score_stderr: float
     n0: float
@@ -82,14 +85,18 @@ class Ramp(Tabular):
     rows: tuple["Ramp", ...] = ()
 
     def records(self) -> list[dict[str, Any]]:
-        columns = ("bet", *_FIGURES, "rounds_per_hour", "advice")
+        columns = ("bet", *_FIGURES, "rounds_per_hour", "least_bankroll", "advice")
         return [{**row.varied, **{name: getattr(row, name) for name in columns}} for row in self.rows or [self]]
 
     def save(self, path: str | Path) -> None:
-        """Write the whole strategy to `path`, as `export` does; or with `rows`, their table as CSV or their plot."""
+        """Write the whole strategy to `path`, as `export` does; or with `rows`, their table as CSV or their plot.
+
+        In JSON it is named after the file, so that several ramps for one strategy can be told apart.
+        """
         check_output(path := Path(path), bool(self.rows))
         if not self.rows:
-            write_strategy(self.strategy, self.rules, path)
+            name = path.stem if path.suffix.lower() == ".json" else self.name
+            write_strategy(replace(self.strategy, name=name), self.rules, path)
         elif path.suffix.lower() == ".csv":
             self.to_csv(path)
         else:
@@ -128,7 +135,8 @@ def ramp(
 
     The `settings` are bankroll, risk, spread, chip, sit_out, seats, position, spots, leave, rounds_per_hour and rounds.
     `over` maps any of those, a rule key or "game" to a list of values, and gives a row for each combination. Without
-    it, a game with no advantage or a bankroll that is too small is an `InputError`.
+    it, a game with no advantage or a bankroll that is too small is an `InputError`. Where `game` is a mapping, its
+    rule keys hold in every row, and a "game" in `over` takes the place of its `base`.
 
     `count`, `indices` and `reading` are as for `load_strategy`; `seed`, `workers`, `cluster` and `progress` as for
     `simulate`.
@@ -144,6 +152,7 @@ def ramp(
         system = found.count or count_of("hi-lo")
         found = replace(found, count=system, name=f"basic with {system.name}" if found.name == "basic" else found.name)
         explain_count(found, rules)
+        warn_if_dealt_out(rules, chosen.seats)
         results = results_by_count(found, strategy_for("basic", rules), rules, chosen, stream, compute)
         rows.append(replace(_best(found, results, chosen), varied=varied))
     best = max(rows, key=lambda row: row.ev_per_hour if row.bet else -math.inf)
@@ -169,13 +178,23 @@ def _choices(
         rule_changes, changes = (
             {k: v for k, v in varied.items() if k in of.model_fields} for of in (Rules, RampSettings)
         )
-        rules = overlaid(load_game(varied.get("game", game)), rule_changes, "")
+        rules = _game_of_row(game, varied.get("game"), rule_changes)
         yield varied, rules, RampSettings.parse({**settings, **changes})
+
+
+def _game_of_row(game: GameLike, base: GameLike | None, changes: Mapping[str, Any]) -> Rules:
+    """The row's shoe comes first, as a cut that the game gives in decks or cards depends on it."""
+    keys = {canonical_key(key): value for key, value in game.items()} if isinstance(game, Mapping) else {"base": game}
+    keys |= {"base": base} if base else {}
+    shoe = {key: changes[key] for key in ("decks", "deck") if key in changes}
+    return overlaid(load_game(keys | shoe), changes, "")
 
 
 def _best(strategy: Strategy, results: ResultsByCount, settings: RampSettings) -> Ramp:
     bets, hands = results.in_chips(), settings.seats + float(results.frequency @ results.spots)
-    hourly, advice = settings.rounds_per_hour or _HANDS_PER_HOUR / hands, _why_not(results, bets)
+    hourly, needed = settings.rounds_per_hour or _HANDS_PER_HOUR / hands, float(results.bankroll_needed(bets))
+    least = math.ceil(needed) if settings.bankroll < needed < math.inf else None
+    advice = _too_small(results, least) if least else _no_advantage(results) if math.isinf(needed) else None
     ev, stderr, variance = (float(figure(bets)) for figure in (results.ev, results.stderr, results.variance))
     figures = {
         "score": 1e6 * ev**2 / variance,
@@ -194,6 +213,7 @@ def _best(strategy: Strategy, results: ResultsByCount, settings: RampSettings) -
         name=strategy.name,
         bet=None if advice else spec_of(strategy.bet),
         advice=advice,
+        least_bankroll=least,
         **(dict.fromkeys(figures, math.nan) if advice else figures),  # type: ignore[arg-type]
         rounds_per_hour=hourly,
         by_count=() if advice else tuple(map(BetAtCount, *(column.tolist() for column in columns))),
@@ -203,13 +223,15 @@ def _best(strategy: Strategy, results: ResultsByCount, settings: RampSettings) -
     )
 
 
-def _why_not(results: ResultsByCount, bets: Any) -> str | None:
-    needed, sizing = float(results.bankroll_needed(bets)), results.sizing
-    if math.isinf(needed):
-        return f"don't play: with a spread of {sizing.spread:g}, no bets show a clear advantage in this game"
-    if needed > sizing.bankroll:
-        return (
-            f"a bankroll of {sizing.bankroll:,.10g} is too small for a risk of {100 * sizing.risk:.3g}% at a table "
-            f"minimum of {results.rules.table_min:,.10g}. The least that would do is {math.ceil(needed):,}"
-        )
-    return None
+def _too_small(results: ResultsByCount, least: int) -> str:
+    return (
+        f"a bankroll of {results.sizing.bankroll:,.10g} is too small for a risk of {100 * results.sizing.risk:.3g}% at "
+        f"a table minimum of {results.rules.table_min:,.10g}. The least that would do is {least:,}"
+    )
+
+
+def _no_advantage(results: ResultsByCount) -> str:
+    spread = widest_spread(results.sizing, results.rules)
+    limited = ", which is all that the table's limits allow" * (spread < results.sizing.spread)
+    doubt = f". More than these {compact(int(results.rounds))} rounds might show one" * results.may_have_advantage()
+    return f"don't play: with a spread of {spread:.3g}{limited}, no bets show a clear advantage in this game{doubt}"

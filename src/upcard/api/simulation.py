@@ -29,6 +29,7 @@ from upcard.strategy.bets import BetLike
 from upcard.strategy.count import COUNT_LIMIT, CountLike
 from upcard.strategy.indices import IndicesLike
 from upcard.strategy.strategy import Strategy
+from upcard.workbench.depths import warn_if_dealt_out
 
 DEFAULT_ROUNDS = 10_000_000
 _MOST_ROUNDS_FOR_PRECISION = 10**13
@@ -191,6 +192,8 @@ def simulate(
     seats = whole("seats", seats, 1, MAX_SEATS)
     if seats + found.bet.most_spots - 1 > MAX_SEATS:
         raise InputError(f"{found.bet.most_spots} spots and {seats - 1} other players don't fit a table of {MAX_SEATS}")
+    if found.uses_count:
+        warn_if_dealt_out(rules, seats)
     unit = found.bet.least_cents(rules) / 100
     chance, hourly, trip = (
         positive("risk", risk, below=1),

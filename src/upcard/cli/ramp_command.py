@@ -1,5 +1,6 @@
 """The command `ramp`."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -56,8 +57,9 @@ def ramp(
         check_output(path, bool(over))
         prepare(path)
     options = o.given(**vars(betting), over=over and _lists(over)) | counting.parts()
+    table = {"base": game.game or "standard", **o.assignments("--rule", game.rule)} if over else game.rules
     with bars() as shown:
-        result = upcard.ramp(strategy, game.rules, reading=o.given(**vars(reading)), progress=shown.dealing, **options)
+        result = upcard.ramp(strategy, table, reading=o.given(**vars(reading)), progress=shown.dealing, **options)
     for path in out or ():
         result.save(path)
     emit(result, as_json)
@@ -71,5 +73,7 @@ def _lists(texts: list[str]) -> dict[str, list[Any]]:
         key, equals, values = (part.strip() for part in text.partition("="))
         if not (key and equals) or key in lists:
             raise InputError(f"--over takes each key once, as KEY=A,B, not {quoted(text)}")
+        if re.search(r"\d,0\d\d", values):
+            raise InputError(f"commas part the values of --over, so write 10000 or 10k in {quoted(text)}")
         lists[key] = parse_yaml(f"[{values.replace(',', ', ')}]", f"--over {key}")
     return lists

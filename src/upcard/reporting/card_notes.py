@@ -132,9 +132,10 @@ def _betting(bet: Bet, rules: Rules) -> list[str]:
         return f"{spots} x " * (spots > 1) + f"{bet.cents(units, rules) / 100 / unit:,.10g}" if units else "sit out"
 
     if bet.ramp:
-        first = bet.ramp[0].count_from
-        steps = [f"from {_signed(step.count_from)}: {stake(step.count_from)}" for step in bet.ramp]
-        lines = ["   ".join([f"below {_signed(first)}: {stake(first - 1)}", *steps])]
+        counts = [step.count_from for step in bet.ramp]
+        turns = [count for count in counts if stake(count) != stake(count - 1)] or counts[:1]
+        steps = [f"from {_signed(count)}: {stake(count)}" for count in turns]
+        lines = ["   ".join([f"below {_signed(turns[0])}: {stake(turns[0] - 1)}", *steps])]
     else:
         lines = [f"Bet {stake(0)}."]
     if bet.most_spots > 1:

@@ -31,6 +31,8 @@ def ramps_figure(rows: Sequence[Any]) -> Figure:
             axes.errorbar(places, values, margins, marker="o", capsize=3, color=colour(number), label=label(choice))
         axes.set_xticks(range(len(ticks)), [label(tick) for tick in ticks])
         axes.set(title=f"{title}, with 95% intervals", xlabel=across, xlim=(-0.3, len(ticks) - 0.7), ylim=(0, None))
+    if not all(row.bet for row in rows):
+        figure.supxlabel("A point is missing where there is no clear advantage, or too small a bankroll.", size="small")
     if others:
         figure.legend(*axes.get_legend_handles_labels(), loc="outside right upper")
     return figure

@@ -11,6 +11,7 @@ _CAUTION = (
     "Margins are 95% intervals. The figures are for a player who never errs, tips or is asked to leave, and they "
     "promise nobody a profit: after N0 rounds, one such player in six is still behind."
 )
+_TOO_SMALL = "Where the bankroll is too small for the risk at the table's minimum, a row gives the least that it needs."
 
 
 def ramp_sections(ramp: Any) -> list[Section]:
@@ -38,17 +39,13 @@ def ramp_sections(ramp: Any) -> list[Section]:
 
 
 def table_sections(table: Any) -> list[Section]:
-    rows = [
-        [
-            *map(rule_text, row.varied.values()),
-            *(_figures(row) if row.bet else ["none" if "bankroll" in row.advice else "don't play", *[""] * 5]),
-        ]
-        for row in table.rows
-    ]
+    rows = [[*map(rule_text, row.varied.values()), *_figures(row)] for row in table.rows]
+    unbeaten = (row.advice for row in table.rows if row.advice and not row.least_bankroll)
     header = [*table.varied, "Bets", "SCORE", "N0", "Rounds an hour", "EV per hour", "Risk"]
     return [
         TextTable(f"The best ramps for {table.name}", header, rows, len(table.varied) + 1),
-        *dict.fromkeys(f"{row.advice[0].upper()}{row.advice[1:]}." for row in table.rows if row.advice),
+        *[_TOO_SMALL] * any(row.least_bankroll for row in table.rows),
+        *dict.fromkeys(f"{advice[0].upper()}{advice[1:]}." for advice in unbeaten),
         *([f"Most per hour, with {describe_choice(table.varied)}: --bet {table.bet}"] if table.bet else []),
         f"The game there: {describe_rules(table.rules)}",
         *_conditions(table.rows),
@@ -61,6 +58,8 @@ def describe_choice(varied: dict[str, Any]) -> str:
 
 
 def _figures(ramp: Any) -> list[str]:
+    if not ramp.bet:
+        return [f"needs {ramp.least_bankroll:,}" if ramp.least_bankroll else "don't play", *[""] * 5]
     placed = [at for at in ramp.by_count if at.bet]
     return [
         f"{_stake(placed[0])} to {_stake(placed[-1])}",

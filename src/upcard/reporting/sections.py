@@ -50,7 +50,13 @@ def describe_rules(rules: Rules) -> str:
     words = [decks, "H17" if rules.soft_17 == "hit" else "S17", rules.to_dict()["blackjack_pays"]]
     if rules.double != "none" and rules.max_hands > 1:
         words.append("DAS" if rules.double_after_split else "no DAS")
-    said = ("decks", "soft_17", "blackjack_pays", "double_after_split")
+    said = (
+        "decks",
+        "soft_17",
+        "blackjack_pays",
+        "double_after_split",
+        *["penetration"] * (rules.rounds_per_shoe != "none"),
+    )
     others = {key: value for key, value in rules.differences(Rules()).items() if key not in said}
     return ", ".join([*words, *(f"{key}: {rule_text(value)}" for key, value in others.items())])
 

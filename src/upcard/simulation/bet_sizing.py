@@ -99,6 +99,11 @@ class ResultsByCount:
     def has_advantage(self, bets: Floats) -> bool:
         return bool(np.isfinite(self.bankroll_needed(bets)))
 
+    def may_have_advantage(self) -> bool:
+        """Whether the widest bets could be winning ones, for all that these rounds can tell."""
+        widest = np.where(self.edges > 0, widest_spread(self.sizing, self.rules) / self.spots, not self.sizing.sit_out)
+        return bool(self.ev(widest) + _MARGIN * self.stderr(widest) > 0)
+
     def in_units(self) -> Floats:
         """The ramp with the best SCORE, whatever the bankroll; or 1 throughout, without a clear advantage."""
         spread = widest_spread(self.sizing, self.rules)

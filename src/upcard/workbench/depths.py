@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from upcard.errors import InputError
+from upcard.errors import InputError, warn
 from upcard.exact.tree import Floats
 from upcard.games.rules import Rules, cut_shares
 
@@ -18,6 +18,18 @@ def shoe_size(rules: Rules) -> int:
             "Give a number of decks"
         )
     return rules.decks * rules.deck.size
+
+
+def warn_if_dealt_out(rules: Rules, seats: int) -> None:
+    """A shoe that is dealt to its last card flatters a counter more than anything else can."""
+    if rules.decks == "infinite" or rules.rounds_per_shoe == "none":
+        return
+    fitting = max(int((shoe_size(rules) - rules.burn_cards) / (CARDS_PER_HAND * (seats + 1))), 1)
+    if rules.rounds_per_shoe > fitting:
+        warn(
+            f"with {seats} seat{'s' * (seats > 1)} this shoe holds about {fitting} round{'s' * (fitting > 1)}, so "
+            f"rounds_per_shoe={rules.rounds_per_shoe} deals it to the last card, which flatters any count"
+        )
 
 
 def depth_shares(rules: Rules, seats: int = 1) -> Floats:
