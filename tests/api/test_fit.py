@@ -103,3 +103,10 @@ def test_a_command_warns_once(cli):
 def test_indices_for_one_dealer_card_are_refused_where_both_show():
     with pytest.raises(upcard.InputError, match="made for another game: in this one both dealer cards show"):
         upcard.load_strategy("never-hit", "classroom", indices="fab-4")
+
+
+def test_a_setting_changes_the_strategys_own_count_or_bets(cli):
+    done = cli("export", "ace-five", "--count-set", "decks_left=half", "--bet-set", "amount=25", "--out", "mine.json")
+    changed = upcard.load_strategy("mine.json")
+    assert (changed.count, changed.bet) == (upcard.count("ace-five", decks_left="half"), upcard.bet("25@2:2"))
+    assert "Warning" not in done.err

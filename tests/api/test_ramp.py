@@ -57,6 +57,8 @@ def test_too_small_a_bankroll_is_told_the_least_that_would_do():
     assert upcard.ramp(COUNTER, GAME, bankroll=least, **QUICK).risk <= 0.05
     with pytest.raises(upcard.InputError, match="too small"):
         upcard.ramp(COUNTER, GAME, bankroll=least - 2, **QUICK)
+    with pytest.raises(upcard.InputError, match="minimum of 5, with chips of 25"):
+        upcard.ramp(COUNTER, GAME, bankroll=least, chip=25, **QUICK)
     table = upcard.ramp(COUNTER, GAME, over={"bankroll": [100, least]}, **QUICK)
     assert [row["least_bankroll"] for row in table.records()] == [least, None]
     assert f"needs {least:,}" in str(table)

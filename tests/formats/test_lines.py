@@ -120,7 +120,9 @@ def test_a_bad_line_gets_its_number_its_cause_and_an_example(load, line, cause):
         load(f"# mine\n{FOUR}{line}")
 
 
-@pytest.mark.parametrize("text", ["stand on 17", "hard 12-16 2-6: S", "always insure\nhard 17+ vs 2-A: S"])
+@pytest.mark.parametrize(
+    "text", ["stand on 17", "hard 12-16 2-6: S", "hard 12-16 2-6 S", "always insure\nhard 17+ vs 2-A: S"]
+)
 def test_a_first_try_with_few_good_lines_gets_that_help_too(load, text):
     with pytest.raises(upcard.InputError, match=r"line 1: can't read .* A line looks like"):
         load(text)

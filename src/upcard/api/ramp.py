@@ -224,9 +224,11 @@ def _best(strategy: Strategy, results: ResultsByCount, settings: RampSettings) -
 
 
 def _too_small(results: ResultsByCount, least: int) -> str:
+    sizing, minimum = results.sizing, results.rules.table_min
+    chips = f", with chips of {sizing.chip:,.10g}" * (sizing.chip > minimum)
     return (
-        f"a bankroll of {results.sizing.bankroll:,.10g} is too small for a risk of {100 * results.sizing.risk:.3g}% at "
-        f"a table minimum of {results.rules.table_min:,.10g}. The least that would do is {least:,}"
+        f"a bankroll of {sizing.bankroll:,.10g} is too small for a risk of {100 * sizing.risk:.3g}% at a table "
+        f"minimum of {minimum:,.10g}{chips}. The least that would do is {least:,}"
     )
 
 

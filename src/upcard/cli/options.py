@@ -89,9 +89,8 @@ class Playing:
         """Those of a strategy that are to be replaced."""
         from upcard.loading.parts import indices
 
-        count = assignments("--count-set", self.count_set)
         return given(
-            count={"base": self.count or "hi-lo", **count} if count else self.count,
+            count=_changed(self.count, assignments("--count-set", self.count_set)),
             indices=None if self.indices is None else indices(self.indices),
         )
 
@@ -102,8 +101,16 @@ class Counting(Playing):
     bet_set: Annotated[list[str] | None, option("A setting of the bet, as spots=2. Repeatable.", "KEY=VALUE")] = None
 
     def parts(self) -> dict[str, Any]:
-        bet = assignments("--bet-set", self.bet_set)
-        return super().parts() | given(bet={"base": self.bet or "flat", **bet} if bet else self.bet)
+        return super().parts() | given(bet=_changed(self.bet, assignments("--bet-set", self.bet_set)))
+
+
+def _changed(base: str | None, changes: dict[str, Any]) -> Any:
+    """Without a base, they are changes to the strategy's own."""
+    from upcard.loading.parts import Changes
+
+    if not changes:
+        return base
+    return {"base": base, **changes} if base else Changes(changes)
 
 
 @dataclass

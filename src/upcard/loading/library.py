@@ -91,6 +91,10 @@ def strategy_for(
     """`load_strategy`, for a game that is already resolved."""
     found = _find(source, rules, Reading.parse(reading or {}))
     check_fits(found.chart, rules, found.name)
+    if isinstance(bet, parts.Changes):
+        bet = parts.bet({"base": found.bet, **bet})
+        if bet.ramp == found.bet.ramp:  # so it must still suit the game and the count
+            found, bet = replace(found, bet=bet), None
     plays = None if indices is None else parts.indices(indices)
     strategy = _with_parts(found, count, plays, bet)
     bets.check_it_stays(strategy.bet, strategy.count, rules)
@@ -112,9 +116,11 @@ def _with_parts(
 ) -> Strategy:
     plays = found.indices if indices is None else parts.indices(indices)
     betting = found.bet if bet is None else parts.bet(bet)
-    system = found.count if count is None else count_of(count)
-    if system is None and (plays or betting.ramp):
-        system = (isinstance(plays, IndexSet) and plays.system) or count_of("hi-lo")
+    own = found.count or (isinstance(plays, IndexSet) and plays.system) or count_of("hi-lo")
+    if count is None:
+        system = own if plays or betting.ramp else found.count
+    else:
+        system = count_of({"base": own, **count} if isinstance(count, parts.Changes) else count)
     for index in plays:
         if index.action != "insure" and index.dealer not in column_names(found.chart.exposed):
             shown = "both dealer cards show" if found.chart.exposed else "one dealer card shows"

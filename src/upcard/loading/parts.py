@@ -22,6 +22,10 @@ from upcard.strategy.indices import Index, IndicesLike
 _SUFFIXES = (".yaml", ".yml", ".json", ".csv", ".tsv", ".txt", ".md", ".xlsx", ".html")
 
 
+class Changes(dict[str, Any]):
+    """Settings to change in a strategy's own count or bet, where a plain mapping would take its place."""
+
+
 def indices(plays: IndicesLike) -> tuple[Index, ...]:
     """Index plays. `plays` is a file, names of built-in sets such as `"illustrious-18,fab-4"`, or a list.
 

@@ -11,7 +11,7 @@ _CAUTION = (
     "Margins are 95% intervals. The figures are for a player who never errs, tips or is asked to leave, and they "
     "promise nobody a profit: after N0 rounds, one such player in six is still behind."
 )
-_TOO_SMALL = "Where the bankroll is too small for the risk at the table's minimum, a row gives the least that it needs."
+_TOO_SMALL = "Where no bets keep the risk, a row gives the least bankroll that it needs."
 
 
 def ramp_sections(ramp: Any) -> list[Section]:

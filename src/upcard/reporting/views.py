@@ -150,12 +150,14 @@ def _worth_table(summary: Mapping[str, Any]) -> list[Section]:
                 with_margin(estimate_in(entry, key, f"{key}_stderr"), "%" * (key == "risk"), key == "ev_per_hour")
                 for key in ("score", "n0", "risk", "ev_per_hour")
             ),
+            f"{entry['rounds_per_hour']:g}",
             f"{entry['bankroll']:,.10g}",
         ]
         for name, entry in ranked(summary)
         if has_worth(entry)
     ]
-    return [TextTable("", ["Counter", "SCORE", "N0", "Risk", "Per hour", "Bankroll"], rows)] if rows else []
+    header = ["Counter", "SCORE", "N0", "Risk", "Per hour", "Rounds an hour", "Bankroll"]
+    return [TextTable("", header, rows)] if rows else []
 
 
 def ranking_sections(summary: Mapping[str, Any]) -> list[Section]:

@@ -26,7 +26,7 @@ _FEWEST_CELLS = 30
 _VS = r"\b(?:vs?\b\.?|versus\b|against\b)"
 _PLAY = "|".join(PLAYS)
 _SEEMS_A_LINE = re.compile(rf"[^<]*(?:\d|\bpairs? a|\baces).*{_VS}")
-_TRIES_A_LINE = re.compile(rf"(?:hard|soft|pair) [^:]+: ?\w+$|(?:{_PLAY}) \D*\d+$")
+_TRIES_A_LINE = re.compile(rf"(?:hard|soft|pair) (?:[^:]+: ?|\S+ \w+-\w+ )\w+$|(?:{_PLAY}) \D*\d+$")
 _FORMS = (
     re.compile(
         rf"(?P<play>{_PLAY})(?: down)?(?: on| with)? (?P<hands>.+?){_VS}(?P<dealers>[^:]+?)"
