@@ -1,6 +1,7 @@
 import csv
 import math
 import re
+from dataclasses import replace
 
 import pytest
 from support import Z
@@ -139,3 +140,14 @@ def test_only_a_first_step_leaves():
     assert upcard.bet("-3:Leave,-2:0,1:2", spots=2).step_at(-9).spots == 0
     with pytest.raises(upcard.InputError, match="only a ramp's first step"):
         upcard.bet("-3:1,2:leave")
+
+
+def test_games_given_as_rules_are_labelled_in_words():
+    table = upcard.ramp("basic", over={"game": [upcard.game(decks=1), {"decks": 2}]}, rounds=100)
+    assert [row["game"] for row in table.records()] == ["1 deck, S17, 3:2, DAS", "2 decks, S17, 3:2, DAS"]
+
+
+def test_bets_from_too_few_rounds_are_said_to_be_so():
+    best = upcard.ramp(COUNTER, GAME, **QUICK)
+    assert "luck" not in str(best)
+    assert "luck" in str(replace(best, score_stderr=best.score))

@@ -18,7 +18,7 @@ from upcard.games.rules import Rules
 from upcard.loading.library import StrategyLike, strategy_for
 from upcard.reporting.export import check_format, write_strategy
 from upcard.reporting.ramp_views import ramp_sections, table_sections
-from upcard.reporting.sections import Section, compact
+from upcard.reporting.sections import Section, compact, describe_rules
 from upcard.settings import canonical_key
 from upcard.simulation.bet_sizing import ResultsByCount, widest_spread
 from upcard.simulation.flat_bets import RampSettings, results_by_count
@@ -179,6 +179,8 @@ def _choices(
             {k: v for k, v in varied.items() if k in of.model_fields} for of in (Rules, RampSettings)
         )
         rules = _game_of_row(game, varied.get("game"), rule_changes)
+        if isinstance(varied.get("game"), Rules | Mapping):
+            varied["game"] = describe_rules(load_game(varied["game"]))
         yield varied, rules, RampSettings.parse({**settings, **changes})
 
 

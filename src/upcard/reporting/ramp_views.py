@@ -5,7 +5,7 @@ from typing import Any
 
 from upcard.games.wording import rule_text
 from upcard.reporting.sections import Section, TextTable, compact, describe_rules, percent
-from upcard.simulation.estimates import Estimate, with_margin
+from upcard.simulation.estimates import Z_95, Estimate, with_margin
 
 _CAUTION = (
     "Margins are 95% intervals. The figures are for a player who never errs, tips or is asked to leave, and they "
@@ -93,7 +93,9 @@ def _steps(ramp: Any) -> list[list[str]]:
 def _conditions(ramps: Any) -> list[str]:
     alone = any(ramp.settings["sit_out"] and ramp.settings["seats"] == 1 for ramp in ramps)
     leaves = any(ramp.settings["leave"] is not None for ramp in ramps)
+    lucky = any(Z_95 * ramp.score_stderr > ramp.score for ramp in ramps)
     return [
+        *["Where a SCORE is within its margin of 0, the bets may only fit these rounds' luck. Simulate more."] * lucky,
         *["A table deals no round without a bet: while you sit out, somebody else is taken to play your spot."] * alone,
         *["The time that it takes to find a fresh shoe is not counted: allow for it in the rounds an hour."] * leaves,
     ]
