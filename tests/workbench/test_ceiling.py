@@ -68,3 +68,8 @@ def test_leaving_is_flagged_even_where_the_perfect_player_sits_out():
         found = upcard.ceiling([leaver, sitter], SMALL, sit_out=True, precision="50%", rounds=1000)
     assert [str(one.message).partition(",")[0] for one in caught] == ["basic leaves shoes"]
     assert [one.name for one in found.strategies] == ["basic", "basic (2)"]
+
+
+@pytest.mark.parametrize(("chunks", "students_t"), [(3, 4.303), (4, 3.182), (11, 2.228), (41, 2.021)])
+def test_few_shoes_widen_the_margin_as_students_t_does(chunks, students_t):
+    assert 1.96 * ceiling.widening(chunks * ceiling.SOLVED) == pytest.approx(students_t, rel=0.03)

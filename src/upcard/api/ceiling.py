@@ -24,7 +24,7 @@ from upcard.simulation.measures import ev_of, score_of
 from upcard.strategy.bets import Bet
 from upcard.strategy.count import COUNT_LIMIT
 from upcard.strategy.strategy import Strategy
-from upcard.workbench.ceiling import USUAL_PRECISION, Perfect, least_shoes, perfect, share_of, within
+from upcard.workbench.ceiling import USUAL_PRECISION, Perfect, least_shoes, perfect, share_of, widening, within
 from upcard.workbench.depths import shoe_size, warn_if_dealt_out
 from upcard.workbench.indices import USUAL_SPREAD, checked_spread
 
@@ -75,7 +75,8 @@ class Ceiling(Result):
 
     def _sections(self) -> list[Section]:
         def shown(one: object, figure: str, unit: str = "%", signed: bool = False) -> str:
-            return with_margin(Estimate(getattr(one, figure), getattr(one, f"{figure}_stderr")), unit, signed)
+            stderr = getattr(one, f"{figure}_stderr") * (widening(self.shoes) if one is self else 1)
+            return with_margin(Estimate(getattr(one, figure), stderr), unit, signed)
 
         rows = [["perfect", shown(self, "play_gain", signed=True), "", shown(self, "score", ""), ""]]
         for one in self.strategies:

@@ -114,6 +114,11 @@ def least_shoes(precision: float) -> int:
     return SOLVED * max(math.ceil(0.6 / precision), 3)
 
 
+def widening(shoes: int) -> float:
+    """Student's t over the normal quantile for a 95% margin, to within 3%: few chunks tell their scatter poorly."""
+    return 1 + 1.25 / (shoes // SOLVED - 2)
+
+
 def within(precision: float, play_gain: Estimate, score: Estimate) -> bool:
     """A figure that is too small to matter need only be shown to be so."""
     return play_gain.stderr <= precision * max(play_gain.value, 1e-4) and score.stderr <= precision * max(
