@@ -92,8 +92,10 @@ class Batch:
         if isinstance(streams, int):
             shoes["number"][chosen] += np.arange(len(shoes["number"][chosen])) << 40
 
-    def start_of(self, options: Mapping[str, Any]) -> Start | None:
+    def start_of(self, options: Mapping[str, Any] | None) -> Start | None:
         """From the options of `reset`, which version 0 ignores."""
+        if not options:
+            return None
         if self.observer.version:
             return Start(self.game, options)
         if any(name in options for name in START_OPTIONS):

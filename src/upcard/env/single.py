@@ -34,7 +34,7 @@ class BlackjackEnv(gymnasium.Env[Any, Any]):
         self.action_space = gymnasium.spaces.Discrete(self._batch.actions)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        start = self._batch.start_of(options) if options else None
+        start = self._batch.start_of(options)
         super().reset(seed=seed)
         if seed is not None or not self._has_shoe:
             self._batch.rebuild(stream_from(self.np_random))

@@ -58,7 +58,7 @@ class SuttonBartoEnv(gymnasium.Env[Observation, int]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        start = self._batch.start_of(options or {})
+        start = self._batch.start_of(options)
         super().reset(seed=seed)
         if seed is not None or not self._has_shoe:
             self._batch.rebuild(stream_from(self.np_random))

@@ -47,7 +47,7 @@ class BlackjackVectorEnv(VectorEnv[Any, Any, Any]):
         """Each table gets the cards of a single environment with its seed. One seed stands for seed, seed + 1, ..."""
         options = dict(options or {})
         mask = options.pop("reset_mask", None)
-        start = self._batch.start_of(options) if options else None
+        start = self._batch.start_of(options)
         chosen = np.ones(self.num_envs, bool) if mask is None else np.array(mask, bool)
         if chosen.shape != (self.num_envs,):
             raise InputError(f"reset_mask must hold {self.num_envs} values")
