@@ -18,7 +18,7 @@ def main() -> None:
         "benchmark",
         "Every learner, on equal terms",
         "python experiments/benchmark.py",
-        "That is `upcard run benchmark --workers 1`: each method plays a million rounds with its default settings, on "
+        "That is `upcard run benchmark --workers 1`: each method plays a million rounds, on "
         f"{len(ranking[0]['games'])} games with 5 seeds each. It took {cpu_seconds('benchmark') / 60:.1f} CPU minutes "
         "on one thread. Times are CPU times, as the machine was busy with other work.",
         "![Regret against rounds and against CPU seconds, and the ranking](learning-curves.png)",
