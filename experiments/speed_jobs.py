@@ -78,16 +78,16 @@ def scored() -> float:
 
 def graded() -> float:
     """Less the policy's own time."""
-    policy, own = upcard.chart_policy(random_chart(np.random.default_rng(1))), []
+    policy, game, own = upcard.chart_policy(random_chart(np.random.default_rng(1))), upcard.game(), []
 
     def timed_policy(*arguments: np.ndarray) -> object:
         started, actions = time.perf_counter(), policy(*arguments)
         own.append(time.perf_counter() - started)
         return actions
 
-    upcard.evaluate_policy(timed_policy)
+    upcard.evaluate_policy(timed_policy, game)
     own.clear()
-    return seconds(partial(upcard.evaluate_policy, timed_policy)) - sum(own)
+    return seconds(partial(upcard.evaluate_policy, timed_policy, game)) - sum(own)
 
 
 def read() -> float:

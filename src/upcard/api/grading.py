@@ -88,12 +88,16 @@ def exact_value(agent: Agent, strict: bool = True) -> float:
             f"the policy reads what this observation lacks ({error}). If that is a count or the shoe, it has no exact "
             f"value: {_SIMULATE} and the environment's options. Or else name its environment with `env`"
         ) from error
-    if not np.allclose(chances, agent.chances(asked.observations.copy(), asked.masks.copy(), strict), 0, 1e-6):
+
+    def answers_otherwise(observations: Array) -> bool:
+        return bool(abs(chances - agent.chances(observations.copy(), asked.masks.copy(), strict)).max() > 1e-6)
+
+    if answers_otherwise(asked.observations):
         raise RandomPolicyError(
             "the policy answered the same observations in two ways. For its exact value, return a row of "
             f"probabilities in place of a random action; or {_SIMULATE}"
         )
-    if agent.observer.version and not np.allclose(chances, agent.chances(asked.otherwise.copy(), asked.masks, strict)):
+    if agent.observer.version and answers_otherwise(asked.otherwise):
         warn(
             "the policy's play turns on how its earlier split hands ended, which can't change the best play. It is "
             f"valued as if they had all stood on 20, which is not exact for it: to check, {_SIMULATE}"

@@ -69,9 +69,10 @@ class Agent:
             refuse(~(chances >= 0).all(1), "probabilities can't be NaN or negative")
             refuse(abs(chances.sum(1) - 1) > _ROUNDING, "probabilities must add up to 1")
         illegal = chances * (masks == 0)
-        if strict or (answers.ndim == 2 and not self.is_model):
-            refuse(illegal.sum(1) > 1e-9, "it gives weight to an illegal action")
-        chances = chances - illegal + _played_instead(illegal, masks)
+        if illegal.any():
+            if strict or (answers.ndim == 2 and not self.is_model):
+                refuse(illegal.sum(1) > 1e-9, "it gives weight to an illegal action")
+            chances = chances - illegal + _played_instead(illegal, masks)
         return np.asarray(chances / chances.sum(1, keepdims=True))
 
     def _answers(self, observations: Any, masks: Array) -> Array:
@@ -140,11 +141,9 @@ def observations_of(env: str | None, game: GameLike | None, model: Any = None) -
 
 def _played_instead(illegal: Array, masks: Array) -> Array:
     """An illegal action declines an offer. In play an illegal double hits, and anything else stands."""
-    instead = np.zeros_like(illegal)
-    if illegal.any():
-        hits = illegal[:, DOUBLE] * masks[:, HIT]
-        instead[range(len(masks)), np.where(masks[:, DECLINE], DECLINE, masks.argmax(1))] = illegal.sum(1) - hits
-        instead[:, HIT] += hits
+    instead, hits = np.zeros_like(illegal), illegal[:, DOUBLE] * masks[:, HIT]
+    instead[range(len(masks)), np.where(masks[:, DECLINE], DECLINE, masks.argmax(1))] = illegal.sum(1) - hits
+    instead[:, HIT] += hits
     return instead
 
 

@@ -140,9 +140,9 @@ def play_out(
     The first run is unsplit, and starts from the orders `dealt`. Any other starts once from each second card.
     """
     (firsts, _, targets), (asked, chances) = edges, policy
-    for run in range(len(spans)):
-        first, end = np.uint64(spans[run, 0]), np.uint64(spans[run, 1])
-        for place in range(len(columns)):
+    for place in range(len(columns)):
+        for run in range(len(spans)):
+            first, end = np.uint64(spans[run, 0]), np.uint64(spans[run, 1])
             weight, situations, payoffs = weights[run, place], asked[run, place], layers[columns[place]]
             matters = False
             for taken in range(len(weight)):
@@ -157,8 +157,7 @@ def play_out(
                 for play in range(_PLAYS if ways[node] else 0):
                     flow = ways[node] * chances[situations[states[node]], play]
                     if flow:
-                        for taken in range(len(weight)):
-                            value += flow * weight[taken] * payoffs[node, taken, play]
+                        value += flow * _dot(weight, payoffs[play, node], 0, len(weight))
                         for edge in _span(firsts[play, node], firsts[play, node + np.uint64(1)]):
                             ways[targets[edge]] += flow
             values[place] += value

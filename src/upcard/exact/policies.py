@@ -103,7 +103,7 @@ class PolicyCalculator:
         ways = stays * (1 - insures)
         ways[self.insured] = (stays * insures)[np.isin(columns, columns[self.insured]) & ~self.insured]
 
-        weights = np.zeros((len(self.runs), len(columns), self.layers.shape[2]))
+        weights = np.zeros((len(self.runs), len(columns), self.layers.shape[3]))
         weights[0, :, 0] = 1
         splits = (
             ways[:, graph.dealt.searchsorted(graph.pairs)] * chances[self.asked[0][:, graph.state[graph.pairs]], SPLIT]
@@ -138,14 +138,14 @@ class PolicyCalculator:
         """Each run's polynomial in the pair cards taken: a resplit multiplies it by px, a kept hand by 1 - px."""
         graph, most = self.graph, self.graph.most_hands[rank]
         arriving: dict[tuple[int, int], Any] = dict.fromkeys(places(most), 0)
-        arriving[0, 2] = np.eye(weights.shape[2])[0] * ways[:, None]
+        arriving[0, 2], times_x = np.eye(weights.shape[2])[0] * ways[:, None], np.eye(weights.shape[2], k=1)
         for hand, hands in places(most):
             context = graph.context_of[rank, min(hand, 1), hands < most]
             run = self.runs.index(_Run(context, hand, hands))
             weights[run] = kept = arriving[hand, hands]
             if hands < most:
                 pair = self.game.hands["after"][graph.contexts[context].start, 0, VALUES[rank]]
-                resplit = np.roll(kept, 1, 1) * chances[self.asked[run, :, pair], SPLIT, None]
+                resplit = kept @ times_x * chances[self.asked[run, :, pair], SPLIT, None]
                 arriving[hand, hands + 1] += resplit
                 kept = kept - resplit
             if hand + 1 < hands:

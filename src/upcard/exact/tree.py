@@ -70,10 +70,10 @@ class Tree:
         return self._payoffs(self._weights(resplit_chances))
 
     def payoffs_by_cards_taken(self) -> Floats:
-        """By column, node, further pair cards that other hands have taken, and play: the V(n) of `splits.py`."""
+        """By column, play, node and further pair cards that other hands have taken: the V(n) of `splits.py`."""
         shape = len(self.graph.contexts), self.graph.removals.shape[1], len(self.shown)
         layers = (np.zeros(shape) + one[:, None] for one in np.eye(shape[1]))
-        return np.stack([self._payoffs(weights)[..., :CHANCE] for weights in layers], 2).copy()
+        return np.stack([self._payoffs(weights)[..., :CHANCE] for weights in layers], 3).swapaxes(1, 2).copy()
 
     def _weights(self, resplit_chances: Floats) -> Floats:
         graph = self.graph
