@@ -57,6 +57,7 @@ def play_sessions(
     """
     short_loops()
     table, term, own_tracks = tables[0], terms[0], tracks[0]
+    ruinous = (term.minimum - term.balance) * game.ticks
     for low in range(0, len(wagers), term.table_size):
         high = min(low + term.table_size, len(wagers))
         shoe_number, played, due = (first + low // term.table_size) * _SHOES_PER_SESSION, 0, True
@@ -87,7 +88,7 @@ def play_sessions(
                 wager, account = wagers[index], accounts[index]
                 if wager.spots:
                     _collect(game, table, wager, account)
-                    if not account.ruined and term.balance + account.net / game.ticks < term.minimum:
+                    if not account.ruined and account.net < ruinous:
                         account.ruined, account.ruined_in = 1, played
                 nets[index, point] = account.net
 

@@ -6,6 +6,7 @@ A round that the automaton can't finish, such as a split, is played apart.
 from typing import Any
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from upcard.compiling.jit import inlined, kernel, never_inlined, short_loops, signed
 from upcard.engine.counting import count_slot
@@ -29,7 +30,7 @@ LANE = record(
     # By position, before its card is dealt. A whole word is read back sooner than half of one.
     states=("u4", MAX_SHOE + 1),
 )
-RACE = record(asking=("u1", LANES + 1), lanes=(LANE, LANES))
+RACE = record(lanes=(LANE, LANES))
 
 
 @inlined
@@ -57,8 +58,8 @@ def race_shoes(
         position = np.uint64(tables[0].shoe.burn)
         while position < deepest:
             position, asking = _race_on(race, tables, automaton.entries, position, shallowest, deepest)
-            for index in range(asking):
-                number = race.asking[index]
+            while asking:
+                number, asking = trailing_zeros(asking), asking & (asking - _ONE)
                 lane = race.lanes[number]
                 if lane.states[position] != APART:
                     _look_up_count(game, lane, tables[number].shoe, players[0], tracks[number, 0], automaton, position)
@@ -83,7 +84,7 @@ def race_shoes(
 
 @kernel
 def _race_on(race: Record, tables: Records, entries: Any, position: Any, shallowest: Any, deepest: Any) -> Any:
-    """Deal a card in every lane until some ask. Returns the position then, and how many they are."""
+    """Deal a card in every lane until some ask. Returns the position then, and a bit for each of them."""
     never_inlined()
     asking = np.uint64(0)
     while position < deepest and not asking:
@@ -95,8 +96,8 @@ def _race_on(race: Record, tables: Records, entries: Any, position: Any, shallow
             if past_a_cut:
                 over = (state < OUTCOMES) & (position >= lane.cut) | (position >= lane.end)
                 entry = np.uint32(state if over else entry)
-            lane.states[position + _ONE], race.asking[asking] = entry, number
-            asking += np.uint64(entry // ASK_COUNT)
+            lane.states[position + _ONE] = entry
+            asking |= np.uint64(entry // ASK_COUNT) << np.uint64(number)
         position += _ONE
     return position, asking
 

@@ -97,7 +97,8 @@ def _try_round(game: Record, table: Record, players: Records, tracks: Records, s
             table.turn, seat.hands[0].state = number, game.hands[game.hands[0].after[0, first]].after[0, second]
             place = _make_offers(game, table, players[who], tracks[who], place, dealt)
         seat.opening, seat.first_draw = place, position
-        place, position = _run(players[who], shoe, place, position)
+        if place & (_ASKS | _DRAWS) != _ASKS:
+            place, position = _run(players[who], shoe, place, position)
         seat.hands[0].state = place >> _STATE_SHIFT
         if place & _ASKS:
             table.turn = number

@@ -16,6 +16,9 @@ from upcard.games.tables import Game
 from upcard.simulation.fast.folding import ASKS, DRAWS, STATE_SHIFT
 from upcard.tallies.recording import OUTCOMES, count_play, count_round, outcome_of
 
+_STEPS_AT_ONCE = 2
+"""Needed or not, as that costs less than a branch that is guessed wrong."""
+
 
 def new_passes(game: Game, players: int) -> NDArray[np.int64]:
     return np.zeros((players, len(game.columns), len(game.hands), len(OUTCOMES)), np.int64)
@@ -25,16 +28,20 @@ def new_passes(game: Game, players: int) -> NDArray[np.int64]:
 def tally_fast_round(game: Record, table: Record, players: Records, seating: Any, counts: Record, passes: Any) -> None:
     if table.logged:
         count_round(game, table, counts)
-    if game.dealer[table.dealer.state].natural and not game.natural_takes_all:
+    if not players[0].folded or (game.dealer[table.dealer.state].natural and not game.natural_takes_all):
         return
     for number in range(np.uint64(table.seated)):
         seat, steps = table.seats[number], players[seating[number]].steps
         place, position = np.uint64(seat.opening), np.uint64(seat.first_draw)
         by_state = passes[seating[number], table.column, :, np.uint64(outcome_of(seat.hands[0].net))]
-        while signed(place) & DRAWS:
-            by_state[steps[place]] += 1
-            place = np.uint64(steps[place + (table.shoe.cards[position] & np.uint8(VALUE_BITS))])
-            position += np.uint64(1)
+        while True:
+            for _ in range(_STEPS_AT_ONCE):
+                draws = place & np.uint64(DRAWS)
+                by_state[steps[place] * draws] += signed(draws)
+                place = np.uint64(steps[place + (table.shoe.cards[position] & np.uint8(VALUE_BITS))])
+                position += np.uint64(1)
+            if not signed(place) & DRAWS:
+                break
         by_state[place >> np.uint64(STATE_SHIFT)] += not signed(place) & ASKS
 
 
