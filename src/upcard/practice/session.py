@@ -94,6 +94,7 @@ class Session:
         self.misfits = misfits(strategy, self.rules)
         """Why the hints may be wrong for this game."""
         self._seat_players()
+        self._suggest_ramp_bets()
 
     def set_rules(self, rules: Rules) -> None:
         """With a new shoe."""
@@ -122,6 +123,7 @@ class Session:
         changed = changed_seats(self.seats, changes)
         self.seats = [self._solvent(seat.replace(bet=seat.bet or self.rules.table_min)) for seat in changed]
         self.seat_new_players()
+        self._suggest_ramp_bets()
 
     def seat_new_players(self) -> None:
         """Which clears the table of cards."""
@@ -174,9 +176,7 @@ class Session:
         self.table.shoe.shuffle()
         self.warned, self.unasked = False, 0
         self.seat_new_players()
-        for number, player in self.players.items():
-            if (seat := self.seats[number]).style == "strategy" and self.strategy.bet.ramp:
-                self.seats[number] = seat.replace(bet=self._next_bet(seat, player))
+        self._suggest_ramp_bets()
 
     def hint(self) -> Hint:
         if not self.playing:
@@ -276,6 +276,12 @@ class Session:
         if strategy.bet.ramp:
             return ramp_bet(strategy.bet, self.count.betting, self.table.shoe, seat)
         return self.table.advised_bet(player, new_players([strategy], self.rules))
+
+    def _suggest_ramp_bets(self) -> None:
+        """Otherwise a bet that was suggested for another shoe or ramp would be judged wrong."""
+        for number in self.humans if self.strategy.bet.ramp and not self.playing else ():
+            if (seat := self.seats[number]).style == "strategy":
+                self.seats[number] = seat.replace(bet=self._next_bet(seat, self.players[number]))
 
     def _solvent(self, seat: Seat) -> Seat:
         self._announce_loan(seat, loan := loan_for(seat, self.rules))

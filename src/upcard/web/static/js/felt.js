@@ -92,6 +92,7 @@ function hand(played, id, view) {
       { className: "tags" },
       value(played.hand, view),
       played.insured && !played.result && tag("insured"),
+      !played.stake && !played.free && tag("no bet"),
       played.result && tag(played.result, played.result),
     ),
     played.note && h("div", { className: "note" }, sentence(played.note)),
