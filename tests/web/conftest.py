@@ -108,15 +108,25 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=[*LOOPBACK_ONLY, "--disable-gpu"])
 
 
-@pytest.fixture
-def page(browser):
-    context = browser.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One for a whole file's tests, as each new one is a process. It comes with a list of what has gone wrong."""
+    context = browser.new_context(reduced_motion="reduce")
     context.set_default_timeout(240_000)
     page, faults = context.new_page(), []
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("request", lambda request: request.url.startswith("http://127.0.0.1") or faults.append(request.url))
+    return page, faults
+
+
+@pytest.fixture
+def page(tab):
+    page, faults = tab
+    faults.clear()
+    page.set_viewport_size({"width": 1280, "height": 800})
     yield page
-    context.close()
+    page.evaluate("origin === 'null' || sessionStorage.clear()")
+    page.goto("about:blank")
     assert not faults
 
 

@@ -13,6 +13,8 @@ import upcard
 from upcard.experiment.run import Setup, resume_run
 from upcard.simulation.jobs import Compute
 
+WITHOUT_REPORT = Setup(Compute(workers=1))
+
 
 @pytest.fixture
 def runs(server):
@@ -141,26 +143,30 @@ def test_erasing_asks_first_and_leaves_one_regret_and_one_count_of_squares(serve
 def test_a_run_is_not_finished_until_it_has_a_new_report(server, tally_run, page):
     page.goto(f"{server.url}/#lab/mine")
     expect(page.get_by_role("link", name="Report")).to_be_visible()
-    resume_run(tally_run, {"learners.tally.rounds": 8000}, Setup(Compute(workers=1)))  # which makes no report
+    resume_run(tally_run, {"learners.tally.rounds": 8000}, WITHOUT_REPORT)
     expect(row(page, "tally")).to_contain_text("8k")
     expect(status(page)).to_have_text("paused")
     expect(page.get_by_role("link", name="Report")).to_have_count(0)
     assert page.request.get(f"{server.url}/api/runs/mine/report").status == 400
 
 
-def test_a_strategy_test_has_margins_wherever_it_was_made(server, runs, page, phone, cli):
-    made = cli("bankroll", "basic", "--players", 60, "--rounds", 20, "--seed", 1, "--out", runs / "typed", "--json")
-    begin(phone, server, "Strategy test", Players=60, Rounds=20)
+def test_a_strategy_test_has_margins_and_warnings_wherever_it_was_made(server, runs, page, phone, cli):
+    def expect_mean(name):
+        expect(page.locator(".run-head")).to_contain_text(f"{name}finished")
+        first = read_json(runs / name / "bankroll.json")["strategies"][0]
+        shown = row(page, first["name"]).locator("td").nth(1).inner_text().split("±")
+        assert list(map(float, shown)) == pytest.approx([first["mean_balance"], 1.96 * first["stderr"]], abs=0.05)
+
+    begin(phone, server, "Strategy test", Players=120, Rounds=20, Bet_2="martingale")
+    page.get_by_label("Strategy 2").select_option("basic")
     phone.press("Start")
-    expect(status(page)).to_have_text("finished")
-    mean = row(page, "1. basic").locator("td").nth(1).inner_text()
-    value, margin = map(float, mean.split("±"))
-    [basic] = made.json()["strategies"]
-    assert (value, margin) == pytest.approx((basic["mean_balance"], 1.96 * basic["stderr"]), abs=0.06)
+    assert cli("bankroll", "basic", "--players", 120, "--rounds", 20, "--seed", 1, "--out", runs / "typed").code == 0
+    expect_mean("strategy-test")
+    expect(page.get_by_text("Warning: doubling after a loss")).to_have_count(1)
     expect(page.locator("[aria-label^='hard 19 vs 10:']").first).to_have_text("S")
 
     phone.follow("typed")
-    expect(row(page, "basic")).to_contain_text(mean)
+    expect_mean("typed")
     expect(page.get_by_role("img", name="basic: endings")).to_be_visible()
     assert not phone.cut_off()
 
@@ -186,6 +192,13 @@ def test_the_benchmark_shows_its_progress_and_ranking_and_is_compared(server, ru
     mouse.finish("Close")
     mouse.follow("002: seed 2")
     expect(page.locator(".learner h3")).to_have_text(["monte-carlo", "sarsa"])
+
+    listed = page.locator("aside a", has_text="benchmark")
+    (runs / "benchmark/runs/002/summary.json").touch()  # as copying the folder would
+    assert page.request.get(f"{server.url}/api/runs/benchmark").json()["status"] == "finished"
+    resume_run(runs / "benchmark/runs/002", {"learners.sarsa.rounds": 9000}, WITHOUT_REPORT)
+    expect(page.locator(".learner[aria-label=sarsa]")).to_contain_text("9K rounds")
+    expect(listed).to_contain_text("paused")
 
 
 def test_the_front_of_short_strategies_is_found_and_browsed(server, runs, page, phone):

@@ -113,6 +113,7 @@ def test_save_and_reopen_within_a_hand_and_survive_a_killed_server(sit, server, 
     second.get_by_role("button", name="Hit").click()
     expect(second.get_by_role("status")).to_contain_text("another tab")
     expect(cards(second, "You")).to_have_count(4)
+    second.close()
 
     server.stop(signal.SIGKILL)
     server.start()
@@ -265,16 +266,24 @@ def test_any_built_in_count_brings_its_own_strategy(sit, server, page, mouse):
 
 def test_a_ramp_that_leaves_a_shoe_and_spreads_to_two_spots(sit, page, phone):
     ramp = upcard.load_strategy("basic", bet="-1:leave,0:2x3")
-    sit("K K K 9", strategy=ramp, seats=[{"style": "strategy"}], judge_bets=True)
+    seats = [{"style": "strategy"}, {"kind": "computer", "style": "strategy"}]
+    sit("K K K K K 9  T T T T T T", strategy=ramp, seats=seats, judge_bets=True)
+    bet = page.locator(".next-bet").first
+    expect(bet).to_have_text("Bet15")
+    phone.press("Min$")
     phone.press("Deal")
     expect(said(page)).to_contain_text("the ramp bets 15 on each of 2 spots, not 5")
     phone.press("Deal")
     phone.press("Stand")
     phone.press("Deal")
     expect(said(page)).to_contain_text("At a true count of -1 the ramp says to leave this shoe")
+    phone.press("Deal")
+    expect(page.get_by_role("group", name="Player 2")).to_contain_text("no bet")
+    phone.press("Stand")
+    expect(bet).to_have_text("Bet5")
     phone.press("Leave this shoe")
     expect(page.locator(".shoe")).to_contain_text("0 of 416 dealt")
-    expect(page.locator(".next-bet")).to_have_text("Bet15")
+    expect(bet).to_have_text("Bet15")
 
 
 def test_a_double_click_never_reaches_what_its_first_click_brought_up(sit, page, mouse):

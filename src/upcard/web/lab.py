@@ -7,7 +7,7 @@ from typing import Any
 
 from upcard.api.runs import parents
 from upcard.api.studies import lay_down_study
-from upcard.errors import InputError, unknown
+from upcard.errors import InputError, collected_warnings, unknown
 from upcard.experiment.config import parse_config
 from upcard.experiment.folder import free_folder, read_plan
 from upcard.experiment.run import Setup, resume_run, start_run
@@ -69,7 +69,8 @@ class Lab:
             self._check_room()
             if "strategies" in document:
                 folder = free_folder(str(document.get("name") or "strategy-test"), self.runs)
-                lay_down_study({key: value for key, value in document.items() if key != "name"}, self.data, folder)
+                with collected_warnings():  # these are of a trial round; the errand gives those of the whole study
+                    lay_down_study({key: one for key, one in document.items() if key != "name"}, self.data, folder)
             else:
                 config = parse_config(document, "config", self.data)
                 folder = free_folder(config.name, self.runs)

@@ -1,5 +1,7 @@
 """What the lab finds in the folder of runs: learning runs, sweeps and their runs, and strategy tests."""
 
+import csv
+import io
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, wraps
@@ -8,15 +10,25 @@ from typing import Any, TypeVar
 
 from upcard.api.studies import STUDY
 from upcard.errors import InputError
-from upcard.experiment.folder import CONFIG, REPORT, SUMMARY, SWEEP_RUNS, is_finished, read_config, read_summary
+from upcard.experiment.folder import (
+    CONFIG,
+    REPORT,
+    SUMMARY,
+    SWEEP_RUNS,
+    SWEEP_TABLE,
+    is_finished,
+    read_config,
+    read_summary,
+)
 from upcard.games.presets import load_game
 from upcard.reporting.sections import describe_rules
-from upcard.storage.files import exists, read_json
+from upcard.storage.files import exists, read_json, read_text
 from upcard.storage.yaml_files import read_yaml
 
 STUDY_RESULTS = "bankroll.json"
 WITHIN = "~"
 """Joins the name of a sweep to that of one of its runs."""
+_LARGEST_TABLE = 100_000_000
 
 Found = TypeVar("Found")
 
@@ -72,11 +84,11 @@ def outline(folder: Path) -> dict[str, Any]:
 
 def is_scored(folder: Path) -> bool:
     """Whether a run or a sweep has a summary, and of what it now holds."""
-    if not (scored_at := written_at(folder / SUMMARY)):
+    if not exists(folder / SUMMARY):
         return False
-    if outline(folder)["is_sweep"]:
-        return all(0 < written_at(run / SUMMARY) <= scored_at for run in runs_of(folder).values())
-    return _summary_fits_config(folder)
+    with suppress(InputError):
+        return _table_fits_runs(folder) if outline(folder)["is_sweep"] else _summary_fits_config(folder)
+    return False
 
 
 def is_complete(folder: Path) -> bool:
@@ -85,9 +97,26 @@ def is_complete(folder: Path) -> bool:
     return is_scored(folder) and exists(folder / REPORT)
 
 
+@until_changed(SUMMARY)
+def scores(run: Path) -> dict[str, dict[str, float | None]]:
+    """By learner."""
+    entries = read_summary(run)["learners"]
+    return {name: {key: entry[key] for key in ("regret", "simulated_ev")} for name, entry in entries.items()}
+
+
 @until_changed(CONFIG, SUMMARY)
 def _summary_fits_config(folder: Path) -> bool:
     written = outline(folder)["config"]
-    with suppress(InputError):
-        return read_summary(folder).get("config", written) == written or is_finished(folder, read_config(folder))
-    return False
+    return read_summary(folder).get("config", written) == written or is_finished(folder, read_config(folder))
+
+
+def _table_fits_runs(sweep: Path) -> bool:
+    """By their figures, as copying a folder changes the times of its files."""
+    evs = (own["simulated_ev"] for run in runs_of(sweep).values() for own in scores(run).values())
+    return _tabled_evs(sweep) == {"" if ev is None else str(ev) for ev in evs}
+
+
+@until_changed(SWEEP_TABLE)
+def _tabled_evs(sweep: Path) -> set[str | None]:
+    rows = csv.DictReader(io.StringIO(read_text(sweep / SWEEP_TABLE, _LARGEST_TABLE)))
+    return {row.get("simulated_ev") for row in rows}

@@ -15,7 +15,7 @@ from upcard.reporting.sections import Section, TextTable, points
 from upcard.reporting.sweep_plots import MOST_DRAWN
 from upcard.reporting.sweep_views import contender_name, sweep_sections, time_of
 from upcard.web.lab import Lab
-from upcard.web.lab_folders import is_scored, outline, runs_of, until_changed
+from upcard.web.lab_folders import is_scored, outline, runs_of, scores, until_changed
 from upcard.web.shelf import section_json
 
 _ROUNDS_EACH, _ROUNDS_IN_ALL = 2_000_000, 10_000_000
@@ -62,15 +62,10 @@ def comparison(lab: Lab, names: list[str]) -> list[Section]:
 
 
 def _regrets_table(runs: Mapping[str, Path]) -> TextTable:
-    regrets = {name: _regrets(run) for name, run in runs.items()}
+    regrets = {name: {one: own["regret"] for one, own in scores(run).items()} for name, run in runs.items()}
     learners = list(dict.fromkeys(learner for own in regrets.values() for learner in own))
     rows = [[name, *(points(own[one]) if one in own else "" for one in learners)] for name, own in regrets.items()]
     return TextTable("Exact regret in each run's own game, points", ["Run", *learners], rows)
-
-
-@until_changed(SUMMARY)
-def _regrets(run: Path) -> dict[str, float | None]:
-    return {name: entry["regret"] for name, entry in read_summary(run)["learners"].items()}
 
 
 def _label(run: Path) -> str:
