@@ -1,6 +1,6 @@
 import openpyxl
 import pytest
-from support import random_chart
+from support import random_chart, random_chart_for
 
 import upcard
 
@@ -15,6 +15,12 @@ def test_each_data_format_reads_back(suffix, exposed, tmp_path):
     chart = random_chart(1, exposed)
     upcard.export(upcard.Strategy(chart, name=NAME), tmp_path / f"chart.{suffix}", game)
     assert upcard.load_strategy(tmp_path / f"chart.{suffix}", game).chart == chart
+
+
+def test_a_workbooks_rules_are_not_read_as_plays(tmp_path):
+    game = upcard.game("free-bet", double_rescue=True, charlie=6, surrender="late")
+    chart = random_chart_for(game, 1)
+    assert upcard.load_strategy(upcard.export(chart, tmp_path / "chart.xlsx", game).path, game).chart == chart
 
 
 def test_json_holds_everything_and_other_formats_say_what_they_cannot(tmp_path):

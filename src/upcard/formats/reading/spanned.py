@@ -66,11 +66,17 @@ def workbook_sheets(data: bytes, source: str, only: str | None) -> list[Sheet]:
                 raise unknown("sheet", only, names)
             parts = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
             wanted = [only] if only else names
-            return [_worksheet(reader.wb[name], reader.archive.read(parts[name]), source) for name in wanted]
+            sheets = [_worksheet(reader.wb[name], reader.archive.read(parts[name]), source) for name in wanted]
+            return [sheet for sheet in sheets if not _lists_the_rules(sheet)]
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever a damaged file causes, of any class
         raise InputError(f"{source} is not a workbook that can be read ({type(error).__name__})") from None
+
+
+def _lists_the_rules(sheet: Sheet) -> bool:
+    """As the second sheet of an export does. Its rules, such as `free_double: 9-11`, can look like plays."""
+    return sheet.name == "About" and [row.cells[:1] for row in sheet.rows[:2]] == [["name"], ["decks"]]
 
 
 def _worksheet(sheet: Any, xml: bytes, source: str) -> Sheet:
