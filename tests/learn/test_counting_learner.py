@@ -1,3 +1,4 @@
+import copy
 from dataclasses import replace
 
 import numpy as np
@@ -88,3 +89,22 @@ def test_it_learns_a_count_that_is_balanced_on_a_variants_deck(tmp_path):
     assert sum(value * cards for value, cards in zip(learned.count.values, game.deck.by_value, strict=True)) == 0
     assert sum(learned.count.values[:5]) > 0 > sum(learned.count.values[-2:])
     assert learned.chart["doubled 16", "A"] == "Rs"
+
+
+@pytest.mark.filterwarnings("ignore::upcard.UpcardWarning")
+def test_a_raised_budget_adds_to_the_tally_of_a_finished_learner(tmp_path):
+    def trained(rounds, state=None):
+        rules = upcard.game(**GAME)
+        context = Context(rules, 1, upcard.solve(rules).chart, map, None, tmp_path)
+        learner = CountingLearner(CountingSettings(rounds=rounds, count="hi-lo"), context)
+        if state:
+            learner.restore(copy.deepcopy(state))
+        while learner.progress < 1:
+            learner.advance()
+        return learner
+
+    first = trained(100_000)
+    same, raised = (trained(rounds, first.save()) for rounds in (100_000, 300_000))
+    assert (same.rounds, same.strategy()) == (0, first.strategy())
+    assert raised.rounds == pytest.approx(0.4 * 200_000 + 0.25 * 300_000, rel=0.01)
+    assert raised.state.dealt == pytest.approx(3 * first.state.dealt, rel=0.05)

@@ -59,7 +59,7 @@ class CountingLearner(HasBets):
         return min(sum(shares[:stage]) + self.state.done / self.settings.rounds * bool(shares[stage]), 0.999)
 
     def advance(self) -> Mapping[str, float]:
-        stage = self.state.stage
+        stage, self.state.budget = self.state.stage, self.settings.rounds
         step, _ = self._STAGES[stage]
         if step(self):
             self.state.stage, self.state.done = stage + 1, 0
@@ -129,7 +129,14 @@ class CountingLearner(HasBets):
             self.tally_agent.restore(state)
             self.tally_agent.rounds = self.state.done
         elif self.progress == 1:
+            if 0 < self.state.budget < self.settings.rounds:
+                self._reopen_indices()
             self._set_bets()
+
+    def _reopen_indices(self) -> None:
+        """A raised budget adds to their tally, and the bets are then fitted again. The chart and count stay."""
+        self.state.stage = len(self._STAGES) - 2
+        self.state.done = max(round(self._STAGES[self.state.stage][1] * self.state.budget), 1)
 
     @cached_property
     def plays(self) -> list[Play]:

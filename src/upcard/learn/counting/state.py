@@ -38,6 +38,8 @@ class CountingState:
     """By play and count, the tally that the indices are fitted to."""
     dealt: int = 0
     """Rounds in that tally, without the replays."""
+    budget: int = 0
+    """The setting `rounds` at the last step, which older checkpoints lack."""
 
     def save(self) -> State:
         values = {**vars(self), "strategy": to_document(self.strategy)}
