@@ -21,6 +21,22 @@ def test_a_charts_policy_has_the_charts_value(seed):
     assert result.regret == pytest.approx(upcard.evaluate(chart, rules).regret, abs=1e-10)
 
 
+@pytest.mark.filterwarnings("ignore:.*no row for")
+def test_a_charts_policy_is_graded_as_its_chart_in_another_game():
+    own, *others = (upcard.game(decks="infinite", max_hands=1, charlie=cards) for cards in (4, 6, "none"))
+    chart = upcard.solve(own).chart
+    policy = upcard.chart_policy(chart, own)
+    for game in others:
+        assert upcard.evaluate_policy(policy, game).ev == pytest.approx(upcard.exact_ev(chart, game), abs=1e-10)
+
+
+def test_a_game_or_an_environment_that_was_left_out_is_not_assumed_in_silence():
+    with pytest.warns(upcard.UpcardWarning, match="made for another game"):
+        upcard.evaluate_policy(upcard.chart_policy("basic", "single-deck"))
+    with pytest.warns(upcard.UpcardWarning, match='give env="Blackjack-v1"'):
+        upcard.evaluate_policy(lambda seen, masks: masks.argmax(1), "sutton-barto")
+
+
 def by_split_hand(seed):
     """Each split hand has tastes of its own, strong enough to be worth many points; so has an insured hand."""
     generator = np.random.default_rng(seed)
@@ -83,6 +99,11 @@ def test_a_faulty_policy_is_told_where(policy, cause):
         upcard.evaluate_policy(policy)
 
 
+def test_a_policy_for_one_observation_is_told_of_the_batch():
+    with pytest.raises(TypeError, match="a row for each decision"):
+        upcard.evaluate_policy(lambda seen, masks: {}[seen], env="Blackjack-v1")
+
+
 def test_a_counter_is_told_to_simulate():
     for policy, options in (upcard.chart_policy("hi-lo"), {}), (upcard.chart_policy("basic"), {"count": "hi-lo"}):
         with pytest.raises(upcard.InputError, match="simulate it"):
@@ -135,3 +156,28 @@ def test_a_model_is_graded_while_it_trains(masked):
     exact = upcard.evaluate_policy(model, "single-deck", deterministic=False)
     played = upcard.score_policy(model, "single-deck", rounds=50_000, deterministic=False)
     assert abs(played.value - exact.ev) < Z * played.stderr
+    with pytest.warns(upcard.UpcardWarning, match="made for another game"):
+        upcard.evaluate_policy(model)
+
+
+@pytest.mark.filterwarnings("ignore:.*not exact")
+def test_a_models_spaces_tell_that_it_observes_version_1():
+    from stable_baselines3 import PPO
+
+    flat = PPO("MlpPolicy", gymnasium.wrappers.FlattenObservation(gymnasium.make(V1)), seed=1)
+    assert upcard.score_policy(flat, rounds=100) == upcard.score_policy(flat, rounds=100, env=V1)
+    options = {"count": "hi-lo", "bets": [1, 4], "composition": True}
+    counter = PPO("MultiInputPolicy", gymnasium.make(V1, **options), seed=1)
+    assert upcard.score_policy(counter, rounds=100, **options) == upcard.score_policy(
+        counter, rounds=100, env=V1, **options
+    )
+    with pytest.raises(upcard.InputError, match="Name its `game`"):
+        upcard.score_policy(PPO("MlpPolicy", "upcard/Blackjack-v0"), "double-exposure", rounds=100)
+
+
+def test_the_callback_warns_where_gymnasium_pays_a_natural_otherwise():
+    from stable_baselines3 import PPO
+
+    env = gymnasium.wrappers.FlattenObservation(gymnasium.make("Blackjack-v1", natural=True, sab=False))
+    with pytest.warns(upcard.UpcardWarning, match="without `sab`"):
+        PPO("MlpPolicy", env).learn(0, upcard.regret_callback())

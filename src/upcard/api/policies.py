@@ -41,10 +41,11 @@ def score_policy(
 
     The policy, `env` and `deterministic` are as in `evaluate_policy`. `options` are the environment's.
     """
-    agent = agent_of(policy, game, env, deterministic)
     options = getattr(policy, "env_options", {}) | options
     if keys := {key: options.pop(key) for key in list(options) if key not in _ENV_OPTIONS}:
-        agent = agent_of(policy, rules_of(agent.observer.game.rules, **keys), env, deterministic)
+        observer, _ = observations_of(env, game, policy if hasattr(policy, "predict") else None)
+        game = rules_of(observer.game.rules, **keys)
+    agent = agent_of(policy, game, env, deterministic)
     batch = Batch(_TABLES, agent.observer.game.rules, env=IDS[agent.observer.version], **options)
     return policy_ev(agent, batch, whole("rounds", rounds), checked_seed(seed))
 

@@ -5,6 +5,8 @@ from typing import Any
 
 from stable_baselines3.common.callbacks import BaseCallback
 
+from upcard.errors import warn
+
 
 class RegretCallback(BaseCallback):
     def __init__(self, grade: Callable[[Any, Any], Any], every: int) -> None:
@@ -13,6 +15,8 @@ class RegretCallback(BaseCallback):
         self.history: list[dict[str, float]] = []
 
     def _on_training_start(self) -> None:
+        if self.training_env.has_attr("sab") and not self.training_env.get_attr("sab")[0]:
+            warn("without `sab` a natural is paid otherwise than in the game sutton-barto, by which it is graded")
         self._record()
 
     def _on_step(self) -> bool:

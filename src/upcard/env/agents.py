@@ -10,13 +10,15 @@ import numpy as np
 from gymnasium import spaces
 
 from upcard.env.batch import Array
-from upcard.env.kernels import ASK_PLAY, CAN_HIT, DEALER, QUESTION, SOFT, TOTAL
+from upcard.env.kernels import ASK_PLAY, CAN_HIT, DEALER, FIRST_BET, QUESTION, SOFT, TOTAL
 from upcard.env.observations import IDS, Observer, observer_of
+from upcard.env.strategy_policy import StrategyPolicy
 from upcard.env.sutton_barto import IDS as SUTTON_BARTO_IDS
 from upcard.env.sutton_barto import dealer_card, observation_space
-from upcard.errors import InputError, quoted, unknown
+from upcard.errors import InputError, quoted, unknown, warn
 from upcard.games.actions import DECLINE, DOUBLE, HIT, STAND
 from upcard.games.presets import GameLike, load_game
+from upcard.games.rules import Rules
 
 Policy = Callable[[Any, Array], Any]
 """From a batch of observations and their masks to an action, or a row of probabilities, for each."""
@@ -77,7 +79,11 @@ class Agent:
 
     def _answers(self, observations: Any, masks: Array) -> Array:
         ask = self._ask_model if self.is_model else getattr(self.policy, "probabilities", self.policy)
-        given = ask(observations, masks)
+        try:
+            given = ask(observations, masks)
+        except (TypeError, ValueError) as error:
+            error.add_note("A policy is called as policy(observations, masks): arrays with a row for each decision.")
+            raise
         try:
             answers = np.asarray(given)
         except ValueError:  # rows of several lengths
@@ -102,10 +108,10 @@ class Agent:
             own = observation_space() if self.hits_or_stands else spaces.MultiDiscrete(self.observer.sizes())
             if model.observation_space.shape == (spaces.flatdim(own),):  # it was trained behind FlattenObservation
                 observations = np.array([spaces.flatten(own, seen) for seen in observations])
-        shape = None if isinstance(observations, dict) else observations.shape[1:]
-        if model.observation_space.shape != shape:
+        space, shape = model.observation_space, None if isinstance(observations, dict) else observations.shape[1:]
+        if space.shape != shape or (isinstance(space, spaces.MultiDiscrete) and (observations >= space.nvec).any()):
             raise InputError(
-                f"this model observes {model.observation_space}, which is not this environment's observation. Name "
+                f"this model observes {space}, which is not this environment's observation. Name its `game`, or "
                 "its environment with `env`. If it looks at a count or the shoe, it has no exact value: simulate it, "
                 "with score_policy and the environment's options"
             )
@@ -121,7 +127,28 @@ def agent_of(policy: Any, game: GameLike | None, env: str | None, deterministic:
     is_model = hasattr(policy, "predict")
     if not (is_model or callable(policy)):
         raise InputError(f"a policy must be a function or a Stable-Baselines3 model, not {quoted(policy)}")
-    return Agent(policy, *observations_of(env, game, policy if is_model else None), deterministic)
+    observer, hits_or_stands = observations_of(env, game, policy if is_model else None)
+    rules, made_for = observer.game.rules, _game_of(policy)
+    if game is None and made_for not in (None, rules):
+        warn("this policy was made for another game than the one that it is graded in: name its `game`")
+    if env is None and not is_model and made_for is None and rules == load_game("sutton-barto"):
+        warn(
+            f"the policy is shown the observations of {IDS[observer.version]}. For those of Gymnasium, "
+            'give env="Blackjack-v1"; naming either one ends this warning'
+        )
+    if isinstance(policy, StrategyPolicy) and made_for != rules:  # its tables are by the hands of its own game
+        policy = StrategyPolicy(policy.strategy, observer, policy.bets)
+    return Agent(policy, observer, hits_or_stands, deterministic)
+
+
+def _game_of(policy: Any) -> Rules | None:
+    """Known of Upcard's own policies, and of a model that still has the environment that it was trained in."""
+    if isinstance(observer := getattr(policy, "observer", None), Observer):
+        return observer.game.rules
+    tables = policy.get_env() if hasattr(policy, "get_env") else None
+    if tables is None or getattr(tables, "closed", False) or not tables.has_attr("rules"):
+        return None
+    return rules if isinstance(rules := tables.get_attr("rules")[0], Rules) else None
 
 
 def observations_of(env: str | None, game: GameLike | None, model: Any = None) -> tuple[Observer, bool]:
@@ -134,9 +161,18 @@ def observations_of(env: str | None, game: GameLike | None, model: Any = None) -
     rules = load_game(named.get("game", "standard") if game is None else game)
     if hits_or_stands and rules.exposed:
         raise InputError("Blackjack-v1's observation has one dealer card, but in this game both show")
-    if model and model.observation_space == spaces.MultiDiscrete(observer_of(rules, IDS[1]).sizes()):
+    if model and _has_the_spaces_of(observer_of(rules, IDS[1]), model):
         named = {"env": IDS[1]}
     return observer_of(rules, named.get("env")), hits_or_stands
+
+
+def _has_the_spaces_of(observer: Observer, model: Any) -> bool:
+    """With any of the environment's options, or behind FlattenObservation."""
+    space, bets = model.observation_space, getattr(model.action_space, "n", FIRST_BET) - FIRST_BET
+    space = space.spaces.get("hand", space) if isinstance(space, spaces.Dict) else space
+    if isinstance(space, spaces.MultiDiscrete):
+        return space.nvec.tolist() in (observer.sizes(counts, bets) for counts in (False, True))
+    return bool(space.shape == (sum(observer.sizes()),))
 
 
 def _played_instead(illegal: Array, masks: Array) -> Array:
@@ -145,9 +181,3 @@ def _played_instead(illegal: Array, masks: Array) -> Array:
     instead[range(len(masks)), np.where(masks[:, DECLINE], DECLINE, masks.argmax(1))] = illegal.sum(1) - hits
     instead[:, HIT] += hits
     return instead
-
-
-def sampled(chances: Array, generator: np.random.Generator) -> Array:
-    """An action for each row of probabilities."""
-    passed = chances.cumsum(1)
-    return np.asarray((generator.random((len(chances), 1)) * passed[:, -1:] >= passed[:, :-1]).sum(1))

@@ -6,10 +6,11 @@ from functools import partial
 import numpy as np
 
 from upcard.engine.random import stream_of
-from upcard.env.agents import Agent, Policy, sampled
+from upcard.env.agents import Agent, Policy
 from upcard.env.batch import Array, Batch, one_of
 from upcard.env.observations import Observer
 from upcard.env.questions import questions
+from upcard.env.strategy_policy import sampled
 from upcard.games.actions import (
     CODES,
     HIT,

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from upcard.env.agents import sampled
 from upcard.env.batch import Array
 from upcard.env.kernels import (
     ASK_BET,
@@ -120,3 +119,9 @@ class StrategyPolicy:
         )
         offered = game.record["offers"][seen[:, DEALER]] & MAY_SURRENDER > 0
         return np.asarray(offered & dealt & (seen[:, SPLIT_HAND] == 0) & (seen[:, QUESTION] == ASK_PLAY))
+
+
+def sampled(chances: Array, generator: np.random.Generator) -> Array:
+    """An action for each row of probabilities."""
+    passed = chances.cumsum(1)
+    return np.asarray((generator.random((len(chances), 1)) * passed[:, -1:] >= passed[:, :-1]).sum(1))

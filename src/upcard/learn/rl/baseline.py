@@ -3,17 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-import numpy as np
-
 from upcard.env.agents import Agent, Policy
-from upcard.env.batch import Array, Batch, one_of
-from upcard.env.kernels import FIRST_BET
-from upcard.env.observations import IDS
+from upcard.env.batch import Batch
 from upcard.env.policies import chart_of_chances
-from upcard.errors import InputError
 from upcard.learn.policy_value import policy_ev
 from upcard.learn.protocol import Context, Learner
 from upcard.learn.rl import read_out
+from upcard.learn.rl.network_policy import NetworkPolicy
 from upcard.learn.rl.settings import BaselineSettings, DqnSettings
 from upcard.simulation.estimates import estimate_in, with_margin
 from upcard.storage.checkpoints import State
@@ -57,25 +53,7 @@ class Baseline(Learner):
         return read_out.chart(self.network)
 
     def as_policy(self) -> Policy:
-        """For one observation, or a batch, of the environment that it was trained in."""
-        settings, entries = self.settings, len(self.network.tables.batch.sizes)
-
-        def policy(observations: Any, masks: Array) -> Any:
-            if np.ndim(masks) == 1:
-                return int(policy(one_of(observations, None), masks[None])[0])
-            with_shoe = isinstance(observations, dict)
-            shown = with_shoe, (observations["hand"] if with_shoe else observations).shape[1], masks.shape[1]
-            if shown != (settings.composition, entries, FIRST_BET + len(settings.bets)):
-                raise InputError(self._what_it_observes())
-            return self.network.policy(observations, masks)
-
-        return policy
-
-    def _what_it_observes(self) -> str:
-        trained = f"this network takes the observations of {IDS[self.network.observer.version]}"
-        if options := [name for name, value in self.settings.env_options.items() if value]:
-            return f"{trained} with its run's {' and '.join(options)}. Simulate it: give score_policy those options"
-        return f"{trained}, with no count, composition or bets"
+        return NetworkPolicy(self.network)
 
     def probabilities(self) -> Chart | None:
         return (

@@ -1,0 +1,36 @@
+"""A trained network as a policy, which knows the environment that it needs."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from upcard.env.batch import Array, one_of
+from upcard.env.kernels import FIRST_BET
+from upcard.env.observations import IDS
+from upcard.errors import InputError
+
+if TYPE_CHECKING:
+    from upcard.learn.rl.network import Network
+
+
+class NetworkPolicy:
+    """Call it with one observation and its mask, or a batch, of the environment that its `env_options` make."""
+
+    def __init__(self, network: "Network") -> None:
+        self.network, self.observer = network, network.observer
+        self.env_options = {name: value for name, value in network.settings.env_options.items() if value}
+
+    def __call__(self, observations: Any, masks: Array) -> Any:
+        if np.ndim(masks) == 1:
+            return int(self(one_of(observations, None), masks[None])[0])
+        settings, with_shoe = self.network.settings, isinstance(observations, dict)
+        shown = with_shoe, (observations["hand"] if with_shoe else observations).shape[1], masks.shape[1]
+        if shown != (settings.composition, len(self.network.tables.batch.sizes), FIRST_BET + len(settings.bets)):
+            raise InputError(self._what_it_observes())
+        return self.network.policy(observations, masks)
+
+    def _what_it_observes(self) -> str:
+        trained = f"this network takes the observations of {IDS[self.observer.version]}"
+        if self.env_options:
+            return f"{trained} with its run's {' and '.join(self.env_options)}. Simulate it, with score_policy"
+        return f"{trained} in its run's game, with no count, composition or bets"
