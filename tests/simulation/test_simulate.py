@@ -135,3 +135,10 @@ def test_compare_pairs_its_errors():
 def test_compare_ranks_counters_by_simulation():
     result = upcard.compare(["basic", "hi-lo"], "vegas-strip", rounds=3_000_000)
     assert (result.paired_by, result.ranking[0].name, result.ranking[0].ev) == ("shoe", "hi-lo", None)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_ruin_is_in_doubt_while_the_advantage_is(seed):
+    result = upcard.simulate("basic", rounds=1000, seed=seed, balance=10**6)
+    low, high = result.risk.ruin_for_ever.interval
+    assert (low < 0.001 and high > 0.999) == (abs(result.ev) < 1.96 * result.stderr)

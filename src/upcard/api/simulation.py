@@ -23,7 +23,16 @@ from upcard.simulation import ledger, ruin
 from upcard.simulation.dealing import SimulationJob
 from upcard.simulation.estimates import Estimate, Moments
 from upcard.simulation.jobs import Compute, Progress, run_job
-from upcard.simulation.measures import estimate_if, ev_of, ev_per_bet_of, n0_of, score_of, stddev_of, variance_of
+from upcard.simulation.measures import (
+    estimate_if,
+    ev_of,
+    ev_per_bet_of,
+    n0_of,
+    ruin_estimate,
+    score_of,
+    stddev_of,
+    variance_of,
+)
 from upcard.simulation.rare_losses import NO_ESTIMATE, has_mean, warn_of_rare_losses, worst_runs
 from upcard.strategy.bets import BetLike
 from upcard.strategy.count import COUNT_LIMIT, CountLike
@@ -249,7 +258,7 @@ def simulate(
             bankroll,
             trip,
             of_walk(ruin.ruin_in_trip, bankroll, trip),
-            of_walk(ruin.ruin_for_ever, bankroll),
+            ruin_estimate(not found.bet.follows_results, moments, bankroll / unit),
             chance,
             of_walk(ruin.bankroll_for, chance),
         ),

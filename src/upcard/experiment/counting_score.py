@@ -14,8 +14,7 @@ from upcard.simulation.dealing import ComparisonJob, SimulationJob
 from upcard.simulation.estimates import Estimate, Moments
 from upcard.simulation.jobs import Compute, run_job
 from upcard.simulation.ledger import FIELDS
-from upcard.simulation.measures import estimate_if, ev_of, n0_of, score_of, variance_of
-from upcard.simulation.ruin import ruin_for_ever
+from upcard.simulation.measures import ev_of, n0_of, ruin_estimate, score_of
 from upcard.strategy.count import count
 from upcard.strategy.strategy import Strategy
 from upcard.workbench.ceiling import USUAL_PRECISION, perfect, share_of
@@ -57,11 +56,7 @@ def worth_figures(moments: Moments, strategy: Strategy, config: Config, bankroll
     estimates = {
         "score": moments.estimate(score_of),
         "n0": moments.estimate(n0_of),
-        "risk": estimate_if(
-            not strategy.bet.follows_results,
-            moments,
-            lambda sums: ruin_for_ever(ev_of(sums), variance_of(sums), bankroll / unit),
-        ),
+        "risk": ruin_estimate(not strategy.bet.follows_results, moments, bankroll / unit),
         "ev_per_hour": moments.estimate(lambda sums: config.score.rounds_per_hour * unit * ev_of(sums)),
     }
     return {**_with_errors(estimates), "bankroll": bankroll, "rounds_per_hour": config.score.rounds_per_hour}

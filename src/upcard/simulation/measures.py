@@ -7,8 +7,9 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from upcard.simulation.estimates import Estimate, Moments
+from upcard.simulation.estimates import Z_95, Estimate, Moments
 from upcard.simulation.ledger import BET, NET, ROUNDS, SQUARES
+from upcard.simulation.ruin import ruin_for_ever
 
 
 def estimate_if(known: bool, moments: Moments, statistic: Callable[[Any], float]) -> Estimate:
@@ -39,3 +40,17 @@ def score_of(sums: Any) -> float:
 def n0_of(sums: Any) -> float:
     """Rounds until the expected win equals one standard deviation."""
     return 1e6 / score if (score := score_of(sums)) else math.nan
+
+
+def ruin_estimate(known: bool, moments: Moments, bankroll: float) -> Estimate:
+    """The risk of ever losing a `bankroll` of so many least bets.
+
+    It is flat near 0 and at 1, where the delta method sees no error. So while the advantage is in doubt, its margin
+    reaches the risks at both ends of the EV's interval.
+    """
+    risk = estimate_if(known, moments, lambda sums: ruin_for_ever(ev_of(sums), variance_of(sums), bankroll))
+    low, high = moments.estimate(ev_of).interval
+    if not (known and low < 0 < high):
+        return risk
+    least = ruin_for_ever(high, variance_of(moments.sums), bankroll)
+    return Estimate(risk.value, max(1 - risk.value, risk.value - least) / Z_95)
