@@ -7,7 +7,7 @@ import upcard
 from upcard.games.actions import STAND
 from upcard.games.squares import HANDS
 from upcard.learn.counting.index_fit import fit_indices
-from upcard.learn.counting.kernels import BET, BET_SQUARED, GAIN, GAIN_SQUARED, TALLIED_COUNTS, TIMES
+from upcard.learn.counting.kernels import BET, BET_SQUARED, GAIN, GAIN_SQUARED, RISK, TALLIED_COUNTS, TIMES
 from upcard.learn.counting.plays import Play
 
 COUNTS = np.arange(-TALLIED_COUNTS, TALLIED_COUNTS + 1)
@@ -19,13 +19,13 @@ def shares(counts):
     return weights / weights.sum()
 
 
-def indices_from(gains, met, *, in_chart=False, noise=None):
-    """For standing on 12 against 2, where one result has a variance of 1."""
+def indices_from(gains, met, *, in_chart=False, noise=None, risk_aversion=0, bet=1):
+    """For standing on 12 against 2, where one result has a variance of 1, and standing adds 1 to its square."""
     sums = np.zeros((len(COUNTS), 6))
     times = np.round(met * shares(COUNTS))
-    sums[:, [TIMES, GAIN_SQUARED, BET, BET_SQUARED]] = times[:, None]
+    sums[:, [TIMES, GAIN_SQUARED, RISK, BET, BET_SQUARED]] = np.outer(times, [1, 1, 1, bet, bet**2])
     sums[:, GAIN] = times * gains + (noise.normal(0, np.sqrt(times)) if noise else 0)
-    return fit_indices([Play(HANDS.index("hard 12"), 0, STAND, in_chart)], sums[None], 100 * met, CHART, 0)
+    return fit_indices([Play(HANDS.index("hard 12"), 0, STAND, in_chart)], sums[None], 100 * met, CHART, risk_aversion)
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,15 @@ def indices_from(gains, met, *, in_chart=False, noise=None):
 def test_with_much_data_an_index_is_where_the_plays_break_even(slope, crossing, in_chart, expected):
     [index] = indices_from(slope * (COUNTS - crossing), 10**7, in_chart=in_chart)
     assert str(index) == f"stand hard 12 against 2 {expected}"
+
+
+@pytest.mark.parametrize(
+    ("crossing", "in_chart", "bet", "at"), [(2.5, False, 1, 4), (2.5, False, 3, 6), (-4.5, True, 2, -2)]
+)
+def test_a_risk_averse_index_waits_until_the_gain_pays_for_the_risk(crossing, in_chart, bet, at):
+    """The risk costs 0.02 for each unit of bet, which is what one count gains."""
+    [index] = indices_from(0.02 * (COUNTS - crossing), 10**7, in_chart=in_chart, risk_aversion=0.02, bet=bet)
+    assert (index.at, index.below) == (at, False)
 
 
 def test_with_less_data_an_index_waits_for_a_higher_count_and_then_goes():

@@ -9,6 +9,7 @@ import upcard
 from upcard.engine.state import PLAY
 from upcard.games.actions import HIT, STAND
 from upcard.games.tables import compiled
+from upcard.learn.textbook.episodes import N_ACTIONS
 
 METHODS = ["monte-carlo", "q-learning", "sarsa", "reinforce", "cross-entropy"]
 
@@ -51,6 +52,14 @@ def test_under_random_play_only_q_learning_finds_the_best_policys_values(method,
     # A result's variance is at most 1, and these step sizes make a mean's 4/3 as large as equal weights would.
     errors = np.sqrt(4 / 3 / updates[row, [STAND, HIT]])
     assert (abs(q[row, [STAND, HIT]] - [stand, hit]) < Z * errors).all() and errors.max() < 0.01
+
+
+def test_reinforces_baseline_is_the_value_of_each_state():
+    learner = taught("reinforce", upcard.game("sutton-barto"), rounds="200k")
+    square = PLAY, learner.game.rows.index("hard 20"), -2
+    state = learner.by_square(np.arange(learner.states).repeat(N_ACTIONS))[square][0]
+    error = np.sqrt(4 / 3 / learner.visits[state])
+    assert abs(learner.baseline[state] - upcard.state_values().v[20, 10, 0]) < Z * error < 0.1
 
 
 @pytest.mark.filterwarnings("ignore::upcard.UpcardWarning")
