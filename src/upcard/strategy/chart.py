@@ -52,7 +52,10 @@ class Chart:
             raise InputError("a chart's hands are the plain ones in their order, and then qualified ones, each once")
         shapes = [(len(self.hands), len(columns), len(CODES)) for columns in (UP_CARDS, EXPOSED_HANDS)]
         if self.probabilities.shape not in shapes:
-            raise InputError(f"a chart has the shape {shapes[0]} or {shapes[1]}, not {self.probabilities.shape}")
+            hint = ". One with a variant game's rows needs their names, as `hands`" * (
+                self.probabilities.shape[:1] > (len(self.hands),)
+            )
+            raise InputError(f"a chart has the shape {shapes[0]} or {shapes[1]}, not {self.probabilities.shape}{hint}")
         sound = (abs(self.probabilities.sum(2) - 1) < 1e-9) & (self.probabilities.min(2) >= 0)
         self._refuse(~sound, "its probabilities must be at least 0 and add up to 1")
         splits = self.probabilities[..., [P, RP]].sum(2) > 0
