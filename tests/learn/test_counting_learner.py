@@ -92,11 +92,11 @@ def test_it_learns_a_count_that_is_balanced_on_a_variants_deck(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::upcard.UpcardWarning")
-def test_a_raised_budget_adds_to_the_tally_of_a_finished_learner(tmp_path):
-    def trained(rounds, state=None):
+def test_a_finished_learner_takes_a_raised_budget_but_not_another_count(tmp_path):
+    def trained(rounds, state=None, count="hi-lo"):
         rules = upcard.game(**GAME)
         context = Context(rules, 1, upcard.solve(rules).chart, map, None, tmp_path)
-        learner = CountingLearner(CountingSettings(rounds=rounds, count="hi-lo"), context)
+        learner = CountingLearner(CountingSettings(rounds=rounds, count=count), context)
         if state:
             learner.restore(copy.deepcopy(state))
         while learner.progress < 1:
@@ -108,3 +108,5 @@ def test_a_raised_budget_adds_to_the_tally_of_a_finished_learner(tmp_path):
     assert (same.rounds, same.strategy()) == (0, first.strategy())
     assert raised.rounds == pytest.approx(0.4 * 200_000 + 0.25 * 300_000, rel=0.01)
     assert raised.state.dealt == pytest.approx(3 * first.state.dealt, rel=0.05)
+    with pytest.raises(upcard.InputError, match="count can't change"):
+        trained(100_000, first.save(), "ko")

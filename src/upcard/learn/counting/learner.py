@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from upcard.engine.players import COUNT_SLOTS, new_players
 from upcard.engine.state import new_tables
-from upcard.errors import warn
+from upcard.errors import InputError, warn
 from upcard.games.actions import RP, P
 from upcard.games.rules import Rules, cut_shares
 from upcard.games.squares import ROWS, UNSPLIT_ROW
@@ -125,6 +125,9 @@ class CountingLearner(HasBets):
 
     def restore(self, state: State) -> None:
         self.state = CountingState.restored(state)
+        wanted, kept = self.settings.count, self.state.strategy.count
+        if wanted and not (kept and wanted.values == kept.values):
+            raise InputError("a counting learner's count can't change, as its tallies are by count: start another run")
         if self.state.stage == 0:
             self.tally_agent.restore(state)
             self.tally_agent.rounds = self.state.done
