@@ -138,7 +138,9 @@ def test_compare_ranks_counters_by_simulation():
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_ruin_is_in_doubt_while_the_advantage_is(seed):
+def test_ruin_and_score_are_in_doubt_while_the_advantage_is(seed):
     result = upcard.simulate("basic", rounds=1000, seed=seed, balance=10**6)
     low, high = result.risk.ruin_for_ever.interval
     assert (low < 0.001 and high > 0.999) == (abs(result.ev) < 1.96 * result.stderr)
+    best_score = 1e6 * (max(result.ev + 1.96 * result.stderr, 0) / result.stddev) ** 2
+    assert result.score.interval[1] == pytest.approx(best_score, rel=0.001)

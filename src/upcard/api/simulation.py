@@ -29,7 +29,7 @@ from upcard.simulation.measures import (
     ev_per_bet_of,
     n0_of,
     ruin_estimate,
-    score_of,
+    score_estimate,
     stddev_of,
     variance_of,
 )
@@ -252,7 +252,7 @@ def simulate(
         ev_per_hour=Estimate(hourly * unit * ev.value, hourly * unit * ev.stderr),
         rounds_per_hour=hourly,
         mean_bet=estimate(lambda sums: unit * sums[ledger.BET] / sums[ledger.ROUNDS]),
-        score=estimate(score_of),
+        score=score_estimate(has_mean(runs), moments),
         n0=estimate(n0_of),
         risk=Risk(
             bankroll,

@@ -14,7 +14,7 @@ from upcard.simulation.dealing import ComparisonJob, SimulationJob
 from upcard.simulation.estimates import Estimate, Moments
 from upcard.simulation.jobs import Compute, run_job
 from upcard.simulation.ledger import FIELDS
-from upcard.simulation.measures import ev_of, n0_of, ruin_estimate, score_of
+from upcard.simulation.measures import ev_of, n0_of, ruin_estimate, score_estimate, score_of
 from upcard.strategy.count import count
 from upcard.strategy.strategy import Strategy
 from upcard.workbench.ceiling import USUAL_PRECISION, perfect, share_of
@@ -38,7 +38,7 @@ def counting_figures(
     estimates = {
         "baseline_score": moments.estimate(lambda sums: score_of(sums[FIELDS:])),
         "score_ratio": moments.estimate(lambda sums: score_of(sums) / (score_of(sums[FIELDS:]) or math.nan)),
-        **_against_the_ceiling(moments.estimate(score_of), settings, config, compute),
+        **_against_the_ceiling(score_estimate(True, moments), settings, config, compute),
     }
     ev = moments.estimate(ev_of)
     figures: dict[str, Any] = {"simulated_ev": ev.value, "stderr": ev.stderr, "indices": len(strategy.indices)}
@@ -54,7 +54,7 @@ def worth_figures(moments: Moments, strategy: Strategy, config: Config, bankroll
     """SCORE, N0, the risk of ever losing the `bankroll`, and money per hour, of the first strategy in `moments`."""
     unit = strategy.bet.least_cents(config.rules) / 100
     estimates = {
-        "score": moments.estimate(score_of),
+        "score": score_estimate(True, moments),
         "n0": moments.estimate(n0_of),
         "risk": ruin_estimate(not strategy.bet.follows_results, moments, bankroll / unit),
         "ev_per_hour": moments.estimate(lambda sums: config.score.rounds_per_hour * unit * ev_of(sums)),

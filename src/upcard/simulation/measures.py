@@ -5,6 +5,7 @@ SCORE and N0 are as in Schlesinger, Blackjack Attack.
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from upcard.simulation.estimates import Z_95, Estimate, Moments
@@ -34,7 +35,11 @@ def stddev_of(sums: Any) -> float:
 
 def score_of(sums: Any) -> float:
     """A million times the squared ratio of EV to standard deviation; 0 without an advantage."""
-    return 1e6 * max(ev_of(sums), 0) ** 2 / variance_of(sums)
+    return _score(ev_of(sums), variance_of(sums))
+
+
+def _score(ev: float, variance: float) -> float:
+    return 1e6 * max(ev, 0) ** 2 / variance
 
 
 def n0_of(sums: Any) -> float:
@@ -42,15 +47,23 @@ def n0_of(sums: Any) -> float:
     return 1e6 / score if (score := score_of(sums)) else math.nan
 
 
-def ruin_estimate(known: bool, moments: Moments, bankroll: float) -> Estimate:
-    """The risk of ever losing a `bankroll` of so many least bets.
+def score_estimate(known: bool, moments: Moments) -> Estimate:
+    return _of_the_advantage(known, moments, _score)
 
-    It is flat near 0 and at 1, where the delta method sees no error. So while the advantage is in doubt, its margin
-    reaches the risks at both ends of the EV's interval.
+
+def ruin_estimate(known: bool, moments: Moments, bankroll: float) -> Estimate:
+    """The risk of ever losing a `bankroll` of so many least bets."""
+    return _of_the_advantage(known, moments, partial(ruin_for_ever, bankroll=bankroll))
+
+
+def _of_the_advantage(known: bool, moments: Moments, formula: Callable[[float, float], float]) -> Estimate:
+    """A `formula` of EV and variance that is flat without an advantage, where the delta method sees no error.
+
+    So while the advantage is in doubt, the margin reaches its values at both ends of the EV's interval.
     """
-    risk = estimate_if(known, moments, lambda sums: ruin_for_ever(ev_of(sums), variance_of(sums), bankroll))
+    estimate = estimate_if(known, moments, lambda sums: formula(ev_of(sums), variance_of(sums)))
     low, high = moments.estimate(ev_of).interval
     if not (known and low < 0 < high):
-        return risk
-    least = ruin_for_ever(high, variance_of(moments.sums), bankroll)
-    return Estimate(risk.value, max(1 - risk.value, risk.value - least) / Z_95)
+        return estimate
+    reach = max(abs(formula(ev, variance_of(moments.sums)) - estimate.value) for ev in (low, high))
+    return Estimate(estimate.value, reach / Z_95)
