@@ -59,6 +59,31 @@ def test_advice_counts_bonuses_by_their_chance():
     assert after - before == pytest.approx(1 / 3 * 1 / 16 * 16)
 
 
+def test_advice_for_doubled_and_free_hands():
+    """On an infinite shoe. A free hand wins what a paid one does, and loses nothing: a 16 wins on a bust but for 22."""
+    game = upcard.game("free-bet", decks="infinite", double_rescue=True)
+    paid = upcard.advise("10,6", 9, game).actions["stand"]
+    assert upcard.advise("5,3,8", 9, game, doubled=True).actions == pytest.approx({"stand": 2 * paid, "surrender": -1})
+    wins = upcard.advise("6,10", 9, game, free=True).actions["stand"]
+    busts = (1 + upcard.advise("10,6", 9, game.replace(dealer_22="bust")).actions["stand"]) / 2
+    assert wins - (1 - busts) == pytest.approx(paid)
+    assert upcard.advise("6,4,6", 9, game, free=True, doubled=True).actions["stand"] == pytest.approx(2 * wins)
+
+
+@pytest.mark.parametrize(
+    ("hand", "game", "kind", "cause"),
+    [
+        ("10,6", "free-bet", "free", "no free hand begins with 10"),
+        ("8,6", "standard", "free", "no free hand begins with 8"),
+        ("5,6", "spanish-21", "doubled", "at least three cards"),
+        ("2,3,6,4", "standard", "doubled", "first 3 cards may not be doubled"),
+    ],
+)
+def test_advice_refuses_what_could_not_be_free_or_doubled(hand, game, kind, cause):
+    with pytest.raises(upcard.InputError, match=cause):
+        upcard.advise(hand, 6, game, **{kind: True})
+
+
 def test_advice_refuses_a_hand_that_the_game_never_holds():
     with pytest.raises(upcard.InputError, match="has won"):
         upcard.advise("2,2,2,3", 6, upcard.game(charlie=3))

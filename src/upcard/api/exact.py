@@ -6,7 +6,7 @@ from typing import Any
 from upcard.api.result import Result, assumption_lines, plain
 from upcard.compiling.jit import clock
 from upcard.exact.calculator import calculator
-from upcard.exact.composition import Departure, action_values, solve_by_composition
+from upcard.exact.composition import Departure, action_values, later_action_values, solve_by_composition
 from upcard.exact.regret import Difference, agreement, differences
 from upcard.games.cards import Cards, Hand, parse_cards
 from upcard.games.presets import GameLike, load_game
@@ -241,18 +241,31 @@ class Advice(Result):
         ]
 
 
-def advise(hand: Cards, dealer: Cards | int, game: GameLike = "standard", *, seen: Cards = ()) -> Advice:
-    """Each legal action's value for an unsplit `hand` against the cards that the `dealer` shows, in a `game`.
+def advise(
+    hand: Cards,
+    dealer: Cards | int,
+    game: GameLike = "standard",
+    *,
+    seen: Cards = (),
+    free: bool = False,
+    doubled: bool = False,
+) -> Advice:
+    """Each legal action's value for a `hand` against the cards that the `dealer` shows, in a `game`.
 
-    `seen` are the other cards that have left the shoe.
+    `seen` are the other cards that have left the shoe. The hand is unsplit, unless it is `free`: the new hand of a free
+    split, with the split card first. If it is `doubled`, its last card is the double's.
 
     >>> upcard.advise("10,6", "10").best, upcard.advise("7,5,4", "10").best
     ('hit', 'stand')
     """
     rules = load_game(game)
     mine, theirs = Hand(hand), Hand([dealer] if isinstance(dealer, int) else dealer)
-    actions, natural, peeked = action_values(rules, mine, theirs, parse_cards(seen))
-    insurance = 1.5 * natural - 0.5 if rules.offers_insurance and len(mine) == 2 and theirs.soft else None
+    if free or doubled:
+        actions = later_action_values(rules, mine, theirs, parse_cards(seen), free, doubled)
+        insurance, peeked = None, rules.hole_card != "none"
+    else:
+        actions, natural, peeked = action_values(rules, mine, theirs, parse_cards(seen))
+        insurance = 1.5 * natural - 0.5 if rules.offers_insurance and len(mine) == 2 and theirs.soft else None
     conventions = [
         "Values are given that the dealer has no natural."
         if peeked
@@ -261,7 +274,7 @@ def advise(hand: Cards, dealer: Cards | int, game: GameLike = "standard", *, see
     conventions += _conventions(rules, composition="split" in actions)[1:]
     names = [",".join(card.rank for card in one.cards) for one in (mine, theirs)]
     return Advice(
-        names[0],
+        "free " * free + "doubled " * doubled + names[0],
         names[1],
         actions,
         max(actions, key=actions.__getitem__),

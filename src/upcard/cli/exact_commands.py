@@ -42,11 +42,13 @@ def advise(
     hand: Annotated[str, typer.Argument(help="Your cards, as 10,6.", metavar="HAND")],
     dealer: Annotated[str, o.option("The dealer's card, or both where they show.", "CARDS")],
     seen: Annotated[str, o.option("Other cards gone from the shoe, as 5,5,K or 5x12.", "CARDS")] = "",
+    free: Annotated[bool, typer.Option("--free", help="It came of a free split; the split card is first.")] = False,
+    doubled: Annotated[bool, typer.Option("--doubled", help="It was doubled; the double's card is last.")] = False,
     game: o.Game,
     as_json: o.AsJson = False,
 ) -> None:
     """The value of each legal action for one hand."""
-    emit(upcard.advise(hand, dealer, game.rules, seen=seen), as_json)
+    emit(upcard.advise(hand, dealer, game.rules, seen=seen, free=free, doubled=doubled), as_json)
 
 
 def dealer(

@@ -5,6 +5,7 @@ is resplit whenever it may be.
 """
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from upcard.exact.graph import Graph, Root, graph_of
 from upcard.exact.hands import PIPS, RANKS, all_hands
 from upcard.exact.passes import CHANCE, DECIDES, SUNK
 from upcard.exact.tree import Floats, Tree, composition_columns, full_shoe
-from upcard.games.actions import MAY_SURRENDER, PLAYS, plays_in
+from upcard.games.actions import MAY_DOUBLE, MAY_HIT, MAY_SURRENDER, PLAYS, plays_in
 from upcard.games.cards import ACE, RANK_NAMES, Card, Hand
 from upcard.games.rules import Rules
 from upcard.games.tables import compiled
@@ -101,6 +102,35 @@ def action_values(
     values = (plays - payoffs[SUNK]) / payoffs[DECIDES] if peeked else plays / payoffs[CHANCE]
     natural = solver.tree.natural[0, graph.dealt == node].sum() / payoffs[CHANCE]
     return {play: float(values[n]) for n, play in enumerate(PLAYS) if legal[n]}, float(natural), peeked
+
+
+def later_action_values(
+    rules: Rules, hand: Hand, dealer: Hand, seen: tuple[Card, ...], free: bool, doubled: bool
+) -> dict[str, float]:
+    """For a `free` hand, whose first card is the split one; or a `doubled` one, whose last card is the double's."""
+    _check_hands(rules, hand, dealer)
+    game, (first, second, *drawn) = compiled(rules), hand.values
+    hands, state = game.hands, game.state_of([first])
+    column = game.dealer["column"][reduce(lambda held, value: game.dealer["after"][held, value], dealer.values, 0)]
+    if free:
+        state = hands["halves"][game.state_of([first, first]), 1]
+        seen += () if rules.decks == "infinite" else (hand.cards[0],)  # the other half of the pair
+        if not game.states[state].free:
+            raise InputError(f"in this game no free hand begins with {hand.cards[0].rank}: give the split card first")
+    if doubled and not drawn:
+        raise InputError("a doubled hand has at least three cards: give the double's card last")
+    state = hands["after"][state, 0, second]
+    for held, value in enumerate(drawn, 2):
+        doubles = doubled and held == len(hand) - 1
+        if not hands["legal"][state, column] & (MAY_DOUBLE if doubles else MAY_HIT):
+            raise InputError(f"in this game the hand's first {held} cards may not be {'doubled' if doubles else 'hit'}")
+        state = hands["after"][state, int(doubles), value]
+    if 1 + free == rules.max_hands:
+        state = hands["unpaired"][state]
+    values = values_in_turn(rules, hand, dealer, seen, int(state), 1 + free)
+    return {
+        play: values[play] for play, legal in zip(PLAYS, plays_in(hands["legal"][state, column]), strict=True) if legal
+    }
 
 
 def values_in_turn(
