@@ -93,10 +93,10 @@ def test_it_learns_a_count_that_is_balanced_on_a_variants_deck(tmp_path):
 
 @pytest.mark.filterwarnings("ignore::upcard.UpcardWarning")
 def test_a_finished_learner_takes_a_raised_budget_but_not_another_count(tmp_path):
-    def trained(rounds, state=None, count="hi-lo"):
+    def trained(rounds, state=None, count="hi-lo", most=None):
         rules = upcard.game(**GAME)
         context = Context(rules, 1, upcard.solve(rules).chart, map, None, tmp_path)
-        learner = CountingLearner(CountingSettings(rounds=rounds, count=count), context)
+        learner = CountingLearner(CountingSettings(rounds=rounds, count=count, max_indices=most), context)
         if state:
             learner.restore(copy.deepcopy(state))
         while learner.progress < 1:
@@ -110,3 +110,5 @@ def test_a_finished_learner_takes_a_raised_budget_but_not_another_count(tmp_path
     assert raised.state.dealt == pytest.approx(3 * first.state.dealt, rel=0.05)
     with pytest.raises(upcard.InputError, match="count can't change"):
         trained(100_000, first.save(), "ko")
+    one = trained(3_000_000, most=1)
+    assert [len(trained(3_000_000, one.save(), most=most).strategy().indices) for most in (1, 2)] == [1, 2]

@@ -132,14 +132,16 @@ class CountingLearner(HasBets):
             self.tally_agent.restore(state)
             self.tally_agent.rounds = self.state.done
         elif self.progress == 1:
-            if 0 < self.state.budget < self.settings.rounds:
+            held = len(self.state.strategy.indices)
+            allowed = len(range(self.state.indices_found or held)[: self.settings.max_indices])
+            if 0 < self.state.budget < self.settings.rounds or allowed != held:
                 self._reopen_indices()
             self._set_bets()
 
     def _reopen_indices(self) -> None:
-        """A raised budget adds to their tally, and the bets are then fitted again. The chart and count stay."""
+        """Any new budget adds to their tally; they and the bets are then fitted again. The chart and count stay."""
         self.state.stage = len(self._STAGES) - 2
-        self.state.done = max(round(self._STAGES[self.state.stage][1] * self.state.budget), 1)
+        self.state.done = max(round(self._STAGES[self.state.stage][1] * (self.state.budget or self.settings.rounds)), 1)
 
     @cached_property
     def plays(self) -> list[Play]:
@@ -211,6 +213,7 @@ class CountingLearner(HasBets):
         averse = settings.count is None if settings.risk_averse is None else settings.risk_averse
         risk_aversion = averse * results.has_advantage(units) * float(results.ev(units) / (2 * results.variance(units)))
         indices = fit_indices(self.plays, state.by_play, state.dealt, state.strategy.chart, risk_aversion)
+        state.indices_found = len(indices)
         self._adopt(indices=tuple(indices[: settings.max_indices]))
         return True
 

@@ -40,6 +40,8 @@ class CountingState:
     """Rounds in that tally, without the replays."""
     budget: int = 0
     """The setting `rounds` at the last step, which older checkpoints lack."""
+    indices_found: int = 0
+    """Before any were dropped for `max_indices`. Older checkpoints lack this too."""
 
     def save(self) -> State:
         values = {**vars(self), "strategy": to_document(self.strategy)}
