@@ -74,6 +74,10 @@ export function newest(load, draw) {
 
 export const pause = () => new Promise((resolve) => setTimeout(resolve, MILLISECONDS_BETWEEN_LOOKS));
 
+// Looking from a tab in the background would only slow the table in front of it.
+const backInSight = () =>
+  new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+
 // Until the signal. `note` is for this alone, and says why the last look failed, if it did.
 export async function watch(refresh, note, signal) {
   while (!signal.aborted) {
@@ -85,5 +89,6 @@ export async function watch(refresh, note, signal) {
       ),
     );
     await pause();
+    if (document.hidden) await backInSight();
   }
 }
