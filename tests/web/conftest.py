@@ -19,6 +19,8 @@ LOOPBACK_ONLY = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
+ENTER_ROOM = "hash => (history.replaceState(null, '', hash), dispatchEvent(new Event('hashchange')))"
+
 
 class Server:
     """The real command, on a free port of the loopback address."""
@@ -36,6 +38,10 @@ class Server:
             assert line, said
             said += line
         self.url, self.port = found[0], found[1]
+
+    def show(self, page, room):
+        """Without loading the app again if the page has it, as that costs more than most tests."""
+        page.evaluate(ENTER_ROOM, room) if page.url.startswith(self.url) else page.goto(f"{self.url}/{room}")
 
     def stop(self, how=signal.SIGINT):
         self.process.send_signal(how)
@@ -125,8 +131,9 @@ def page(tab):
     faults.clear()
     page.set_viewport_size({"width": 1280, "height": 800})
     yield page
-    page.evaluate("origin === 'null' || sessionStorage.clear()")
-    page.goto("about:blank")
+    if page.url.startswith("http"):
+        page.evaluate("sessionStorage.clear(), document.querySelector('.notices')?.replaceChildren()")
+        page.evaluate(ENTER_ROOM, "#table")
     assert not faults
 
 

@@ -31,7 +31,7 @@ def tally_run(runs):
 
 
 def begin(user, server, kind, **typed):
-    user.page.goto(f"{server.url}/#lab")
+    server.show(user.page, "#lab")
     user.press(kind)
     for label, text in typed.items():
         user.page.get_by_label(label.replace("_", " ")).fill(str(text))
@@ -119,7 +119,7 @@ def test_a_pasted_config_outlasts_leaving_its_form(server, page, phone):
 
 
 def test_erasing_asks_first_and_leaves_one_regret_and_one_count_of_squares(server, tally_run, page, phone):
-    page.goto(f"{server.url}/#lab/mine")
+    server.show(page, "#lab/mine")
     expect(status(page)).to_have_text("finished")
     phone.press("Tally")
     phone.press("Change settings")
@@ -141,7 +141,7 @@ def test_erasing_asks_first_and_leaves_one_regret_and_one_count_of_squares(serve
 
 
 def test_a_run_is_not_finished_until_it_has_a_new_report(server, tally_run, page):
-    page.goto(f"{server.url}/#lab/mine")
+    server.show(page, "#lab/mine")
     expect(page.get_by_role("link", name="Report")).to_be_visible()
     resume_run(tally_run, {"learners.tally.rounds": 8000}, WITHOUT_REPORT)
     expect(row(page, "tally")).to_contain_text("8k")
@@ -218,7 +218,7 @@ def test_a_chart_and_a_q_table_are_graded(server, page, user, tmp_path):
         expect(row(page, "Regret, points")).to_contain_text(f"{100 * upcard.evaluate(*graded).regret:.4f}")
 
     upcard.export("mimic-dealer", chart := tmp_path / "own.csv")
-    page.goto(f"{server.url}/#grade")
+    server.show(page, "#grade")
     user.upload("A file", "own.csv", chart.read_bytes().replace(b",H", b",Zq"))
     expect(page.get_by_text("Say what each means with “Codes”")).to_be_visible()
     page.get_by_label("Codes").fill("Zq=H")
@@ -245,7 +245,7 @@ def test_moving_the_bankroll_risk_or_spread_redraws_the_bets(server, page, phone
         expect(page.locator(".answer")).to_contain_text(f"for a strategy test: {best.bet}From")
         return best
 
-    page.goto(f"{server.url}/#bets")
+    server.show(page, "#bets")
     page.get_by_label("Changed rules").fill("decks: 2")
     page.get_by_label("Rounds", exact=True).fill("1M")
     phone.press("Find the bets")

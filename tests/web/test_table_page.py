@@ -27,7 +27,7 @@ def sit(server, page):
         if stacked:
             session.table.shoe.stack(stacked)
         elsewhere(server, type="upload", discard=True, text=json.dumps(game_document(session)))
-        page.goto(server.url)
+        server.show(page, "#table")
         expect(said(page)).not_to_be_empty()
 
     return sit
