@@ -79,6 +79,7 @@ class User:
         self.work(self.top.get_by_label(label), "Space")
 
     def work(self, control, key="Enter"):
+        expect(self.page.locator(".controls [aria-busy]")).to_have_count(0)  # or the table would drop it
         if self.keyboard:
             expect(control).to_be_enabled()
             control.press(key)

@@ -18,7 +18,7 @@ export function tableRoom(room) {
   const buttons = h("div", { className: "row" });
   const table = { view: null, send };
   let [seat, lastChip, question] = [0, null, null];
-  let [queue, busy, timer, open] = [Promise.resolve(), false, null, true];
+  let [queue, timer, open] = [Promise.resolve(), null, true];
 
   // Every command names the state that it was made on, so none can be carried out twice.
   async function send(command) {
@@ -39,12 +39,12 @@ export function tableRoom(room) {
   const bet = (change, amount) =>
     (queue = queue.then(() => send({ type: "bet", seat, change, amount })).catch(complain));
   function play(command) {
-    if (busy) return;
-    busy = true;
+    if (buttons.ariaBusy) return;
+    buttons.ariaBusy = "true";
     queue = queue
       .then(() => send(command))
       .catch(complain)
-      .finally(() => (busy = false));
+      .finally(() => (buttons.ariaBusy = null));
   }
   const humans = () => table.view.seats.flatMap((own, number) => (own.kind === "human" ? [number] : []));
   const togglePause = () =>
