@@ -15,7 +15,7 @@ quickstart: $(READY)
 	$(BIN)/upcard run configs/quickstart.yaml
 
 test: $(READY)
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import json
 import sys
 from types import SimpleNamespace
@@ -5,6 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from upcard.cli.main import main
+
+gc.set_threshold(50_000)  # or it keeps walking the millions of objects that Numba and PyTorch hold
 
 
 @pytest.fixture(autouse=True)

@@ -146,6 +146,15 @@ def command(*words):
     return [sys.executable, "-m", "upcard", *map(str, words)]
 
 
+def command_that_saves_often(*words):
+    """So that a test can stop it part way through little work."""
+    script = (
+        "from upcard.cli.main import main; from upcard.experiment import training; from upcard.simulation import jobs;"
+        "training.CHECKPOINT_SECONDS = jobs.CHECKPOINT_SECONDS = 0.05; main()"
+    )
+    return [sys.executable, "-c", script, *map(str, words)]
+
+
 def run_command(*words, **options):
     return subprocess.run(command(*words), capture_output=True, text=True, timeout=300, **options)
 

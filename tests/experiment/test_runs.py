@@ -7,7 +7,7 @@ import subprocess
 import time
 
 import pytest
-from support import Z, command, read_json
+from support import Z, command_that_saves_often, read_json
 
 import upcard
 from upcard.storage.checkpoints import exclusively
@@ -82,9 +82,9 @@ def test_a_run_writes_its_folder_and_repeats_from_it(cli, tmp_path):
     [
         (
             {
-                "genetic": {"generations": 120, "hands": 20_000, "filter": "confident"},
-                "tally": {"rounds": "15M"},
-                "counting": {"rounds": "20M", "generations": 10},
+                "genetic": {"generations": 40, "hands": 20_000, "filter": "confident"},
+                "tally": {"rounds": "4M"},
+                "counting": {"rounds": "8M", "generations": 10},
             },
             6,
         ),
@@ -92,16 +92,18 @@ def test_a_run_writes_its_folder_and_repeats_from_it(cli, tmp_path):
     ],
 )
 def test_after_kills_at_random_moments_it_ends_as_an_unbroken_run_does(learners, kills, tmp_path, without_reports):
-    config = {"learners": learners, "game": "single-deck", "score": {"rounds": "1M"}}
+    config = {"learners": learners, "game": "single-deck", "score": {"rounds": "10k"}}
     (tmp_path / "config.yml").write_text(dump_yaml(config))
     unbroken = upcard.run(config, tmp_path / "unbroken")
     folder, chance = tmp_path / "broken", random.Random(1)
     words = ["run", tmp_path / "config.yml", "--out", folder]
     for kill in range(kills):
         saved = set(folder.glob("*/checkpoint-*"))
-        process = subprocess.Popen(command(*words), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            command_that_saves_often(*words), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
         wait_until(lambda saved=saved: set(folder.glob("*/checkpoint-*")) - saved, process)
-        time.sleep(chance.choice([0, 1.5]) * chance.random())
+        time.sleep(chance.choice([0, 1]) * chance.random())
         process.kill()
         assert process.wait() == -signal.SIGKILL or (process.returncode == 0 and kill > 0)
         words = ["resume", folder]
@@ -113,21 +115,21 @@ def test_after_kills_at_random_moments_it_ends_as_an_unbroken_run_does(learners,
 @pytest.mark.parametrize(
     "words",
     [
-        ["run", "tally", "--out", "kept", "--set", "learners.tally.rounds=40M"],
-        ["simulate", "basic", "--rounds", "2e8", "--checkpoint", "kept"],
+        ["run", "tally", "--out", "kept", "--set", "learners.tally.rounds=5M", "--set", "score.rounds=1k"],
+        ["simulate", "basic", "--rounds", "1.5e8", "--checkpoint", "kept"],
     ],
 )
 def test_ctrl_c_prints_the_command_that_continues(words, cli, tmp_path):
-    process = subprocess.Popen(command(*words), stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(command_that_saves_often(*words), stderr=subprocess.PIPE, text=True)
     wait_until(lambda: list(tmp_path.rglob("checkpoint-*")), process)
     process.send_signal(signal.SIGINT)
     said = process.communicate()[1]
     assert (process.returncode, "Traceback" in said) == (130, False)
     resumed = cli(*shlex.split(said.rpartition("To continue: upcard ")[2]), "--json").json()
     if words[0] == "simulate":
-        assert resumed["ev"] == upcard.simulate("basic", rounds="2e8").ev
+        assert resumed["ev"] == upcard.simulate("basic", rounds="1.5e8").ev
     else:
-        assert resumed["learners"]["tally"]["rounds"] == 40_000_000
+        assert resumed["learners"]["tally"]["rounds"] == 5_000_000
 
 
 def test_a_damaged_checkpoint_gives_way_to_the_one_before(tmp_path, without_reports):

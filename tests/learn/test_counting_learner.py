@@ -22,7 +22,6 @@ def learn(folder, game, scored="1M", **settings):
     return run.summary["learners"]["counting"], run.strategy("counting")
 
 
-@pytest.mark.whole_report
 def test_a_system_is_learned_from_random_values(tmp_path):
     entry, strategy = learn(tmp_path, GAME, "10M", rounds="40M", generations=25, max_indices=20, spread=8, chip=5)
     assert strategy.count.imbalance == 0 and max(map(abs, strategy.count.values)) <= 2
@@ -40,9 +39,16 @@ def test_a_system_is_learned_from_random_values(tmp_path):
     assert all(cents % 500 == 0 for cents in bets) and bets == sorted(bets)
     assert 7 < bets[-1] / strategy.bet.least_cents(strategy.rules) <= 8
     assert entry["risk_of_ruin"] <= 0.05
-    assert entry["score_share"] == pytest.approx(entry["score"] / entry["ceiling_score"]) and entry["score_share"] < 1
-    assert (tmp_path / "counting/card.pdf").read_bytes().startswith(b"%PDF")
     assert strategy.with_best_indices(3).indices == strategy.indices[:3]
+
+
+@pytest.mark.whole_report
+def test_its_report_has_a_card_and_its_share_of_the_ceiling(tmp_path):
+    game = {"decks": 1, "max_hands": 1, "penetration": 0.7}
+    entry, _ = learn(tmp_path, game, count="hi-lo", start="basic", rounds="2M")
+    assert 0 < entry["score_share"] == pytest.approx(entry["score"] / entry["ceiling_score"])
+    assert "Perfect play and bets would have" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert (tmp_path / "counting/card.pdf").read_bytes().startswith(b"%PDF")
 
 
 @pytest.mark.parametrize("game", [{"penetration": 0}, {"decks": "infinite"}])

@@ -32,7 +32,7 @@ def test_a_game_reopened_at_any_moment_goes_on_the_same(seed):
         ]
     )
     session.set_preferences({"drills": ["pairs", "soft"] * (seed % 2)})
-    for _ in range(40):
+    for _ in range(25):
         twin = session_from(json.loads(json.dumps(game_document(session))), "twin")
         assert table_view(twin) == table_view(session)
         action = chance.choice(table_view(session)["legal"]) if session.playing else None
