@@ -13,7 +13,8 @@ def blocks(page):
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
-def test_a_page_is_current_and_its_examples_run(page, cli, tmp_path):
+def test_a_page_is_current_and_its_examples_run(page, cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("upcard.reporting.drawing.rendered", lambda figure, kind: b"")  # other tests draw them
     text = page.read_text()
     assert text == with_current_tables(text)
     for target in re.findall(r"\]\(([^)#]+)", text):

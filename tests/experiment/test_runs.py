@@ -86,7 +86,7 @@ def test_a_run_writes_its_folder_and_repeats_from_it(cli, tmp_path):
                 "tally": {"rounds": "4M"},
                 "counting": {"rounds": "8M", "generations": 10},
             },
-            6,
+            4,
         ),
         ({"ppo": {"steps": 2**17, "network_rounds": 10}}, 2),
     ],

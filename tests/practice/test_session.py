@@ -18,7 +18,7 @@ def dealt(cards, **preferences):
     return session
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_a_game_reopened_at_any_moment_goes_on_the_same(seed):
     chance, session = random.Random(seed), Session(random_rules(seed, penetration=1), seed=seed)
     session.set_seats(

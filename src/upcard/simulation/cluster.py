@@ -156,8 +156,16 @@ def _lost_cluster_as_error(client: Any) -> Iterator[None]:
         yield
     except Exception as error:
         # A client that has lost its scheduler raises all sorts, by how far it has got in closing.
-        if client.status != "running" or isinstance(error, TimeoutError):
+        if client.status != "running" or isinstance(error, TimeoutError) or not _answers(client):
             raise InputError("the cluster's scheduler has stopped answering") from None
         if isinstance(error, CancelledError | KilledWorker | OSError):
             raise InputError(f"the cluster failed during the job: {error}") from None
         raise
+
+
+def _answers(client: Any) -> bool:
+    try:
+        client.nthreads(callback_timeout=PATIENCE_SECONDS)
+    except Exception:
+        return False
+    return True
