@@ -1,4 +1,4 @@
-"""Speed and memory, each beside its yardstick in the same run. Run it alone; it takes about four minutes.
+"""Speed and memory, each beside its yardstick in the same run. Run it alone; it takes about six minutes.
 
 Usage: python experiments/speed.py PATH_TO_FREEBJ CHECKOUT_OF_0.1.0. FreeBJ is at github.com/kevin-lesenechal/freebj.
 """
@@ -10,13 +10,14 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from common import publish, table
 
-REPEATS, FIRST_STARTS, WARM_STARTS = 5, 2, 3
-FREEBJ_ROUNDS = 2_000_000
+REPEATS, FIRST_STARTS, WARM_STARTS = 7, 3, 5
+FREEBJ_ROUNDS = 1_000_000
 
 SIMULATIONS = {
     "basic": "basic strategy",
@@ -42,12 +43,25 @@ ENVIRONMENTS = {
     "sutton-barto": "`upcard/SuttonBarto-v1`",
     "vector": "4,096 of the first",
 }
-ON_BOTH = [*SIMULATIONS, *CALCULATIONS]
-ON_THIS_ALONE = [
-    *(f"{name}, two threads" for name in SIMULATIONS),
-    *(f"{verb} {game}" for verb in ("simulate", "chart", "solve") for game in VARIANTS),
-    *("simulate standard", "grade", "gymnasium", *ENVIRONMENTS),
+ON_BOTH = [*SIMULATIONS, *CALCULATIONS, "single", "vector"]
+IN_TURN = [
+    *(job for name in SIMULATIONS for job in (f"freebj {name}", name, f"{name}, two threads")),
+    *(f"{verb} {game}" for verb in ("simulate", "chart", "solve") for game in (VARIANTS[0], "standard", VARIANTS[1])),
+    *(
+        "solve again",
+        "solve double-exposure",
+        "read",
+        "score",
+        "grade",
+        "single",
+        "gymnasium",
+        "sutton-barto",
+        "vector",
+    ),
 ]
+"""Each is next to those that it is set against."""
+
+Times = dict[str, list[float]]
 
 # A child's peak memory starts from its parent's, so a small process stands between.
 LAUNCHER = """import resource, subprocess, sys, time
@@ -67,7 +81,7 @@ class Version:
 
     def __init__(self, checkout: Path, cache: Path) -> None:
         self.environment = os.environ | {"PYTHONPATH": str(checkout / "src"), "UPCARD_CACHE": str(cache)}
-        self.best: dict[str, float] = {}
+        self.times: Times = {}
 
     def python(self, *words: str, **changes: str) -> Cost:
         command = [sys.executable, "-c", LAUNCHER, sys.executable, *words]
@@ -88,7 +102,7 @@ class Version:
         return float(self.jobs.stdout.readline())
 
     def keep(self, name: str, seconds: float) -> None:
-        self.best[name] = min(self.best.get(name, seconds), seconds)
+        self.times.setdefault(name, []).append(seconds)
 
 
 def time_starts(now: Version, then: Version, scratch: Path) -> None:
@@ -107,16 +121,16 @@ def time_starts(now: Version, then: Version, scratch: Path) -> None:
 
 def time_jobs(now: Version, then: Version, freebj: str) -> None:
     """In turn, several times over, so that a change in the machine's speed touches all of them."""
-    jobs = {now: ON_BOTH + ON_THIS_ALONE, then: ON_BOTH}
+    jobs = {then: ON_BOTH, now: [name for name in IN_TURN if not name.startswith("freebj")]}
     with ExitStack() as stack:
         for version in jobs:
             stack.enter_context(version.start_jobs())
         with ThreadPoolExecutor() as compiling:
             list(compiling.map(lambda version: [*map(version.time_job, jobs[version])], jobs))
         for _ in range(REPEATS):
-            for name in jobs[now]:
-                if name in ("basic", "four seats", "basic, two threads"):
-                    now.keep("freebj", time_freebj(freebj))
+            for name in IN_TURN:
+                if name.startswith("freebj"):
+                    now.keep(name, time_freebj(freebj))
                 for version in (version for version in jobs if name in jobs[version]):
                     version.keep(name, version.time_job(name))
 
@@ -140,17 +154,18 @@ def peaks(now: Version) -> dict[str, float]:
     return {words: now.upcard(words).megabytes for words in commands}
 
 
-def duration(seconds: float) -> str:
+def duration(times: list[float]) -> str:
+    seconds = median(times)
     return f"{seconds:.3g} s" if seconds >= 0.1 else f"{1000 * seconds:.3g} ms"
 
 
-def write_page(now: dict[str, float], then: dict[str, float], megabytes: dict[str, float]) -> None:
-    def ratios(seconds: float, *yardsticks: float) -> list[str]:
-        return [f"{yardstick / seconds:,.2f}" for yardstick in yardsticks]
+def write_page(now: Times, then: Times, megabytes: dict[str, float]) -> None:
+    def ratio(own: list[float], yardstick: list[float]) -> str:
+        return f"{median(theirs / ours for ours, theirs in zip(own, yardstick, strict=True)):,.2f}"
 
     def beside_release(labels: dict[str, str]) -> str:
         rows = [
-            [label, duration(now[name]), duration(then[name]), *ratios(now[name], then[name])]
+            [label, duration(now[name]), duration(then[name]), ratio(now[name], then[name])]
             for name, label in labels.items()
         ]
         return table(["job", "time", "0.1.0's", "times as fast"], rows)
@@ -158,20 +173,25 @@ def write_page(now: dict[str, float], then: dict[str, float], megabytes: dict[st
     simulations = [
         [
             label,
-            f"{1e-6 / now[name]:.1f}",
-            *ratios(now[name], now["freebj"]),
-            *ratios(then[name], now["freebj"]),
-            *ratios(now[f"{name}, two threads"], now[name]),
+            f"{1e-6 / median(now[name]):.1f}",
+            ratio(now[name], now[f"freebj {name}"]),
+            ratio(then[name], now[f"freebj {name}"]),
+            ratio(now[f"{name}, two threads"], now[name]),
         ]
         for name, label in SIMULATIONS.items()
     ]
     variants = [
-        [f"`{game}`", *ratios(now[f"simulate {game}"], now["simulate standard"])]
-        + [f"{now[f'{verb} {game}'] / now[f'{verb} standard']:.2f}" for verb in ("chart", "solve")]
+        [f"`{game}`", ratio(now[f"simulate {game}"], now["simulate standard"])]
+        + [ratio(now[f"{verb} standard"], now[f"{verb} {game}"]) for verb in ("chart", "solve")]
         for game in VARIANTS
     ]
     steps = [
-        [label, f"{1e-6 / now[name]:.3g}", *ratios(now[name], now["gymnasium"])] for name, label in ENVIRONMENTS.items()
+        [
+            label,
+            f"{1e-6 / median(now[name]):.3g}",
+            *(ratio(one[name], now["gymnasium"]) if name in one else "" for one in (now, then)),
+        ]
+        for name, label in ENVIRONMENTS.items()
     ]
     starts = {
         "first": "a first `upcard simulate basic --rounds 1M`, compiling included",
@@ -182,12 +202,14 @@ def write_page(now: dict[str, float], then: dict[str, float], megabytes: dict[st
         "speed",
         "Speed",
         "python experiments/speed.py PATH_TO_FREEBJ CHECKOUT_OF_0.1.0",
-        f"Each time is the best of {REPEATS}, taken in turn with FreeBJ's and those of release 0.1.0 (commit c17dcf2); "
-        f"of {FIRST_STARTS} for a first start, and of {WARM_STARTS} for a later one. "
-        "On a virtual machine these ratios move by up to a fifth between runs.",
+        f"Each job is timed {REPEATS} times, next to its yardsticks: FreeBJ, and release 0.1.0 (commit c17dcf2). "
+        f"A first start is timed {FIRST_STARTS} times, and a later one {WARM_STARTS}. Times are medians, and so are "
+        "the ratios of times taken together. This virtual machine's speed can change by half within a run, and these "
+        "ratios move by up to a fifth between runs.",
         "## Simulating",
         "Six decks, S17, DAS, 80% dealt, on one thread unless said. Times are a result's `seconds`, which leave out "
-        f"loading the strategy and summing up. FreeBJ plays one seat {1e-6 / now['freebj']:.2f}M rounds a second.",
+        "loading the strategy and summing up. "
+        f"FreeBJ plays one seat {1e-6 / median(now['freebj basic']):.2f}M rounds a second.",
         table(
             ["job", "million rounds a second", "times FreeBJ", "0.1.0, times FreeBJ", "two threads over one"],
             simulations,
@@ -196,14 +218,15 @@ def write_page(now: dict[str, float], then: dict[str, float], megabytes: dict[st
         "A game is solved with nothing remembered but compiled code, unless said.",
         beside_release(CALCULATIONS),
         f"`evaluate_policy` on a chart's policy takes {duration(now['grade'])} beyond the policy's own time, which is "
-        f"{now['grade'] / now['score']:.1f} times a further chart's. "
+        f"{ratio(now['score'], now['grade'])} times a further chart's, and {ratio(then['score'], now['grade'])} times what "
+        "that took in 0.1.0. "
         "Eric Farmer's calculator solves `standard` in 0.21 s on a machine where FreeBJ plays 4.2 million rounds a "
-        f"second. Scaled by FreeBJ's speed in this run, that is {duration(0.21 * 4.2e6 * now['freebj'])}.",
+        f"second. Scaled by FreeBJ's speed in this run, that is {duration([0.21 * 4.2e6 * one for one in now['freebj basic']])}.",
         "## Variant games",
         "Each figure is a multiple of that for `standard`.",
         table(["game", "rounds a second", "time to solve", "time to solve by composition"], variants),
         "## Environments",
-        table(["environment", "million steps a second", "times Gymnasium's `Blackjack-v1`"], steps),
+        table(["environment", "million steps a second", "times Gymnasium's `Blackjack-v1`", "0.1.0's"], steps),
         "## Starting",
         beside_release(starts),
         f"Python takes {duration(now['numba'])} to import Numba and load one empty function from its cache.",
@@ -224,7 +247,7 @@ def main(freebj: str, release: str) -> None:
         )
         time_starts(now, then, scratch)
         time_jobs(now, then, freebj)
-        write_page(now.best, then.best, peaks(now))
+        write_page(now.times, then.times, peaks(now))
 
 
 if __name__ == "__main__":

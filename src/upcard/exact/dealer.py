@@ -119,7 +119,8 @@ def dealer_draws(game: Game, shown: Shown) -> Draws:
 def _draws(table: bytes, kinds: int, shown: Shown) -> Draws:
     """Takes the dealer's table as bytes, so that games with one dealer share the work."""
     counts, ways, outcomes = _finished_hands(np.frombuffer(table, DEALER_STATE), kinds + _BUST, shown)
-    sorted_hands = sorted((np.repeat(range(RANKS), held).tolist(), hand) for hand, held in enumerate(counts))
+    ranks = np.arange(RANKS)
+    sorted_hands = sorted((ranks.repeat(held).tolist(), hand) for hand, held in enumerate(counts))
     order = [hand for _, hand in sorted_hands]
     steps: list[list[int]] = []
     previous: list[int] = []
