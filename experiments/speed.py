@@ -218,10 +218,11 @@ def write_page(now: Times, then: Times, megabytes: dict[str, float]) -> None:
         "A game is solved with nothing remembered but compiled code, unless said.",
         beside_release(CALCULATIONS),
         f"`evaluate_policy` on a chart's policy takes {duration(now['grade'])} beyond the policy's own time, which is "
-        f"{ratio(now['score'], now['grade'])} times a further chart's, and {ratio(then['score'], now['grade'])} times what "
-        "that took in 0.1.0. "
+        f"{ratio(now['score'], now['grade'])} times a further chart's, "
+        f"and {ratio(then['score'], now['grade'])} times what that took in 0.1.0. "
         "Eric Farmer's calculator solves `standard` in 0.21 s on a machine where FreeBJ plays 4.2 million rounds a "
-        f"second. Scaled by FreeBJ's speed in this run, that is {duration([0.21 * 4.2e6 * one for one in now['freebj basic']])}.",
+        "second. Scaled by FreeBJ's speed in this run, "
+        f"that is {duration([0.21 * 4.2e6 * one for one in now['freebj basic']])}.",
         "## Variant games",
         "Each figure is a multiple of that for `standard`.",
         table(["game", "rounds a second", "time to solve", "time to solve by composition"], variants),

@@ -41,7 +41,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
             kept = b""
         checksum, code = kept[:_CHECKSUM_BYTES], kept[_CHECKSUM_BYTES:]
         if checksum != hashlib.sha256(code).digest():
-            _say_once("Compiling for this machine, which can take about 20 seconds. This is done once.")
+            _say_once("Compiling for this machine, which can take about 15 seconds. This is done once.")
             return None
         return compiler.CompileResult._rebuild(context, *pickle.loads(code))
 
