@@ -2,10 +2,10 @@
 
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -27,12 +27,9 @@ PLAYERS, LIFETIME = 400, 10
 
 
 def timed(words: list[str], cache: str) -> tuple[dict[str, Any], float]:
-    def spent() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    started, command = spent(), [sys.executable, "-m", "upcard", "ramp", *words, "--json"]
+    started, command = time.perf_counter(), [sys.executable, "-m", "upcard", "ramp", *words, "--json"]
     done = subprocess.run(command, stdout=subprocess.PIPE, check=True, env=os.environ | {"UPCARD_CACHE": cache})
-    return json.loads(done.stdout), spent() - started
+    return json.loads(done.stdout), time.perf_counter() - started
 
 
 def best_neighbour(best: dict[str, Any], fresh: upcard.Simulation) -> float:
@@ -88,13 +85,13 @@ def main() -> None:
             (Path(folder) / "kernels").symlink_to(cache_folder() / "kernels")
             rows.append(row(case, folder))
             print(*rows[-1], flush=True)
-    header = ["ramp", "CPU seconds, first and again", "SCORE", "on fresh cards", "best chip adds", "risk", "ruined"]
+    header = ["ramp", "seconds, first and again", "SCORE", "on fresh cards", "best chip adds", "risk", "ruined"]
     publish(
         "ramps",
         "Ramps on fresh cards",
         "python experiments/ramps.py",
-        "Each ramp was asked for a 5% risk, and timed as a whole command, with kernels compiled; two cores halve the "
-        "first time. The second time is for another risk. The same strategy was then simulated for as many rounds on "
+        "Each ramp was asked for a 5% risk, and timed as a whole command, with kernels compiled. "
+        "The second time is for another risk. The same strategy was then simulated for as many rounds on "
         "other cards. On those, the best chip is the one more or less, at one count, that raises the SCORE most, "
         f"whatever it does to the risk. Last, {PLAYERS} bankrolls were played for {LIFETIME} times N0 rounds each. "
         "Margins are 95% intervals.",

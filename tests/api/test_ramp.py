@@ -42,7 +42,7 @@ def test_bankrolls_played_out_are_ruined_no_more_often_than_was_asked():
 
 def test_one_simulation_serves_every_bankroll_spread_and_table_limit(monkeypatch, tmp_path):
     jobs, run_job = [], flat_bets.run_job
-    monkeypatch.setattr(flat_bets, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("upcard.simulation.cache.cache_folder", lambda: tmp_path)
     monkeypatch.setattr(flat_bets, "run_job", lambda *arguments: jobs.append(1) or run_job(*arguments))
     first = upcard.ramp(COUNTER, GAME, **QUICK)
     upcard.ramp(COUNTER, GAME, over={"bankroll": [5000, 9000], "spread": [4], "table_min": [5, 10]}, **QUICK)

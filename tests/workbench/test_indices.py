@@ -130,3 +130,13 @@ def test_indices_remember_their_count_and_game(tmp_path, name):
 def test_notes_in_a_file_of_indices_are_passed_over(tmp_path):
     (tmp_path / "mine.yaml").write_text("count: 18\nrules: six decks\nindices: [{action: insure, at: 3}]")
     assert upcard.load_strategy("basic", indices=tmp_path / "mine.yaml").count.name == "hi-lo"
+
+
+def test_a_built_in_counter_is_worked_out_once_for_a_game(monkeypatch, tmp_path):
+    monkeypatch.setattr("upcard.simulation.cache.cache_folder", lambda: tmp_path)
+    rules = upcard.game(decks=2)
+    first = upcard.load_strategy("ko", rules)
+    assert first.indices == upcard.best_indices(rules, count="ko").indices[:22]
+    assert upcard.load_strategy("ko", rules.replace(decks=1)).indices != first.indices
+    monkeypatch.delattr("upcard.loading.counters.system_for")
+    assert upcard.load_strategy("ko", rules) == first

@@ -5,11 +5,14 @@ from dataclasses import replace
 from upcard.exact.calculator import calculator
 from upcard.games.rules import Rules
 from upcard.loading.fit import published_indices_suit
+from upcard.simulation.cache import kept
 from upcard.simulation.identity import COMPUTED_INDICES
+from upcard.storage.checkpoints import State
+from upcard.strategy.bets import Bet
 from upcard.strategy.count import COUNT_SYSTEMS, count
-from upcard.strategy.indices import PUBLISHED, indices
+from upcard.strategy.indices import PUBLISHED, Index, indices
 from upcard.strategy.strategy import Strategy
-from upcard.workbench.indices import USUAL_SPREAD, system_for
+from upcard.workbench.indices import USUAL_SPREAD, System, system_for
 
 INDICES_KEPT = 22
 
@@ -21,14 +24,22 @@ COUNTERS = {
 
 
 def counter(name: str, rules: Rules) -> Strategy:
-    plays, bet = system_for(rules, count(name))
-    origin = {"built_in": name}
-    return Strategy(calculator(rules).basic, count(name), plays[:INDICES_KEPT], bet, name, rules, origin)
+    plays, bet = _system(name, rules)
+    return Strategy(calculator(rules).basic, count(name), plays, bet, name, rules, {"built_in": name})
 
 
 def with_hi_lo_indices(strategy: Strategy, rules: Rules) -> Strategy:
     """The published ones wherever none of them is off, as those are what players know."""
     if published_indices_suit(rules):
         return replace(strategy, indices=indices(PUBLISHED))
-    plays = () if rules.decks == "infinite" else system_for(rules, count("hi-lo")).indices[:INDICES_KEPT]
+    plays = () if rules.decks == "infinite" else _system("hi-lo", rules).indices
     return replace(strategy, indices=plays, origin={**strategy.origin, COMPUTED_INDICES: len(plays)})
+
+
+def _system(name: str, rules: Rules) -> System:
+    def work() -> State:
+        plays, bet = system_for(rules, count(name))
+        return {"indices": [index.to_dict() for index in plays[:INDICES_KEPT]], "bet": bet.to_dict()}
+
+    found = kept("counters", __file__, [name, rules.to_dict()], work)
+    return System(tuple(map(Index.parse, found["indices"])), Bet.parse(found["bet"]))

@@ -1,24 +1,19 @@
 """A strategy's results by count at flat bets, from which any ramp is valued. They are kept on disk."""
 
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from upcard.compiling.kernel_cache import fingerprint
 from upcard.errors import InputError
 from upcard.games.rules import MAX_SEATS, Rules
 from upcard.settings import Positive, Real, Whole
 from upcard.simulation.bet_sizing import ResultsByCount, Sizing
+from upcard.simulation.cache import kept
 from upcard.simulation.dealing import SimulationJob
-from upcard.simulation.identity import digest
-from upcard.simulation.jobs import Compute, Totals, run_job
+from upcard.simulation.jobs import Compute, run_job
 from upcard.simulation.ledger import SQUARES
-from upcard.storage.checkpoints import load_checkpoint, save_checkpoint
-from upcard.storage.files import cache_folder
 from upcard.strategy.bets import Bet, Step, bet, check_it_stays
 from upcard.strategy.count import COUNT_LIMIT
 from upcard.strategy.indices import COUNT_RANGE
@@ -63,7 +58,7 @@ def results_by_count(
         check_it_stays(flat.bet, flat.count, rules)
         neighbours, no_limits = (neighbour,) * (settings.seats - 1), rules.replace(table_min=1, table_max=None)
         job = SimulationJob((flat,), no_limits, stream, rounds, neighbours, settings.seats, settings.position)
-        totals = _kept(job, compute)
+        totals = kept("ramps", __file__, job.identity, lambda: run_job(job, compute)[0])
         return ResultsByCount(totals["by_count"], rules, settings, spots, job.moments(totals).sums[SQUARES])
 
     spots = np.where((-np.inf if settings.leave is None else settings.leave) < COUNT_RANGE, 1, 0)
@@ -76,15 +71,3 @@ def results_by_count(
 def _flat_bet(spots: np.ndarray) -> Bet:
     steps = zip(*(column.tolist() for column in np.unique(spots, return_index=True)), strict=True)
     return bet(ramp=[str(Step(place - COUNT_LIMIT, min(played, 1), played)) for played, place in steps])
-
-
-def _kept(job: SimulationJob, compute: Compute) -> Totals:
-    """A cache that is damaged, or can't be written, costs only time."""
-    folder = cache_folder() / "ramps" / digest([fingerprint(Path(__file__)), job.identity])[:32]
-    with suppress(InputError):
-        if totals := load_checkpoint(folder):
-            return totals
-    totals, _ = run_job(job, compute)
-    with suppress(InputError):
-        save_checkpoint(folder, totals)
-    return totals
