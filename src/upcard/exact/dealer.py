@@ -119,23 +119,16 @@ def dealer_draws(game: Game, shown: Shown) -> Draws:
 def _draws(table: bytes, kinds: int, shown: Shown) -> Draws:
     """Takes the dealer's table as bytes, so that games with one dealer share the work."""
     counts, ways, outcomes = _finished_hands(np.frombuffer(table, DEALER_STATE), kinds + _BUST, shown)
-    ranks = np.arange(RANKS)
-    sorted_hands = sorted((ranks.repeat(held).tolist(), hand) for hand, held in enumerate(counts))
-    order = [hand for _, hand in sorted_hands]
-    steps: list[list[int]] = []
-    previous: list[int] = []
-    endings = 0
-    for (cards, _), columns in zip(sorted_hands, (ways[order] > 0).sum(1).tolist(), strict=True):
-        shared = next((depth for depth, rank in enumerate(previous) if cards[depth] != rank), len(previous))
-        steps += [
-            [depth, cards[depth], cards[:depth].count(cards[depth]), endings] for depth in range(shared, len(cards))
-        ]
-        steps[-1][3] = endings = endings + columns
-        previous = cards
-    hand, column = np.nonzero(ways[order])
-    return Draws(
-        np.array(steps), column * kinds + outcomes[order][hand], ways[order][hand, column], (len(shown), kinds)
-    )
+    cards = (counts.cumsum(1)[:, None] <= np.arange(_MOST_CARDS)[:, None]).sum(2)  # in order of rank
+    cards[cards == RANKS] = -1  # past a hand's end, so that it sorts before those that begin with it
+    order = np.lexsort(cards.T[::-1])
+    cards, counts, ways, outcomes = cards[order], counts[order], ways[order], outcomes[order]
+    unshared = np.logical_or.accumulate(np.diff(cards, axis=0, prepend=-1) != 0, 1) & (cards >= 0)
+    (drawing, depth), (ending, column) = np.nonzero(unshared), np.nonzero(ways)
+    rank = cards[drawing, depth]
+    alike = depth - (counts.cumsum(1) - counts)[drawing, rank]
+    steps = np.column_stack([depth, rank, alike, ending.searchsorted(np.append(drawing[1:], len(cards)))])
+    return Draws(steps, column * kinds + outcomes[ending], ways[ending, column], (len(shown), kinds))
 
 
 def _finished_hands(dealer: Records, bust: int, shown: Shown) -> tuple[Any, ...]:
