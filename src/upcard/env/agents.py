@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import gymnasium
@@ -131,7 +132,7 @@ def agent_of(policy: Any, game: GameLike | None, env: str | None, deterministic:
     rules, made_for = observer.game.rules, _game_of(policy)
     if game is None and made_for not in (None, rules):
         warn("this policy was made for another game than the one that it is graded in: name its `game`")
-    if env is None and not is_model and made_for is None and rules == load_game("sutton-barto"):
+    if env is None and not is_model and made_for is None and rules == _sutton_barto():
         warn(
             f"the policy is shown the observations of {IDS[observer.version]}. For those of Gymnasium, "
             'give env="Blackjack-v1"; naming either one ends this warning'
@@ -139,6 +140,11 @@ def agent_of(policy: Any, game: GameLike | None, env: str | None, deterministic:
     if isinstance(policy, StrategyPolicy) and made_for != rules:  # its tables are by the hands of its own game
         policy = StrategyPolicy(policy.strategy, observer, policy.bets)
     return Agent(policy, observer, hits_or_stands, deterministic)
+
+
+@cache
+def _sutton_barto() -> Rules:
+    return load_game("sutton-barto")
 
 
 def _game_of(policy: Any) -> Rules | None:

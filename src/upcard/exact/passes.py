@@ -154,8 +154,12 @@ def play_out(
                 ways[spans[run, 0] + start] = 1.0 if run else dealt[place, start]
             value = 0.0
             for node in range(first, end):
-                for play in range(_PLAYS if ways[node] else 0):
-                    flow = ways[node] * chances[situations[states[node]], play]
+                reach = ways[node]
+                if not reach:
+                    continue
+                own = chances[situations[states[node]]]
+                for play in range(_PLAYS):
+                    flow = reach * own[play]
                     if flow:
                         value += flow * _dot(weight, payoffs[play, node], 0, len(weight))
                         for edge in _span(firsts[play, node], firsts[play, node + np.uint64(1)]):

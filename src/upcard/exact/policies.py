@@ -22,7 +22,6 @@ from upcard.games.actions import (
     MAY_INSURE,
     MAY_STAND,
     MAY_SURRENDER,
-    PLAYS,
     SPLIT,
     SURRENDER,
     Action,
@@ -113,7 +112,6 @@ class PolicyCalculator:
         contexts = np.array([run.context for run in self.runs])
         spans = graph.context.searchsorted([contexts, contexts + 1]).T
         values = np.zeros(len(columns))
-        policy = self.asked, np.ascontiguousarray(chances[:, : len(PLAYS)])
         play_out(
             graph.edges,
             graph.state,
@@ -121,7 +119,7 @@ class PolicyCalculator:
             spans,
             columns,
             weights,
-            policy,
+            (self.asked, chances),
             ways,
             np.zeros(len(graph.state)),
             values,
