@@ -142,15 +142,16 @@ class Game:
 
     def _fill_hands(self) -> None:
         rules, links = self.rules, {}
+        with_each_card = cache(lambda hand: [play.with_card(rules, hand, value) for value in VALUES])
 
         def follow(hand: HandState) -> list[HandState]:
             """In the order of a state's record: after each card, hit and doubled; unpaired; given up; halves."""
             legal = [play.legal_plays(rules, hand, shown) for shown in self._shown]
             offers = [play.offers_before_peek(rules, hand, shown) for shown in self._shown]
             may = reduce(int.__or__, legal + offers) if hand.cards > 1 else MAY_HIT
-            drawing = (hand, MAY_HIT), (play.doubled(rules, hand), MAY_DOUBLE)
             onward = [
-                *(play.with_card(rules, one, value) if may & how else hand for one, how in drawing for value in VALUES),
+                *(with_each_card(hand) if may & MAY_HIT else [hand] * len(VALUES)),
+                *(with_each_card(play.doubled(rules, hand)) if may & MAY_DOUBLE else [hand] * len(VALUES)),
                 hand._replace(pair=0) if hand.split else hand,
                 hand._replace(pair=0, surrendered=True) if may & MAY_SURRENDER else hand,
                 *(play.split(rules, hand) if may & MAY_SPLIT else (hand, hand)),
