@@ -27,6 +27,7 @@ CHART = upcard.Chart.from_totals(lambda *_: "S")
         (lambda: upcard.Rules(decks=0), "decks: must be from 1 to 100"),
         (lambda: upcard.game().differences("european"), "other must be a Rules"),
         (lambda: upcard.Chart("basic"), "probabilities must be an array of numbers"),
+        (lambda: upcard.Chart.from_codes(np.full((38, 10), 3.5)), "codes must be whole numbers from 0 to"),
         (lambda: upcard.evaluate(upcard.Strategy("basic")), "chart must be a Chart, not 'basic'"),
         (lambda: upcard.bankroll_study({"strategies": {"a": {}}}, round=5), "unknown argument 'round'"),
         (lambda: upcard.Bet(5), "Bet takes named values"),

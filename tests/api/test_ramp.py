@@ -151,3 +151,16 @@ def test_bets_from_too_few_rounds_are_said_to_be_so():
     best = upcard.ramp(COUNTER, GAME, **QUICK)
     assert "luck" not in str(best)
     assert "luck" in str(replace(best, score_stderr=best.score))
+
+
+@pytest.mark.parametrize(
+    ("count", "rules", "words"),
+    [
+        ("ko", {"decks": 2}, "Running count, starting at -4,"),
+        ("hi-lo", {"deck": "spanish", "blackjack_pays": "2:1"}, "card seen adds -4/48"),
+    ],
+)
+def test_bets_and_indices_say_how_their_count_is_kept(count, rules, words):
+    game = GAME.replace(**rules)
+    assert words in str(upcard.best_indices(game, count=count))
+    assert words in str(upcard.ramp("basic", game, count=count, rounds=200_000, bankroll=10**7))

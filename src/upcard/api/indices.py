@@ -10,6 +10,7 @@ from upcard.exact.calculator import calculator
 from upcard.games.presets import GameLike, load_game
 from upcard.games.rules import MAX_SEATS, Rules
 from upcard.reporting.sections import Section, TextTable, describe_rules, percent, points
+from upcard.reporting.views import describe_count
 from upcard.settings import whole
 from upcard.storage.files import write_atomically, write_json
 from upcard.storage.yaml_files import dump_yaml
@@ -81,17 +82,12 @@ class BestIndices(Result):
             when = f"{'below' if index.below else 'at or above'} {index.at:+d}"
             rows.append([number, index.play, when, points(index.worth), percent(so_far / self.worth_of_all, 0, False)])
         kept = DeckCount(self.count, self.rules.deck)
-        scale = (
-            f"the true count (decks left: {self.count.decks_left}; rounding: {self.count.rounding})"
-            if kept.divided
-            else f"the running count, from {kept.initial(int(self.rules.decks)):+g} after a shuffle"
-        )
         return [
             heading,
             TextTable(
                 f"Index plays for {self._count_text()}", ["", "Play", "When", "Worth, points", "So far"], rows, 3
             ),
-            f"Play by {scale}, with your own cards and the dealer's in it. "
+            f"{describe_count(kept, int(self.rules.decks))}. Your own cards and the dealer's are in it. "
             "Surrender comes first, then splitting, doubling and standing.",
             f"Together they add about {100 * self.worth:.2f} points of a least bet to each round, with bets from 1 to "
             f"{self.spread:g} that are greatest from an edge of {TOP_BET_EDGE:.0%}. {NO_PROMISE}",

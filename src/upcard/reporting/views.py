@@ -54,12 +54,13 @@ def differences_table(title: str, cells: Sequence[Difference], reference: str, m
     return [table, *more] if cells else []
 
 
-def describe_count(kept: DeckCount) -> str:
-    count = kept.system
+def describe_count(kept: DeckCount, decks: int | None = None) -> str:
+    """How it is kept, in a shoe of so many `decks` or of any."""
+    count, first = kept.system, kept.initial(decks or 1)
     kind = f"True count (decks left: {count.decks_left})" if kept.divided else "Running count"
     side = f"; each surplus ace adds {count.ace_side_count:g} for bets" if count.ace_side_count else ""
-    start = f", starting at {kept.initial(1):+g}" * bool(kept.initial(1))
-    if kept.initial(2) != kept.initial(1):
+    start = f", starting at {first:+g}" * bool(first)
+    if decks is None and kept.initial(2) != first:
         start = f", starting at {kept.initial(2):+g} for each deck after the first"
     drift = f"; every card seen adds {-kept.imbalance:+g}/{kept.deck.size} more" * bool(kept.divided and kept.imbalance)
     return f"{kind}{start}, rounding: {count.rounding}{drift}{side}"

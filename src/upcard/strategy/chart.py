@@ -72,7 +72,11 @@ class Chart:
     @classmethod
     def from_codes(cls, codes: ArrayLike, insure: ArrayLike = 0.0, hands: Sequence[str] = HANDS) -> Self:
         """From `codes`, positions in `upcard.CODES` by hand and dealer column; `insure` and `hands` are as above."""
-        return cls(np.eye(len(CODES))[np.asarray(codes)], insure, hands)
+        try:
+            probabilities = np.eye(len(CODES))[np.asarray(codes)]
+        except IndexError:
+            raise InputError(f"codes must be whole numbers from 0 to {len(CODES) - 1}") from None
+        return cls(probabilities, insure, hands)
 
     @classmethod
     def from_totals(cls, play: Callable[[int, bool, int, bool], Cell], exposed: bool = False) -> Self:
