@@ -88,7 +88,7 @@ def test_the_best_ramp_is_in_proportion_to_the_edge():
 
 @pytest.mark.filterwarnings("ignore::upcard.UpcardWarning")
 def test_it_learns_a_count_that_is_balanced_on_a_variants_deck(tmp_path):
-    settings = {"rounds": "2M", "generations": 3, "start": "basic"}
+    settings = {"rounds": "16M", "generations": 10, "start": "basic"}
     game = upcard.game("spanish-21", deck={10: 0, 2: 7})
     config = {"game": game.to_dict(), "learners": {"counting": settings}, "score": {"rounds": 1000}}
     learned = upcard.run(config, tmp_path).strategy("counting")

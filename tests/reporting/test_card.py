@@ -116,6 +116,7 @@ class Reader:
     def choose(self, row, column, legal, count, cards, free=False, doubled=False):
         code = self.code(row, column, cards, free, doubled)
         is_boxed = not doubled and (row, column) in self.boxed and code == self.code(row, column, 2, False, False)
+        is_boxed &= cards < 4 or "With 4 cards or more, play the chart at any count." not in self.words
         for turn in self.boxed[row, column].split(", ") if is_boxed else ():
             then, _, at = turn.partition(" from ")
             code = then if not at or count >= int(at) else code

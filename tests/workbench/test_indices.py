@@ -7,6 +7,7 @@ from support import ROOT, Z
 
 import upcard
 from upcard.strategy.count import DeckCount
+from upcard.strategy.indices import codes_by_count
 from upcard.workbench.depths import depth_shares
 
 GAME = upcard.game(decks=6, surrender="late", penetration=0.75)
@@ -140,3 +141,17 @@ def test_a_built_in_counter_is_worked_out_once_for_a_game(monkeypatch, tmp_path)
     assert upcard.load_strategy("ko", rules.replace(decks=1)).indices != first.indices
     monkeypatch.delattr("upcard.loading.counters.system_for")
     assert upcard.load_strategy("ko", rules) == first
+
+
+@pytest.mark.parametrize(
+    ("game", "hand", "dealer"),
+    [({"base": "spanish-21"}, "hard 15", "2"), ({"decks": 6, "charlie": 5}, "hard 16", "10")],
+)
+def test_an_index_does_not_stand_a_hand_that_hits_for_its_many_cards(game, hand, dealer):
+    plays = [{"action": "stand", "hand": hand, "dealer": dealer, "at": 0}]
+    strategy = upcard.load_strategy("basic", game, indices=plays)
+    chart = strategy.chart
+    at_the_highest_count = codes_by_count(chart, strategy.indices)[-1, :, chart.columns.index(dealer)]
+    codes = {row: upcard.CODES[code] for row, code in zip(chart.hands, at_the_highest_count, strict=True)}
+    longest = [row for row in chart.hands if row.startswith(f"{hand} (")][-1]
+    assert (chart[hand, dealer], codes[hand], codes[longest]) == ("H", "S", "H")

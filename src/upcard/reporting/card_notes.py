@@ -7,13 +7,13 @@ import numpy as np
 from upcard.games.actions import CODES
 from upcard.games.cards import DECK_SIZE, RANK_NAMES
 from upcard.games.rules import Rules
-from upcard.games.squares import HANDS, plain_row
+from upcard.games.squares import HANDS, ROWS, plain_row, row_named
 from upcard.games.tables import compiled
 from upcard.reporting.sections import printable
 from upcard.strategy.bets import Bet
 from upcard.strategy.chart import Chart, compact, fitted
 from upcard.strategy.count import Count, DeckCount
-from upcard.strategy.indices import COUNT_RANGE, codes_by_count
+from upcard.strategy.indices import COUNT_RANGE, MOST_CARDS_INDEXED, codes_by_count
 from upcard.strategy.strategy import Strategy
 
 _MOST_MIXED_CELLS = 60
@@ -88,7 +88,10 @@ def _playing(strategy: Strategy, rules: Rules) -> list[str]:
         number = "A number" if compact(strategy.chart).hands == HANDS else "A number of two digits"
         lines.append(f"{number} in a cell is the percentage of times that its play is made.")
     if strategy.indices and compiled(rules).rows != HANDS:
-        lines.append("A boxed play holds with more cards or a free bet too, unless the chart then gives another code.")
+        counts_cards = any(row_named(hand).cards > MOST_CARDS_INDEXED for hand in compiled(rules).rows[ROWS:])
+        cards = f"{MOST_CARDS_INDEXED} cards" if counts_cards else "more cards"
+        lines.append(f"A boxed play holds with {cards} or a free bet too, unless the chart then gives another code.")
+        lines += [f"With {MOST_CARDS_INDEXED + 1} cards or more, play the chart at any count."] * counts_cards
     if not rules.offers_insurance:
         return lines
     if index := next((index for index in strategy.indices if index.action == "insure"), None):

@@ -17,6 +17,8 @@ from upcard.strategy.count import COUNT_LIMIT
 
 COUNT_RANGE = np.arange(-COUNT_LIMIT, COUNT_LIMIT + 1)
 NO_INDEX = -1
+MOST_CARDS_INDEXED = 3
+"""Where a game pays for many cards, a longer hand hits for that, whatever the count."""
 
 Turns = dict[str, NDArray[np.int8]]
 """For each action, by count, plain row and column: whether an index takes it, or NO_INDEX."""
@@ -161,8 +163,9 @@ def turned_codes(chart: Chart, turns: Turns) -> NDArray[np.uint8]:
 
 def follows_plain_row(chart: Chart, row: int) -> NDArray[np.bool]:
     """By column, whether a qualified row plays as the plain one does, and so shares its indices."""
-    hand = chart.hands[row]
-    return np.asarray((chart.codes[row] == chart.codes[plain_row(hand)]) & (not row_named(hand).doubled))
+    hand, named = chart.hands[row], row_named(chart.hands[row])
+    may_share = named.cards <= MOST_CARDS_INDEXED and not named.doubled
+    return np.asarray((chart.codes[row] == chart.codes[plain_row(hand)]) & may_share)
 
 
 def _wants(codes: NDArray[np.uint8]) -> dict[str, NDArray[np.bool]]:
