@@ -81,20 +81,20 @@ def test_a_systems_own_indices_and_ramp_keep_their_game():
     ],
 )
 def test_every_call_warns(call):
-    assert "built-in indices were made for another game" in warned(call, upcard.load_strategy("hi-lo"))
+    assert "published indices were made for another game" in warned(call, upcard.load_strategy("hi-lo"))
 
 
 def test_the_table_shows_that_its_hints_were_made_for_another_game():
     session = Session(upcard.game(), upcard.load_strategy("basic", indices="illustrious-18"))
     assert table_view(session)["warnings"] == []
     session.set_rules(H17)
-    assert "built-in indices were made for another game" in " ".join(table_view(session)["warnings"])
+    assert "published indices were made for another game" in " ".join(table_view(session)["warnings"])
 
 
 def test_a_command_warns_once(cli):
     assert (
         cli("export", "basic", "--indices", "illustrious-18", "--out", "mine.json", "--rule", "soft_17=hit").err.count(
-            "built-in indices"
+            "published indices"
         )
         == 1
     )

@@ -100,6 +100,7 @@ def test_a_short_chart_is_filled_in_and_says_so(read):
     expected = TEXTBOOK.with_cell("hard 16", 9, "Rh").with_cell("hard 16", 10, "Rh").with_cell("hard 16", "A", "Rh")
     assert strategy.chart == expected
     assert "hard 4-8, soft 12 not given: hit" in strategy.assumptions
+    assert read(text.replace("N N N N N N N SUR", "- - - - - - - SUR")).chart == expected
 
 
 def test_a_folder_of_three_files(tmp_path):

@@ -1,6 +1,7 @@
 """Index tables and bet spreads, as counters keep them."""
 
 import json
+import warnings
 
 import pytest
 
@@ -206,3 +207,49 @@ def test_a_strategy_takes_its_parts_from_files_and_a_saved_one_gives_them(file, 
     parts = {"indices": file(INDEX_FILES["table.csv"]), "bet": file("1,1\n2,4", "bets.txt")}
     saved = upcard.export(upcard.load_strategy("wizard", **parts), tmp_path / "whole.json").path
     assert (upcard.indices(saved), upcard.bet(saved)) == (PLAYS, upcard.bet("1:1,2:4"))
+
+
+@pytest.mark.parametrize(
+    ("line", "meaning"),
+    [
+        ("A,8 v 6: stand 0-", "double soft 19 against 6 at or above +1"),
+        ("A,7 v 2 stand below 0", "double soft 18 against 2 at or above +0"),
+        ("10,10 v 6 stand below +4", "split pair 10 against 6 at or above +4"),
+        ("17 v A stand below -1", "surrender hard 17 against A at or above -1"),
+        ("17 v A stand -5", "stand hard 17 against A at or above -5"),
+        ("A,7 v A stand +1", "stand soft 18 against A at or above +1"),
+    ],
+)
+def test_a_departure_to_stand_never_hits_a_hand_that_nobody_would(file, line, meaning):
+    assert list(map(str, upcard.indices(file(line, "mine.txt")))) == [meaning]
+
+
+@pytest.mark.parametrize("columns", ["Index S17,Index H17", "S17,H17", "Hi-Lo,Zen"])
+def test_two_columns_of_indices_are_refused_as_such(file, columns):
+    with pytest.raises(upcard.InputError, match=r"line 2: .*Keep one column of indices"):
+        upcard.indices(file(f"Hand,Dealer,Action,{columns}\n16,A,Stand,8,3\n10,A,Double,4,3"))
+
+
+@pytest.mark.parametrize(
+    ("part", "text", "warning", "count"),
+    [
+        ("indices", "Hand,Dealer,Action,Running count\n16,10,Stand,1", "gives running counts", "ko"),
+        ("indices", "KO Preferred\n16 v 10 stand -4", "names the count ko, but is played by hi-lo", "ko"),
+        ("indices", "Hand,Dealer,Action,Omega II\n12,3,Stand,4", "names the count omega-ii", "omega-ii"),
+        ("bet", "Running count,Units\n-4,1\n0,2", "gives running counts", "ko"),
+    ],
+)
+def test_a_file_for_another_count_gets_a_warning(file, part, text, warning, count):
+    with pytest.warns(upcard.UpcardWarning, match=warning):
+        upcard.load_strategy("basic", **{part: file(text)})
+    with warnings.catch_warnings(action="error"):
+        upcard.load_strategy("basic", count=count, **{part: file(text)})
+
+
+@pytest.mark.parametrize(
+    ("line", "warning"),
+    [("Hit 15 vs 10 below 0", "hits instead of standing"), ("8,8 v 10: stand +8", "never apply, as the chart splits")],
+)
+def test_an_index_that_may_not_do_what_it_says_gets_a_warning(file, line, warning):
+    with pytest.warns(upcard.UpcardWarning, match=warning):
+        upcard.load_strategy("basic", {"surrender": "late"}, indices=file(line, "mine.txt"))

@@ -192,3 +192,23 @@ def test_the_line_offered_for_a_pickle_saves_a_table_that_reads(tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     exec(SAVE_AS_JSON, {"json": json, "numpy": np, "Q": BY_STATE})
     assert_plays(upcard.load_strategy("q.json", "sutton-barto").chart)
+
+
+@pytest.mark.parametrize("first", [2, 3], ids=["ace", "action"])
+def test_the_states_that_never_arise_tell_which_axis_is_the_ace(read, first):
+    learned = Q.copy()
+    learned[:12, :, 1] = 0
+    assert_plays(read(saved(np.save, np.moveaxis(learned, first, 0)), "q.npy", "sutton-barto").chart)
+
+
+def test_a_table_of_hits_and_stands_in_a_fuller_game_names_gymnasiums(read):
+    with pytest.warns(upcard.UpcardWarning, match="give --game sutton-barto"):
+        read(FILES["q.npy"], "q.npy", "standard")
+
+
+@pytest.mark.parametrize("q", [Q, defaultdict(lambda: np.zeros(2), BY_STATE)], ids=["array", "dictionary"])
+def test_a_table_in_memory_is_refused_with_a_function_that_grades_it(read, q):
+    with pytest.raises(upcard.InputError) as refusal:
+        upcard.evaluate_policy(q, env="Blackjack-v1")
+    graded = upcard.evaluate_policy(eval(str(refusal.value).split("`")[-2], {"q": q}), env="Blackjack-v1")
+    assert graded.ev == pytest.approx(upcard.evaluate(read(FILES["q.npy"], "q.npy", "sutton-barto"), "sutton-barto").ev)

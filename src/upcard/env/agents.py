@@ -24,6 +24,7 @@ from upcard.games.rules import Rules
 Policy = Callable[[Any, Array], Any]
 """From a batch of observations and their masks to an action, or a row of probabilities, for each."""
 
+_Q_TABLE = "For a Q-table, give `lambda seen, masks: [q[tuple(row)].argmax() for row in seen]`"
 _ROUNDING = 1e-4  # a network's probabilities are single precision
 
 
@@ -84,6 +85,7 @@ class Agent:
             given = ask(observations, masks)
         except (TypeError, ValueError) as error:
             error.add_note("A policy is called as policy(observations, masks): arrays with a row for each decision.")
+            error.add_note(_Q_TABLE)
             raise
         try:
             answers = np.asarray(given)
@@ -127,7 +129,7 @@ def agent_of(policy: Any, game: GameLike | None, env: str | None, deterministic:
     """`env` names whose observations the policy takes, and a model's spaces can too. With no `game`, it is theirs."""
     is_model = hasattr(policy, "predict")
     if not (is_model or callable(policy)):
-        raise InputError(f"a policy must be a function or a Stable-Baselines3 model, not {quoted(policy)}")
+        raise InputError(f"a policy must be a function or a Stable-Baselines3 model, not {quoted(policy)}. {_Q_TABLE}")
     observer, hits_or_stands = observations_of(env, game, policy if is_model else None)
     rules, made_for = observer.game.rules, _game_of(policy)
     if game is None and made_for not in (None, rules):

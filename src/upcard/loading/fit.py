@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from upcard.exact.calculator import calculator
 from upcard.exact.tables import square_values
-from upcard.games.actions import PLAYS
+from upcard.games.actions import PLAYS, RP, P
 from upcard.games.rules import Rules, cut_shares
 from upcard.games.wording import rule_text
 from upcard.loading.unused_rows import unused_rows
@@ -56,7 +56,7 @@ def misfits(strategy: Strategy, rules: Rules) -> list[str]:
     """A sentence for each part of a strategy that was made for something else, where that makes a difference."""
     found = list(_of_chart(strategy, rules)) or list(_of_rows(strategy, rules))
     if strategy.count and rules.decks != "infinite":
-        found += [*_of_indices(strategy, strategy.count, rules), *_of_ramp(strategy, rules)]
+        found += [*_of_indices(strategy, strategy.count, rules), *_of_idle(strategy), *_of_ramp(strategy, rules)]
         if cut_shares(rules)[1] == 0:
             found.append("this game shuffles before every round, so every bet is made at the count of a fresh shoe")
     return found
@@ -117,10 +117,10 @@ def _of_indices(strategy: Strategy, system: Count, rules: Rules) -> Iterator[str
     published = published_among(strategy.indices)
     if published and not _count_alike(system, count("hi-lo")):
         other = "Hi-Lo with other settings" if system.name == "hi-lo" else f"the count {system.name}"
-        yield f"the built-in indices were made for the Hi-Lo true count, not for {other}{_COMPUTE}"
+        yield f"the published indices were made for the Hi-Lo true count, not for {other}{_COMPUTE}"
     elif published and (off := _off(published, game := _published_game(rules), rules, system)):
         yield (
-            f"the built-in indices were made for another game (several decks, S17, a peek, late surrender). "
+            f"the published indices were made for another game (several decks, S17, a peek, late surrender). "
             f"With {_listed(rules, game)} these are off: {_some(off)}{_COMPUTE}"
         )
     own = [index for index in strategy.indices if index not in published]
@@ -129,6 +129,19 @@ def _of_indices(strategy: Strategy, system: Count, rules: Rules) -> Iterator[str
             f"the indices of {strategy.name} were made for another game ({other_game(strategy, rules)}). "
             f"In this one these are off: {_some(off)}"
         )
+
+
+def _of_idle(strategy: Strategy) -> Iterator[str]:
+    chart, plays = strategy.chart, [index for index in strategy.indices if index.action != "insure"]
+    may_not_split = {index.square(chart.exposed) for index in plays if index.action == "split"}
+    if idle := [
+        index.play
+        for index in plays
+        if index.action in ("stand", "double")
+        and (square := index.square(chart.exposed)) not in may_not_split
+        and chart.codes[square] in (P, RP)
+    ]:
+        yield f"these indices never apply, as the chart splits first: {_some(idle)}. Give an index to split as well"
 
 
 def _of_ramp(strategy: Strategy, rules: Rules) -> Iterator[str]:

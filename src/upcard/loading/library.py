@@ -23,7 +23,7 @@ from upcard.storage.files import exists
 from upcard.strategy import bets
 from upcard.strategy.bets import BetLike
 from upcard.strategy.chart import Chart, check_fits
-from upcard.strategy.count import CountLike
+from upcard.strategy.count import CountLike, DeckCount
 from upcard.strategy.count import count as count_of
 from upcard.strategy.index_set import IndexSet
 from upcard.strategy.indices import IndicesLike
@@ -105,6 +105,8 @@ def strategy_for(
         # What it keeps suits this game, and its new parts were chosen for it.
         strategy = replace(strategy, rules=rules)
     for misfit in (*(misfits_of_count(kept, strategy.count) if strategy.count else ()), *misfits(strategy, rules)):
+        warn(misfit)
+    for misfit in parts.other_counts(indices, bet, DeckCount(strategy.count, rules.deck)) if strategy.count else ():
         warn(misfit)
     if isinstance(plays, IndexSet) and strategy.count and (given_misfit := misfit_of_set(plays, strategy.count, rules)):
         warn(given_misfit)

@@ -10,12 +10,13 @@ from upcard.formats.document import from_document, is_document
 from upcard.formats.reading.content import MAX_BYTES, Content, content_of
 from upcard.formats.reading.counts.index_tables import read_indices
 from upcard.formats.reading.counts.spreads import read_spread
+from upcard.formats.reading.counts.systems import other_count
 from upcard.games.rules import Rules
 from upcard.storage.files import exists, read_bytes
 from upcard.strategy import bets
 from upcard.strategy import indices as index_plays
 from upcard.strategy.bets import Bet, BetLike
-from upcard.strategy.count import Count, count
+from upcard.strategy.count import Count, DeckCount, count
 from upcard.strategy.index_set import IndexSet
 from upcard.strategy.indices import Index, IndicesLike
 
@@ -69,6 +70,13 @@ def bet(spec: BetLike = "flat", **settings: object) -> Bet:
         return bets.bet(spread, **settings)
     except InputError as error:
         raise InputError(f"{spec}: {error}") from None
+
+
+def other_counts(plays: object, spec: object, kept: DeckCount) -> list[str]:
+    """A warning for each of these that is a file for another count. One that holds its count is checked by that."""
+    files = [_file(plays, index_plays.INDEX_SETS), _file(spec, bets.STYLES)]
+    theirs = [file for file in files if file and not (isinstance(file.nested, dict) and "count" in file.nested)]
+    return [warning for file in theirs if (warning := other_count(file, kept))]
 
 
 def _file(given: object, names: Mapping[str, Any]) -> Content | None:

@@ -85,6 +85,8 @@ def _cells(lines: Sequence[Line], findings: Findings, rules: Rules) -> tuple[Cel
     """The plays, and what a section of surrenders lays over them."""
     rows_of = rows_by_label(lines, findings)
     lines = [_without_gaps(line) if is_qualified(line.label) else line for line in lines]
+    gaps = set(GAPS).difference(findings.reading.codes)
+    lines = [_blanked(line, gaps) if rows_of[line.section, line.label][1] else line for line in lines]
     meanings, prefer = code_meanings(lines, findings, rules), findings.reading.prefer
     plays: Cells = {}
     surrenders: Cells = {}
@@ -130,6 +132,11 @@ def _without_gaps(line: Line) -> Line:
     """A qualified row follows another where it has a gap, and says nothing of insurance."""
     kept = [n for n, code in enumerate(line.codes) if code not in GAPS and line.columns[n] != (INSURE,)]
     return line._replace(columns=[line.columns[n] for n in kept], codes=[line.codes[n] for n in kept])
+
+
+def _blanked(line: Line, gaps: set[str]) -> Line:
+    """Among surrenders, a dash says what an empty cell does."""
+    return line._replace(codes=["" if code in gaps else code for code in line.codes])
 
 
 def _insures(cell: _Cell) -> bool:

@@ -81,7 +81,8 @@ def _of_plays(findings: Findings, source: str) -> list[Block]:
         found = f"{workings[0]} holds figures, not plays. " if workings else ""
         raise InputError(
             f"no chart found in {source}. {found}A chart has a row for each hand and a column for each dealer card, "
-            "with codes such as H, S, Dh and P. A Q-table names its states, as (14, 10, False)"
+            "with codes such as H, S, Dh and P. A Q-table names its states, as (14, 10, False). "
+            "A file of rules of thumb has lines such as 'Stand on hard 13 or more against 2 to 6'"
         )
     return kept
 

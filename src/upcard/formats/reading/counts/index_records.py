@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from upcard.errors import InputError, quoted
 from upcard.formats.reading.cells import Row, Sheet, joined
 from upcard.formats.reading.content import Content
+from upcard.formats.reading.counts.systems import NAMED_COUNTS, spellings_of
 from upcard.formats.reading.counts.thresholds import NUMBER, Side, is_upper, side_in, with_signs
 from upcard.formats.reading.entries import Findings, Reading
 from upcard.formats.reading.fields import Record, records_in, records_of, role_of
@@ -17,12 +18,14 @@ from upcard.formats.reading.plays import meaning_of
 from upcard.games.squares import UP_CARDS
 
 VERSUS = re.compile(r"(?<![a-z])(?:versus|against|vs?(?![a-z]{2}))\.?")
+_SOFT_17 = re.compile(r"\b[sh] ?17\b")
 _ROLES = {
     "other": r"unheaded|unnamed.*|no\.?|id|"
     r".*\b(?:rank|order|priority|stderr|error|worth|gain|ev|notes?|comments?|name)\b.*",
     "usual": r".*\b(?:usual|basic|default|normal|otherwise|else|instead|bs)\b.*",
     "dealer": r"(?!.*\bvs?\b).*(?:dealer|up ?card|showing).*|vs?|against",
-    "index": r".*\b(?:index|indices|count|tc|threshold|at|above|below|under|trigger|when|if|direction|op)\b.*",
+    "index": r".*\b(?:index|indices|count|tc|threshold|at|above|below|under|trigger|when|if|direction|op)\b.*|"
+    rf"{_SOFT_17.pattern}|{'|'.join(map(spellings_of, NAMED_COUNTS))}",
     "flag": r"(?:is )?(?:soft|pair)|usable ace",
     "hand": r".*(?:hand|player|situation|total|scenario|type|kind|action|play|departure|deviation|decision|move).*",
 }
@@ -83,7 +86,7 @@ def _under(header: Header, row: Row, aligned: bool) -> list[Record] | None:
 
 
 def _is_header(names: list[str]) -> bool:
-    if any(NUMBER.search(name) or len(name) > 40 for name in names):
+    if any(NUMBER.search(_SOFT_17.sub("", name)) or len(name) > 40 for name in names):
         return False
     roles = [role_of(name, _ROLES) for name in names if name]
     return {"hand", "index"} <= set(roles) and roles.count("other") + roles.count("unknown") <= len(roles) / 2

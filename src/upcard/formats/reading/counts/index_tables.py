@@ -90,7 +90,8 @@ def _told(texts: dict[str, str], side: Side | None, heading: Heading, where: str
     label, dealers, rest = situation
     numbers = NUMBER.findall(index := index or rest)
     if len(numbers) != 1:
-        raise InputError(f"{where}: {label} against {dealers[0]} needs one count, not {quoted(index)}. {_EXAMPLE}")
+        advice = "Keep one column of indices" if numbers and texts["index"] else _EXAMPLE
+        raise InputError(f"{where}: {label} against {dealers[0]} needs one count, not {quoted(index)}. {advice}")
     plays = list(dict.fromkeys([*plays, *more]))
     plays = plays if re.search("instead|else|otherwise", texts["hand"] + texts["index"]) else plays[::-1]
     if "N" in plays:  # as in "don't split"
@@ -142,14 +143,16 @@ def _indices(told: Sequence[_Told], source: str) -> Iterator[tuple[Index, str]]:
     squares = [(one, hand, dealer) for one in told for hand in rows[one.line[:2]][0] for dealer in one.line.columns[0]]
     _check_limit(len(squares), source)
     if unnamed := [(one, hand, dealer) for one, hand, dealer in squares if one.play is None]:
-        if all(hand in ("hard 14", "hard 15", "hard 16") and dealer in ("9", "10", "A") for _, hand, dealer in unnamed):
+        if all(_is_often_surrendered(hand, dealer) for _, hand, dealer in unnamed):
             raise InputError(f"{unnamed[0][0].line.where}: this could be to stand or to surrender. {_EXAMPLE}")
         warn(f"{source} doesn't name its plays: pairs split, hard 12 and above stand, and other hands double")
     for one in told:
         if not rows[one.line[:2]][0]:
             raise InputError(f"{one.line.where}: {quoted(one.line.label)} is not a hand that a chart has")
     for (line, play, usual, threshold), hand, dealer in squares:
-        action = _action(hand, dealer, play, usual)
+        action = _action(hand, dealer, play, usual or _instead_of(play, hand, dealer, threshold))
+        if (play, usual) == ("H", None) and _is_often_surrendered(hand, dealer):
+            warn(f"{line.where}: this hits instead of standing. If not, write it as in '15 vs 10 surrender at +0'")
         if action == "D" and line.label.isdecimal() and hand.startswith("hard") and int(line.label) > 12:
             raise InputError(f"{line.where}: say whether the {line.label} that doubles is hard or soft")
         is_reversed = play != action if play else is_upper(threshold.side)
@@ -157,6 +160,21 @@ def _indices(told: Sequence[_Told], source: str) -> Iterator[tuple[Index, str]]:
             raise InputError(f"{line.where}: say on which side of {threshold.number:+d} this holds, as in '< -2'")
         keys = {"action": _ACTIONS[action], "hand": hand, "dealer": dealer, "at": threshold.turn}
         yield Index.parse({**keys, "below": is_upper(threshold.side) != is_reversed}, line.where), line.where
+
+
+def _is_often_surrendered(hand: str, dealer: str) -> bool:
+    return hand in ("hard 14", "hard 15", "hard 16") and dealer in ("9", "10", "A")
+
+
+def _instead_of(play: str | None, hand: str, dealer: str, threshold: Threshold) -> str | None:
+    """What a departure to stand gives up, on a hand that nobody would hit."""
+    if play != "S":
+        return None
+    if hand in ("soft 19", "soft 20") or (hand == "soft 18" and dealer in ("2", "3", "4", "5", "6")):
+        return "D"
+    if hand in ("pair 9", "pair 10"):
+        return "P"
+    return "R" if hand == "hard 17" and is_upper(threshold.side) else None
 
 
 def _action(hand: str, dealer: str, play: str | None, usual: str | None) -> str:

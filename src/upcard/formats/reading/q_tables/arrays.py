@@ -36,7 +36,7 @@ def array_table(content: Content, findings: Findings) -> Table | None:
     if not names:
         shapes = ", ".join(str(array.shape) for array in list(arrays.values())[:5])
         raise InputError(f"{content.source}: the shape {shapes} doesn't say which states it is for. {_SHAPES}")
-    array = _ace_third(arrays[names[findings.reading.chosen(names, content.source)]]).astype(float)
+    array = _in_order(arrays[names[findings.reading.chosen(names, content.source)]].astype(float), findings)
     if array.ndim == 3 and (array[np.isfinite(array)] % 1).any():
         raise InputError(f"{content.source} holds one value for each state, which doesn't say how to play. {_SHAPES}")
     first_sum, dealers = _FIRST_SUM[len(array)], _dealers(array)
@@ -82,6 +82,19 @@ def _listed(data: Any) -> dict[str, NDArray[Any]]:
             except (ValueError, TypeError, OverflowError):
                 continue
     return found
+
+
+def _in_order(array: NDArray[np.float64], findings: Findings) -> NDArray[np.float64]:
+    """With two values at each end, the usable ace is the one that never holds below 12, where nothing is learned."""
+    ordered = _ace_third(array)
+    if ordered is array or array.shape[3:] != (2,):
+        return ordered
+    low = slice(12 - _FIRST_SUM[len(ordered)])
+    if len(np.unique(array[:, low, :, 1])) == 1 < len(np.unique(array[1, low])):
+        findings.assume("the array's first axis is the action, and its last the usable ace")
+        return np.moveaxis(array, 0, 3)
+    findings.assume("the array's first axis is the usable ace, and its last the action")
+    return ordered
 
 
 def _ace_third(array: NDArray[Any]) -> NDArray[Any]:

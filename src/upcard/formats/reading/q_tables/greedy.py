@@ -40,6 +40,11 @@ def greedy_chart(table: Table, findings: Findings, source: str, rules: Rules) ->
         raise InputError(f"{source} has no state that was ever visited: all its values are equal, or for no real hand")
     if not findings.reading.codes and "0" in plays:
         _check_not_reversed(cells, source)
+    if set(plays.values()) <= {"S", "H"} and rules.max_hands > 1:
+        warn(
+            f"{source} only hits and stands, and loses what doubles and splits would gain in this game. "
+            "If it is from Gymnasium's Blackjack-v1, give --game sutton-barto"
+        )
     cells |= _unvisited(cells, findings, source, rules)
     return Chart([[weights_of(cells[total, dealer, soft]) for dealer in UP_CARDS] for total, soft in TOTALS])
 
