@@ -253,3 +253,15 @@ def test_a_file_for_another_count_gets_a_warning(file, part, text, warning, coun
 def test_an_index_that_may_not_do_what_it_says_gets_a_warning(file, line, warning):
     with pytest.warns(upcard.UpcardWarning, match=warning):
         upcard.load_strategy("basic", {"surrender": "late"}, indices=file(line, "mine.txt"))
+
+
+@pytest.mark.parametrize("title", ["H17 deviations", "Hi-Lo index plays", "Index plays", "S17 Hi-Lo count deviations"])
+def test_a_title_is_no_header_whatever_its_words(file, title):
+    assert upcard.indices(file(f"{title}\n16 v 10: stand 0+\n13 v 2: hit -2-", "mine.txt")) == PLAYS[1:3]
+
+
+def test_a_command_warns_of_a_file_for_another_count(file, cli):
+    options = "--indices", file("KO\n16 v 10 stand -4"), "--bet", file("RC,Units\n-4,1\n0,2", "bets.csv")
+    said = " ".join(cli("export", "basic", *options, "--out", "mine.json").err.split())
+    assert "names the count ko" in said
+    assert "gives running counts" in said

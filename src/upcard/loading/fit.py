@@ -15,8 +15,8 @@ from upcard.loading.unused_rows import unused_rows
 from upcard.strategy.bets import bet
 from upcard.strategy.canonical import differing
 from upcard.strategy.chart import Chart
-from upcard.strategy.count import COUNT_LIMIT, Count, count
-from upcard.strategy.index_set import IndexSet
+from upcard.strategy.count import COUNT_LIMIT, COUNT_SYSTEMS, Count, DeckCount, count
+from upcard.strategy.index_set import CountHints, IndexSet
 from upcard.strategy.indices import PUBLISHED, Index, indices, published_among
 from upcard.strategy.strategy import Strategy
 
@@ -81,6 +81,18 @@ def misfit_of_set(plays: IndexSet, system: Count, rules: Rules) -> str:
         return (
             f"these indices were made for another game ({_listed(made_for, rules)}). "
             f"In this one these are off: {_some(off)}{_COMPUTE}"
+        )
+    return ""
+
+
+def misfit_of_file(hints: CountHints, system: Count, rules: Rules) -> str:
+    """Of a person's own indices or bets. Empty if nothing in the file speaks against this count."""
+    if hints.names and system.name in COUNT_SYSTEMS.keys() - hints.names:
+        return f"{hints.source} names the count {hints.names[0]}, but is played by {system.name}: choose with --count"
+    if hints.is_running and DeckCount(system, rules.deck).divided:
+        return (
+            f"{hints.source} gives running counts, but is played by the true count of {system.name}: "
+            "choose its count with --count, or use --count-set true_count=no"
         )
     return ""
 

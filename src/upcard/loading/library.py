@@ -15,7 +15,7 @@ from upcard.games.rules import Rules
 from upcard.games.squares import ROWS, TOTALS, column_names
 from upcard.loading import parts
 from upcard.loading.counters import COUNTERS, counter, with_hi_lo_indices
-from upcard.loading.fit import SHIPPED_RAMPS, misfit_of_set, misfits, misfits_of_count
+from upcard.loading.fit import SHIPPED_RAMPS, misfit_of_file, misfit_of_set, misfits, misfits_of_count
 from upcard.loading.fit import other_game as other_game
 from upcard.loading.functions import FunctionStrategy, PlayFunction, function_chart
 from upcard.simulation.identity import COMPUTED_INDICES
@@ -23,9 +23,9 @@ from upcard.storage.files import exists
 from upcard.strategy import bets
 from upcard.strategy.bets import BetLike
 from upcard.strategy.chart import Chart, check_fits
-from upcard.strategy.count import CountLike, DeckCount
+from upcard.strategy.count import CountLike
 from upcard.strategy.count import count as count_of
-from upcard.strategy.index_set import IndexSet
+from upcard.strategy.index_set import NO_HINTS, IndexSet
 from upcard.strategy.indices import IndicesLike
 from upcard.strategy.players import NEEDS_EXPOSED, PLAYERS
 from upcard.strategy.strategy import Strategy
@@ -106,8 +106,9 @@ def strategy_for(
         strategy = replace(strategy, rules=rules)
     for misfit in (*(misfits_of_count(kept, strategy.count) if strategy.count else ()), *misfits(strategy, rules)):
         warn(misfit)
-    for misfit in parts.other_counts(indices, bet, DeckCount(strategy.count, rules.deck)) if strategy.count else ():
-        warn(misfit)
+    for hints in (plays.hints if isinstance(plays, IndexSet) else NO_HINTS, parts.hints_of_bet(bet)):
+        if strategy.count and (file_misfit := misfit_of_file(hints, strategy.count, rules)):
+            warn(file_misfit)
     if isinstance(plays, IndexSet) and strategy.count and (given_misfit := misfit_of_set(plays, strategy.count, rules)):
         warn(given_misfit)
     return strategy

@@ -10,14 +10,14 @@ from upcard.formats.document import from_document, is_document
 from upcard.formats.reading.content import MAX_BYTES, Content, content_of
 from upcard.formats.reading.counts.index_tables import read_indices
 from upcard.formats.reading.counts.spreads import read_spread
-from upcard.formats.reading.counts.systems import other_count
+from upcard.formats.reading.counts.systems import hints_in
 from upcard.games.rules import Rules
 from upcard.storage.files import exists, read_bytes
 from upcard.strategy import bets
 from upcard.strategy import indices as index_plays
 from upcard.strategy.bets import Bet, BetLike
-from upcard.strategy.count import Count, DeckCount, count
-from upcard.strategy.index_set import IndexSet
+from upcard.strategy.count import Count, count
+from upcard.strategy.index_set import NO_HINTS, CountHints, IndexSet
 from upcard.strategy.indices import Index, IndicesLike
 
 _SUFFIXES = (".yaml", ".yml", ".json", ".csv", ".tsv", ".txt", ".md", ".xlsx", ".html")
@@ -42,7 +42,7 @@ def indices(plays: IndicesLike) -> tuple[Index, ...]:
         return IndexSet(whole.indices, whole.count, whole.rules)
     keys = content.nested if isinstance(content.nested, dict) else {"indices": content.nested}
     if not _is_own_list(keys.get("indices")):
-        return tuple(read_indices(content))
+        return IndexSet(read_indices(content), hints=hints_in(content))
     try:
         return IndexSet(index_plays.indices(keys["indices"]), *_made_for(keys))
     except InputError as error:
@@ -72,11 +72,11 @@ def bet(spec: BetLike = "flat", **settings: object) -> Bet:
         raise InputError(f"{spec}: {error}") from None
 
 
-def other_counts(plays: object, spec: object, kept: DeckCount) -> list[str]:
-    """A warning for each of these that is a file for another count. One that holds its count is checked by that."""
-    files = [_file(plays, index_plays.INDEX_SETS), _file(spec, bets.STYLES)]
-    theirs = [file for file in files if file and not (isinstance(file.nested, dict) and "count" in file.nested)]
-    return [warning for file in theirs if (warning := other_count(file, kept))]
+def hints_of_bet(spec: object) -> CountHints:
+    """This reads its file again, which a pipe doesn't allow."""
+    is_file = isinstance(spec, str | Path) and exists(spec) and Path(spec).is_file()
+    content = _file(spec, bets.STYLES) if is_file else None
+    return hints_in(content) if content and not is_document(content.nested) else NO_HINTS
 
 
 def _file(given: object, names: Mapping[str, Any]) -> Content | None:

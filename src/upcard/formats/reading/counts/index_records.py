@@ -18,14 +18,14 @@ from upcard.formats.reading.plays import meaning_of
 from upcard.games.squares import UP_CARDS
 
 VERSUS = re.compile(r"(?<![a-z])(?:versus|against|vs?(?![a-z]{2}))\.?")
-_SOFT_17 = re.compile(r"\b[sh] ?17\b")
+_GAME_OR_COUNT = re.compile(rf"\b(?:[sh] ?17|{'|'.join(map(spellings_of, NAMED_COUNTS))})\b")
 _ROLES = {
     "other": r"unheaded|unnamed.*|no\.?|id|"
     r".*\b(?:rank|order|priority|stderr|error|worth|gain|ev|notes?|comments?|name)\b.*",
     "usual": r".*\b(?:usual|basic|default|normal|otherwise|else|instead|bs)\b.*",
     "dealer": r"(?!.*\bvs?\b).*(?:dealer|up ?card|showing).*|vs?|against",
     "index": r".*\b(?:index|indices|count|tc|threshold|at|above|below|under|trigger|when|if|direction|op)\b.*|"
-    rf"{_SOFT_17.pattern}|{'|'.join(map(spellings_of, NAMED_COUNTS))}",
+    + _GAME_OR_COUNT.pattern,
     "flag": r"(?:is )?(?:soft|pair)|usable ace",
     "hand": r".*(?:hand|player|situation|total|scenario|type|kind|action|play|departure|deviation|decision|move).*",
 }
@@ -33,8 +33,16 @@ _ROLES = {
 
 def index_records(content: Content) -> Iterator[Record]:
     for sheet in content.sheets:
-        yield from _sheet_records(sheet)
+        yield from _sheet_records(sheet) if sheet.aligned else map(_freed_of_title, _sheet_records(sheet))
     yield from records_in(content._replace(sheets=()), _is_header)
+
+
+def _freed_of_title(record: Record) -> Record:
+    """In spaced text a title such as `Index plays` looks like a header, until a sentence runs past its end."""
+    is_sentence = any(VERSUS.search(plain(text)) for _, text in record.fields)
+    if is_sentence and not all(name for name, _ in record.fields):
+        return record._replace(fields=[("", text) for _, text in record.fields])
+    return record
 
 
 def _sheet_records(sheet: Sheet) -> Iterator[Record]:
@@ -86,9 +94,12 @@ def _under(header: Header, row: Row, aligned: bool) -> list[Record] | None:
 
 
 def _is_header(names: list[str]) -> bool:
-    if any(NUMBER.search(_SOFT_17.sub("", name)) or len(name) > 40 for name in names):
+    """A game or a count may head a column of indices; but with no dealer's column beside it, it is in a title."""
+    if any(NUMBER.search(_GAME_OR_COUNT.sub("", name)) or len(name) > 40 for name in names):
         return False
     roles = [role_of(name, _ROLES) for name in names if name]
+    if any(map(_GAME_OR_COUNT.fullmatch, names)) and "dealer" not in roles:
+        return False
     return {"hand", "index"} <= set(roles) and roles.count("other") + roles.count("unknown") <= len(roles) / 2
 
 
