@@ -19,8 +19,14 @@ def stream_of(seed: int, *purpose: str | int) -> int:
 
 
 @inlined
+def skipped(key: Any, n: Any) -> Any:
+    """The key whose outputs are this one's from the n-th on. A loop that steps by it saves a multiplication."""
+    return key + np.uint64(n) * _GAMMA
+
+
+@inlined
 def random_bits(key: Any, n: Any) -> Any:
-    z = key + np.uint64(n) * _GAMMA + _GAMMA
+    z = skipped(key, n) + _GAMMA
     z = (z ^ (z >> np.uint64(30))) * _FIRST_MULTIPLIER
     z = (z ^ (z >> np.uint64(27))) * _SECOND_MULTIPLIER
     return z ^ (z >> np.uint64(31))
@@ -29,7 +35,7 @@ def random_bits(key: Any, n: Any) -> Any:
 @inlined
 def random_below(key: Any, n: Any, bound: Any) -> Any:
     """Uniform to one part in 2**38, for any bound below 8,192."""
-    return ((random_bits(key, n) >> np.uint64(13)) * np.uint64(bound)) >> np.uint64(51)
+    return ((random_bits(key, n) >> np.uint64(13)) * np.uint64(np.uint16(bound))) >> np.uint64(51)
 
 
 @inlined

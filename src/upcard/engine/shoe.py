@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from upcard.compiling.jit import inlined, kernel, never_inlined, signed
-from upcard.engine.random import random_below, random_bits, random_share
+from upcard.engine.random import random_below, random_bits, random_share, skipped
 from upcard.engine.state import MOST_PICKS
 from upcard.games.cards import VALUE_BITS
 from upcard.games.records import Record
@@ -91,13 +91,14 @@ def coin(shoe: Record, occasion: int) -> Any:
 def shuffle_up_to(game: Record, shoe: Record, end: int) -> None:
     """Carry the Fisher-Yates shuffle on to a position. The random picks are made apart, where they vectorise."""
     never_inlined()
-    cards, picks, key, size = shoe.cards, shoe.picks, shoe.key, np.uint64(shoe.size)
-    first = np.uint64(shoe.shuffled)
+    cards, picks, size, first = shoe.cards, shoe.picks, np.uint64(shoe.size), np.uint64(shoe.shuffled)
+    key = skipped(shoe.key, first)
     while signed(first) < end:
         count = np.uint64(min(end - signed(first), MOST_PICKS))
         among, fewer = (size - first, np.uint64(1)) if size else (np.uint64(game.pack_size), np.uint64(0))
         for number in range(count):
-            picks[number] = random_below(key, first + number, among - fewer * number)
+            picks[number] = random_below(key, 0, among)
+            key, among = skipped(key, 1), among - fewer
         for number in range(count):
             here = first + number
             if size:

@@ -30,7 +30,8 @@ SHOE = record(
     restocked="?",
     seen=("i2", ACE + 1),  # by card value, since the shuffle
     picks=("u2", MOST_PICKS),
-    cards=("u1", MAX_SHOE + (MAX_SEATS * MAX_HANDS + 2) * MAX_CARDS),  # the fast path may try a round past the end
+    # Some processors swap words twice as fast as bytes. The fast path may try a round past the end.
+    cards=("u4", MAX_SHOE + (MAX_SEATS * MAX_HANDS + 2) * MAX_CARDS),
 )
 
 HAND = record(net="i4", state="u2", size="u1", cards=("u1", MAX_CARDS))  # `net` is in ticks

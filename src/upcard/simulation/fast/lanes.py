@@ -17,7 +17,8 @@ from upcard.simulation.fast.counts import betting_slot_at
 from upcard.simulation.fast.rounds import CARDS_FOR_A_HAND, open_fast_shoe, play_fast_round
 from upcard.simulation.ledger import BET, NET, ROUNDS, SQUARES, close_shoe, enter_count
 
-LANES = 32
+LANES = 8
+"""Few enough for their cards and states to stay in the first cache."""
 _MOST_ROUNDS = MAX_SHOE // CARDS_FOR_A_HAND + 2
 _ONE = np.uint64(1)
 
@@ -26,7 +27,7 @@ LANE = record(
     end="u8",  # of the cards that were shuffled at first
     rounds_apart="u8",
     apart=(record(end="u2", outcome="u2"), _MOST_ROUNDS),
-    starts=("u2", _MOST_ROUNDS),
+    starts=("u4", _MOST_ROUNDS),
     # By position, before its card is dealt. A whole word is read back sooner than half of one.
     states=("u4", MAX_SHOE + 1),
 )
