@@ -9,7 +9,7 @@ from upcard.games.rules import MAX_HANDS, MAX_SEATS, MAX_SHOE, Rules, cut_shares
 EARLY_SURRENDER, INSURANCE, PLAY, FINISHED = range(4)
 
 MAX_CARDS = 22
-MOST_PICKS = 512
+MOST_PICKS = 64
 MAX_DECISIONS = MAX_SEATS * (MAX_HANDS * MAX_CARDS + 2)
 
 SHOE = record(

@@ -24,11 +24,13 @@ def extend_track(track: Record, counter: Record, shoe: Record, known: int) -> No
     start, running = np.uint64(max(known, signed(shoe.burn))), track.running
     running[shoe.burn].playing = running[shoe.burn].betting = counter.start
     playing, betting = running[start].playing, running[start].betting
-    for position in range(start, np.uint64(shoe.shuffled)):
-        rank = _rank_at(shoe, position)
-        playing += counter.playing_values[rank]
-        betting += counter.betting_values[rank]
-        running[position + _ONE].playing, running[position + _ONE].betting = playing, betting
+    while start < shoe.shuffled:  # two cards at a time, as each addition must wait for the last
+        first, second = _rank_at(shoe, start), _rank_at(shoe, start + _ONE)
+        plays, bets = counter.playing_values[first], counter.betting_values[first]
+        both_play, both_bet = plays + counter.playing_values[second], bets + counter.betting_values[second]
+        running[start + _ONE].playing, running[start + _ONE].betting = playing + plays, betting + bets
+        start, playing, betting = start + _ONE + _ONE, playing + both_play, betting + both_bet
+        running[start].playing, running[start].betting = playing, betting
 
 
 @inlined
