@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from common import publish, table
+from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
 
 REPEATS, FIRST_STARTS, WARM_STARTS = 7, 3, 5
 FREEBJ_ROUNDS = 1_000_000
@@ -205,7 +206,9 @@ def write_page(now: Times, then: Times, megabytes: dict[str, float]) -> None:
         f"Each job is timed {REPEATS} times, next to its yardsticks: FreeBJ, and release 0.1.0 (commit c17dcf2). "
         f"A first start is timed {FIRST_STARTS} times, and a later one {WARM_STARTS}. Times are medians, and so are "
         "the ratios of times taken together. This virtual machine's speed can change by half within a run, and these "
-        "ratios move by up to a fifth between runs.",
+        "ratios move by up to a fifth between runs. They also turn on the processor, as a shuffle's random numbers are "
+        f"made in vectors. This one is `{get_host_cpu_name()}` to LLVM, "
+        f"{'with' if get_host_cpu_features().get('avx512f') else 'without'} AVX-512.",
         "## Simulating",
         "Six decks, S17, DAS, 80% dealt, on one thread unless said. Times are a result's `seconds`, which leave out "
         "loading the strategy and summing up. "
