@@ -202,7 +202,7 @@ def test_the_states_that_never_arise_tell_which_axis_is_the_ace(read, first):
 
 
 def test_a_table_of_hits_and_stands_in_a_fuller_game_names_gymnasiums(read):
-    with pytest.warns(upcard.UpcardWarning, match="give --game sutton-barto"):
+    with pytest.warns(upcard.UpcardWarning, match="choose sutton-barto with --game"):
         read(FILES["q.npy"], "q.npy", "standard")
 
 

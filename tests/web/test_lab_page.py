@@ -230,7 +230,7 @@ def test_a_chart_and_a_q_table_are_graded(server, page, user, tmp_path):
     values[:15, :, :, 1] = values[16:, :, :, 0] = 1
     np.save(table := io.BytesIO(), values)
     user.upload("A file", "q.npy", table.getvalue())
-    expect(page.locator(".answer .problem")).to_contain_text("Choose another play with “Fill”")
+    expect(page.locator(".answer .problem")).to_contain_text(["choose sutton-barto", "Choose another play with “Fill”"])
     page.get_by_label("Game").select_option("sutton-barto")
     user.press("Keep it")
     expect(page.locator(".notices")).to_contain_text("Kept as strategies/q.json")

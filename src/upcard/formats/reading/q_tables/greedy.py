@@ -43,7 +43,7 @@ def greedy_chart(table: Table, findings: Findings, source: str, rules: Rules) ->
     if set(plays.values()) <= {"S", "H"} and rules.max_hands > 1:
         warn(
             f"{source} only hits and stands, and loses what doubles and splits would gain in this game. "
-            "If it is from Gymnasium's Blackjack-v1, give --game sutton-barto"
+            "If it is from Gymnasium's Blackjack-v1, choose sutton-barto with --game"
         )
     cells |= _unvisited(cells, findings, source, rules)
     return Chart([[weights_of(cells[total, dealer, soft]) for dealer in UP_CARDS] for total, soft in TOTALS])
