@@ -34,7 +34,7 @@ def random_bits(key: Any, n: Any) -> Any:
 
 @inlined
 def random_below(key: Any, n: Any, bound: Any) -> Any:
-    """Uniform to one part in 2**38, for any bound below 8,192."""
+    """Uniform to one part in 2**38, for any bound below 8,192. Known to be narrow, it multiplies faster."""
     return ((random_bits(key, n) >> np.uint64(13)) * np.uint64(np.uint16(bound))) >> np.uint64(51)
 
 

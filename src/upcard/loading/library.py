@@ -96,6 +96,7 @@ def strategy_for(
         if bet.ramp == found.bet.ramp:  # so it must still suit the game and the count
             found, bet = replace(found, bet=bet), None
     plays = None if indices is None else parts.indices(indices)
+    bet, bet_hints = (None, NO_HINTS) if bet is None else parts.bet_with_hints(bet)
     strategy = _with_parts(found, count, plays, bet)
     bets.check_it_stays(strategy.bet, strategy.count, rules)
     kept = replace(
@@ -104,13 +105,13 @@ def strategy_for(
     if found.rules and (indices is not None or bet is not None) and not misfits(kept, rules):
         # What it keeps suits this game, and its new parts were chosen for it.
         strategy = replace(strategy, rules=rules)
-    for misfit in (*(misfits_of_count(kept, strategy.count) if strategy.count else ()), *misfits(strategy, rules)):
-        warn(misfit)
-    for hints in (plays.hints if isinstance(plays, IndexSet) else NO_HINTS, parts.hints_of_bet(bet)):
-        if strategy.count and (file_misfit := misfit_of_file(hints, strategy.count, rules)):
-            warn(file_misfit)
-    if isinstance(plays, IndexSet) and strategy.count and (given_misfit := misfit_of_set(plays, strategy.count, rules)):
-        warn(given_misfit)
+    doubts = misfits(strategy, rules)
+    if system := strategy.count:
+        given = plays if isinstance(plays, IndexSet) else IndexSet(())
+        of_files = [misfit_of_file(hints, system, rules) for hints in (given.hints, bet_hints)]
+        doubts = [*misfits_of_count(kept, system), *doubts, *of_files, misfit_of_set(given, system, rules)]
+    for doubt in filter(None, doubts):
+        warn(doubt)
     return strategy
 
 

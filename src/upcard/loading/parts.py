@@ -60,8 +60,18 @@ def bet(spec: BetLike = "flat", **settings: object) -> Bet:
     if isinstance(spec, Mapping):
         keys = {**spec, **settings}
         return bet(keys.pop("base", "flat"), **keys)
+    content = _file(spec, bets.STYLES)
+    return bets.bet(spec, **settings) if content is None else _bet_in(content, settings)
+
+
+def bet_with_hints(spec: BetLike) -> tuple[Bet, CountHints]:
+    """With what a person's own file says of its count."""
     if (content := _file(spec, bets.STYLES)) is None:
-        return bets.bet(spec, **settings)
+        return bet(spec), NO_HINTS
+    return _bet_in(content, {}), NO_HINTS if is_document(content.nested) else hints_in(content)
+
+
+def _bet_in(content: Content, settings: Mapping[str, object]) -> Bet:
     if is_document(content.nested):
         return from_document(content.nested, content.source).bet.replace(**settings)
     is_own = isinstance(content.nested, dict) and content.nested and content.nested.keys() <= Bet.model_fields.keys()
@@ -69,14 +79,7 @@ def bet(spec: BetLike = "flat", **settings: object) -> Bet:
     try:
         return bets.bet(spread, **settings)
     except InputError as error:
-        raise InputError(f"{spec}: {error}") from None
-
-
-def hints_of_bet(spec: object) -> CountHints:
-    """This reads its file again, which a pipe doesn't allow."""
-    is_file = isinstance(spec, str | Path) and exists(spec) and Path(spec).is_file()
-    content = _file(spec, bets.STYLES) if is_file else None
-    return hints_in(content) if content and not is_document(content.nested) else NO_HINTS
+        raise InputError(f"{content.source}: {error}") from None
 
 
 def _file(given: object, names: Mapping[str, Any]) -> Content | None:
